@@ -1,0 +1,268 @@
+//! The `(#12, @ana) [SIG Node]` at the end of a note. It is read backwards from the end of a
+//! line, so the cost does not depend on the note's length.
+
+use std::ops::Range;
+
+use super::Definitions;
+use crate::model::{Pull, Release, Repo, Sig};
+use crate::text::strip_prefix_any_case;
+
+/// How surely some text is an attribution rather than a reference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// A PR and nothing else.
+    #[default]
+    Bare,
+    Parenthesised,
+    WithAuthor,
+}
+
+#[derive(Debug, Default)]
+pub struct Attribution {
+    pub span: Range<usize>,
+    pub strength: Strength,
+    pub pulls: Vec<Pull>,
+    pub sigs: Vec<Sig>,
+    pub tags: Vec<String>,
+    pub release: Option<Release>,
+    pub cut_off: bool,
+    /// Emphasis or a parenthesis that the text opened and the attribution closed.
+    pub closes: &'static str,
+}
+
+enum Token<'a> {
+    Pull(Pull),
+    Author(&'a str),
+    /// A `;`, after which authors no longer apply to earlier PRs.
+    Break,
+}
+
+/// An attribution may be wrapped, but not over more lines than this.
+const MOST_LINES: usize = 3;
+
+/// The attribution that `text` ends with.
+pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
+    let mut found = Attribution::default();
+    let mut rest = strip_trailer(text, &mut found);
+    let ends_sentence = text[rest.len()..].starts_with('.');
+    if rest.ends_with([',', ';']) {
+        return None;
+    }
+    let mut tokens = Vec::new();
+    let (mut start, mut lines, mut closed, mut parenthesised) = (rest.len(), 1, false, false);
+    while let Some(last) = rest.bytes().next_back() {
+        if let Some((before, token)) = last_token(rest, definitions) {
+            tokens.push(token);
+            (rest, start) = (before, before.len());
+            continue;
+        }
+        match last {
+            b' ' | b'\t' | b'\r' | b',' | b'`' | b'&' => {}
+            b';' => tokens.push(Token::Break),
+            b')' => closed = true,
+            b'\n' if lines < MOST_LINES && !tokens.is_empty() => lines += 1,
+            b'(' if rest.ends_with("\\(") => return None,
+            b'(' if tokens.iter().any(|token| matches!(token, Token::Pull(_))) => {
+                (start, parenthesised) = (rest.len() - 1, true);
+                break;
+            }
+            b'(' if !tokens.is_empty() => closed = false,
+            _ => match ["by", "and", "in", "both"].iter().find_map(|word| strip_word(rest, word)) {
+                Some(before) if !tokens.is_empty() => {
+                    start = if rest.ends_with("by") { before.len() } else { start };
+                    rest = before;
+                    continue;
+                }
+                _ => break,
+            },
+        }
+        rest = &rest[..rest.len() - 1];
+    }
+    let mut before = &text[..start];
+    if !parenthesised
+        && before.bytes().rev().take_while(|&b| b != b'\n').filter(|&b| b == b'`').count() % 2 == 1
+    {
+        // The backtick either opens the attribution's own code span, or shows it to be code.
+        before = before.strip_suffix('`')?;
+    }
+    found.pulls = credit(tokens.into_iter().rev());
+    found.strength = if found.pulls.iter().any(|pull| !pull.authors.is_empty()) {
+        Strength::WithAuthor
+    } else if parenthesised {
+        Strength::Parenthesised
+    } else if closed || is_reference(before, found.pulls.first()?, ends_sentence) {
+        return None;
+    } else {
+        Strength::Bare
+    };
+    if closed && !parenthesised && before.rfind('(') > before.rfind(')') {
+        found.closes = ")";
+    }
+    let before = before.trim_end_matches([' ', '\t']);
+    let before = if parenthesised { before } else { before.trim_end_matches([',', '-', ' ']) };
+    found.span = before.len()..text.len();
+    Some(found)
+}
+
+/// A linked attribution that more text follows on its line.
+pub fn within(line: &str, definitions: &Definitions) -> Option<Attribution> {
+    let author = line.rfind("[@")?;
+    let end = author + line[author..].find("))")? + 2;
+    let found = ending(&line[..end], definitions)?;
+    (found.strength == Strength::WithAuthor).then_some(found)
+}
+
+/// A link to a PR, and perhaps its author, that opens a bullet.
+pub fn opening(line: &str, definitions: &Definitions) -> Option<Attribution> {
+    let mut tokens = Vec::new();
+    let mut rest = line;
+    while rest.starts_with('[') {
+        let end = rest.find(')')? + 1;
+        let Some(("", token)) = last_token(&rest[..end], definitions) else { break };
+        tokens.push(token);
+        rest = rest[end..].trim_start_matches([' ', ',', ':']);
+    }
+    let rest = rest.strip_prefix("- ").unwrap_or(rest);
+    let pulls = credit(tokens.into_iter());
+    let span = 0..line.len() - rest.len();
+    (!pulls.is_empty()).then(|| Attribution { span, pulls, ..Attribution::default() })
+}
+
+/// Whether a lone PR at the end of a line is the object of the sentence before it.
+fn is_reference(before: &str, pull: &Pull, ends_sentence: bool) -> bool {
+    const LEAD_INS: [&str; 22] = [
+        "", "and", "at", "bug", "by", "closes", "fix", "fixed", "fixes", "for", "from", "in",
+        "issue", "of", "on", "pr", "revert", "reverted", "reverts", "see", "to", "with",
+    ];
+    let before = before.trim_end_matches(' ');
+    let word = before.rsplit([' ', '\n']).next().unwrap_or_default();
+    let follows_sentence = word.ends_with(['.', '!']);
+    word.ends_with(':')
+        || LEAD_INS.iter().any(|lead_in| word.eq_ignore_ascii_case(lead_in))
+        || (ends_sentence && !follows_sentence && pull.repo.is_none())
+}
+
+/// Gives authors to the PRs before them, or, in `by @ana in URL`, to the one after.
+fn credit<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<Pull> {
+    let mut pulls: Vec<Pull> = Vec::with_capacity(1);
+    let mut early = Vec::new();
+    let (mut run_start, mut after_author) = (0, false);
+    for token in tokens {
+        match token {
+            Token::Pull(mut pull) => {
+                if std::mem::take(&mut after_author) {
+                    run_start = pulls.len();
+                }
+                pull.authors = std::mem::take(&mut early);
+                pulls.push(pull);
+            }
+            Token::Author(login) if pulls.is_empty() => early.push(login.to_owned()),
+            Token::Author(login) => {
+                after_author = true;
+                // Every author for every PR is quadratic, so a crowd shares only its last PRs.
+                for pull in pulls[run_start..].iter_mut().rev().take(32) {
+                    pull.authors.push(login.to_owned());
+                }
+            }
+            Token::Break => after_author = true,
+        }
+    }
+    pulls
+}
+
+/// Takes SIGs, tags and punctuation off the end.
+fn strip_trailer<'a>(text: &'a str, found: &mut Attribution) -> &'a str {
+    let mut rest = text;
+    if rest.ends_with(|c: char| c.is_ascii_alphabetic()) {
+        let line = &rest[memchr::memrchr(b'\n', rest.as_bytes()).map_or(0, |at| at + 1)..];
+        if let Some((_, sigs)) = line.rsplit_once(") Courtesy of SIG ") {
+            found.sigs = sig_list(sigs);
+            rest = &rest[..rest.len() - sigs.len() - " Courtesy of SIG ".len()];
+        }
+    }
+    loop {
+        let bare = rest.trim_end_matches([' ', '\t', '.', ':', '…']);
+        found.cut_off |= rest[bare.len()..].contains("...") || rest[bare.len()..].contains('…');
+        rest = bare;
+        if let Some(before) = rest.strip_suffix("**") {
+            (rest, found.closes) = (before, "**");
+            continue;
+        }
+        let Some((before, tag)) = last_brackets(rest) else { break };
+        if tag.is_empty() || tag == "bot" || tag.contains(['#', '@']) || before.ends_with(']') {
+            break;
+        }
+        match (strip_prefix_any_case(tag, "SIG "), Release::parse(tag)) {
+            (Some(list), _) => found.sigs.append(&mut sig_list(list)),
+            (_, Some(release)) => found.release = Some(release),
+            _ => found.tags.push(tag.to_owned()),
+        }
+        rest = before;
+    }
+    found.tags.reverse();
+    rest
+}
+
+fn sig_list(list: &str) -> Vec<Sig> {
+    let names = list.split(',').flat_map(|part| part.split(" and ")).map(str::trim);
+    let names = names.map(|name| name.strip_prefix("SIG ").unwrap_or(name));
+    names.filter(|name| !name.is_empty()).map(Sig::new).collect()
+}
+
+fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.strip_suffix(word).filter(|before| before.ends_with([' ', '(', '\n']))
+}
+
+/// Splits off the `[...]` that ends `text`.
+fn last_brackets(text: &str) -> Option<(&str, &str)> {
+    let inner = text.strip_suffix(']')?;
+    let searched = inner.strip_suffix("[bot]").unwrap_or(inner);
+    let open = memchr::memrchr3(b'[', b']', b'\n', searched.as_bytes())?;
+    (inner.as_bytes()[open] == b'[').then(|| (&inner[..open], &inner[open + 1..]))
+}
+
+/// Splits off the PR or author that ends `text`, in any of their spellings.
+fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, Token<'a>)> {
+    if let Some(inner) = text.strip_suffix(')') {
+        let open = memchr::memrchr3(b'(', b')', b'\n', inner.as_bytes())?;
+        let (before, label) = last_brackets(inner[..=open].strip_suffix('(')?)?;
+        let token = link(label, Some(inner[open + 1..].trim()))?;
+        return Some((before.strip_suffix('@').unwrap_or(before), token));
+    }
+    if let Some((before, label)) = last_brackets(text).filter(|(_, label)| *label != "bot") {
+        let (before, shown) = last_brackets(before).unwrap_or((before, label));
+        let target = definitions.get(if label.is_empty() { shown } else { label });
+        return Some((before, link(shown, target)?));
+    }
+    let name = text.strip_suffix("[bot]").unwrap_or(text);
+    let in_word = |b: &u8| b.is_ascii_alphanumeric() || b"-_./:#@".contains(b);
+    let (before, word) = text.split_at(name.len() - name.bytes().rev().take_while(in_word).count());
+    let token = Pull::from_url(word).map(Token::Pull).or_else(|| link(word, None))?;
+    Some((before, token))
+}
+
+fn link<'a>(label: &'a str, target: Option<&str>) -> Option<Token<'a>> {
+    let label = label.trim_matches([' ', '`']);
+    if let Some(login) = label.strip_prefix('@') {
+        let name = login.strip_suffix("[bot]").unwrap_or(login);
+        let is_login = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
+        return (is_login && !name.is_empty()).then_some(Token::Author(login));
+    }
+    let linked = target.and_then(Pull::from_url);
+    let Some((repo, number)) = label.split_once('#') else {
+        let profile = target?.strip_prefix("https://github.com/")?;
+        let names_pull = |pull: &Pull| label == pull.number.to_string() || Some(label) == target;
+        let author = (profile == label && !label.contains('/')).then_some(Token::Author(label));
+        return linked.filter(names_pull).map(Token::Pull).or(author);
+    };
+    if linked.is_none() && target.is_some_and(|url| url.contains("/issue")) {
+        return None;
+    }
+    let mut pull = linked.unwrap_or_default();
+    pull.number = number.parse().ok().filter(|_| !number.starts_with('+'))?;
+    if !matches!(repo, "" | "PR ") {
+        pull.repo = Repo::parse(repo).or(pull.repo);
+        pull.repo.as_ref()?;
+    }
+    Some(Token::Pull(pull))
+}

@@ -1,0 +1,50 @@
+//! `[label]: URL` lines, which a note's links may refer to.
+
+use foldhash::HashMap;
+use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
+
+#[derive(Default)]
+pub struct Definitions<'a>(HashMap<String, &'a str>);
+
+impl<'a> Definitions<'a> {
+    pub fn insert(&mut self, label: &str, target: &'a str) {
+        // A target is copied into each note that uses it, so an absurd one is left out.
+        if target.len() <= 512 {
+            self.0.entry(label.to_lowercase()).or_insert(target.trim_matches(['<', '>']));
+        }
+    }
+
+    pub fn get(&self, label: &str) -> Option<&'a str> {
+        self.0.get(&label.to_lowercase()).copied()
+    }
+
+    /// Writes out the targets of reference links, which would break once the note leaves its file.
+    pub fn inline_links(&self, text: String) -> String {
+        let is_reference = |(at, _): (usize, &str)| !text[at + 1..].starts_with('(');
+        if self.0.is_empty() || !text.match_indices(']').any(is_reference) {
+            return text;
+        }
+        let resolve =
+            |link: BrokenLink| Some((self.get(&link.reference)?.to_owned().into(), "".into()));
+        let parser = Parser::new_with_broken_link_callback(&text, Options::empty(), Some(resolve));
+        let mut inlined = String::new();
+        let mut copied = 0;
+        for (event, mut range) in parser.into_offset_iter() {
+            let Event::Start(Tag::Link { link_type, dest_url, .. }) = event else { continue };
+            let link = &text[range.clone()];
+            let label = match link_type {
+                LinkType::ReferenceUnknown => link.rfind('[').map_or(link, |at| &link[..at]),
+                LinkType::CollapsedUnknown | LinkType::ShortcutUnknown => {
+                    link.trim_end_matches("[]")
+                }
+                _ => continue,
+            };
+            range.end += if text[range.end..].starts_with("[]") { 2 } else { 0 };
+            if range.start >= copied {
+                inlined.extend([&text[copied..range.start], label, "(", &dest_url, ")"]);
+                copied = range.end;
+            }
+        }
+        inlined + &text[copied..]
+    }
+}

@@ -1,0 +1,53 @@
+//! Speaking to GitHub Actions, in such a way that a description can never run a command.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+
+use super::diagnostics::Located;
+use super::output;
+use super::project::variable;
+
+pub fn is_running() -> bool {
+    variable("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+fn encode(text: &str) -> String {
+    output::inert(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+}
+
+/// `in_file` is false for a description, which is no file of the repository.
+pub fn annotation(found: &Located, in_file: bool) -> String {
+    let property = |text: &str| encode(text).replace(':', "%3A").replace(',', "%2C");
+    let (place, lead) = if in_file {
+        (
+            format!(
+                "file={},line={},col={},",
+                property(found.file.trim_start_matches("./")),
+                found.line,
+                found.column
+            ),
+            String::new(),
+        )
+    } else {
+        (String::new(), format!("Line {} of the description: ", found.line))
+    };
+    format!(
+        "::{} {place}title={}::{lead}{}\n",
+        found.level(),
+        property(&format!("relnote {}", found.rule)),
+        encode(&found.message)
+    )
+}
+
+/// Appends to the file that a variable such as `GITHUB_OUTPUT` names, if it is set.
+pub fn append(name: &str, text: &str) {
+    let Some(path) = variable(name) else { return };
+    let written = OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .and_then(|mut file| file.write_all(text.as_bytes()));
+    if let Err(error) = written {
+        output::warn(&format!("cannot write {name} ({path}): {error}"));
+    }
+}

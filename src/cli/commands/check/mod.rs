@@ -1,0 +1,90 @@
+mod report;
+mod subject;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::check::{self, Report, Settings, Verdict};
+use crate::cli::flags::{RepoFlag, ReportFormat, Reporting};
+use crate::cli::project::Project;
+use crate::cli::{Status, actions, diagnostics, output};
+use crate::model::Severity;
+use report::View;
+use subject::Subject;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A description's file, - for stdin, or a PR's URL [default: the PR of this Actions or Prow job]
+    #[arg(value_name = "FILE|URL")]
+    source: Option<String>,
+    /// The number or URL of a PR to fetch; a public one needs no token
+    #[arg(long, value_name = "N", conflicts_with = "source")]
+    pr: Option<String>,
+    /// A label that the PR has; repeatable
+    #[arg(long, value_name = "NAME")]
+    label: Vec<String>,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    repo: RepoFlag,
+}
+
+pub fn run(args: Args, project: &Project) -> Result<Status> {
+    let config = &project.config;
+    let settings = Settings {
+        taxonomy: &config.taxonomy,
+        style: &config.style,
+        levels: &config.levels,
+        exemptions: &config.exemptions,
+        note_from: config.collect.note_from,
+    };
+    let (subject, report) = match subject::find(&args, project)? {
+        Some(mut subject) => {
+            subject.data.labels.extend(args.label);
+            let report = check::check(&subject.data, &settings);
+            (subject, report)
+        }
+        None => (
+            Subject::default(),
+            Report::unchecked(
+                Verdict::None,
+                "A merge queue has no description to check.".to_owned(),
+            ),
+        ),
+    };
+    let passes = report
+        .diagnostics
+        .iter()
+        .all(|found| found.severity < Severity::Error && !args.reporting.strict);
+    let view = View::new(&subject, &report, passes, &config.taxonomy);
+    let annotates = actions::is_running() || args.reporting.format == ReportFormat::Github;
+    let annotations: String = view
+        .findings
+        .iter()
+        .filter(|_| annotates)
+        .map(|found| actions::annotation(found, false))
+        .collect();
+    if args.reporting.format == ReportFormat::Json {
+        output::print(&diagnostics::json(&json!({
+            "schema": 1,
+            "verdict": report.verdict,
+            "label": report.verdict.label(),
+            "passes": passes,
+            "findings": view.findings,
+            "preview": view.preview.as_ref().map(|(section, bullet)| json!({ "section": section, "bullet": bullet })),
+            "corrected": report.corrected,
+        }))?)?;
+        // The runner reads commands from stderr too, which leaves stdout as JSON.
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), annotations.as_bytes());
+    } else {
+        output::print_styled(&(annotations + &view.for_terminal(console::colors_enabled())))?;
+    }
+    if annotates {
+        actions::append("GITHUB_STEP_SUMMARY", &view.for_summary());
+        actions::append(
+            "GITHUB_OUTPUT",
+            &format!("verdict={}\nlabel={}\n", report.verdict.name(), report.verdict.label()),
+        );
+    }
+    Ok(if passes { Status::Done } else { Status::Faults })
+}

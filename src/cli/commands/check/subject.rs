@@ -1,0 +1,157 @@
+//! Finds the description to check.
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::Args;
+use crate::cli::project::{self, Project, variable};
+use crate::cli::{input, output, progress};
+use crate::git::{Git, Location};
+use crate::github::PullData;
+use crate::github::rest::PullRequest;
+use crate::model::{GITHUB_HOST, Pull, Repo};
+use crate::{files, json, limits};
+
+#[derive(Default)]
+pub struct Subject {
+    /// What diagnostics call the description.
+    pub name: String,
+    pub data: PullData,
+    /// How the preview credits it, if it is a PR.
+    pub pull: Option<Pull>,
+}
+
+impl Subject {
+    fn of_pull(data: PullData, location: Option<Location>) -> Self {
+        let mut pull = Pull {
+            number: data.number,
+            authors: data.author.iter().cloned().collect(),
+            ..Pull::default()
+        };
+        if let Some(location) = location {
+            pull.set_host(&location.host);
+            pull.repo = Some(location.repo);
+        }
+        Self { name: format!("the description of #{}", data.number), data, pull: Some(pull) }
+    }
+}
+
+/// `None` is a merge queue, which has no PR.
+pub fn find(args: &Args, project: &Project) -> Result<Option<Subject>> {
+    let subject = match (args.pr.as_deref(), args.source.as_deref()) {
+        (Some(url), _) | (_, Some(url)) if url.contains("://") => {
+            let pull = Pull::from_url(url)
+                .and_then(|pull| Some((pull.host().to_owned(), pull.repo?, pull.number)));
+            let (host, repo, number) = pull.context(
+                "that is no PR's URL; write it like https://github.com/OWNER/NAME/pull/12",
+            )?;
+            let api = project::endpoint(&host)?.host;
+            ensure!(
+                host == api || host == GITHUB_HOST,
+                "that PR is on {host}, but GITHUB_API_URL is for {api}; unset it, or check a PR there"
+            );
+            fetch(Location { host, repo }, number)?
+        }
+        (Some(number), _) => {
+            let number = number
+                .trim_start_matches('#')
+                .parse()
+                .ok()
+                .context("--pr takes a PR's number or URL")?;
+            fetch(location(args, project)?, number)?
+        }
+        (_, Some(path)) => from_file(Path::new(path))?,
+        (None, None) => return from_job(args),
+    };
+    Ok(Some(subject))
+}
+
+fn from_file(path: &Path) -> Result<Subject> {
+    let file = input::text(path, limits::NOTE_BYTES * 2)?;
+    Ok(Subject {
+        name: file.name,
+        data: PullData { body: file.text, ..PullData::default() },
+        pull: None,
+    })
+}
+
+/// The host of an Actions job.
+fn on_server(repo: Repo) -> Location {
+    let url = variable("GITHUB_SERVER_URL")
+        .and_then(|server| Location::from_url(&format!("{server}/{repo}")));
+    url.unwrap_or_else(|| Location::on_github(repo))
+}
+
+fn job_repo(args: &Args) -> Option<Repo> {
+    args.repo.repo.clone().or_else(|| Repo::parse(&variable("GITHUB_REPOSITORY")?))
+}
+
+fn location(args: &Args, project: &Project) -> Result<Location> {
+    let repo = job_repo(args).or(project.config.repo.clone());
+    match Git::open(Path::new(".")).and_then(|git| git.project(repo.as_ref())) {
+        Ok(location) => Ok(location),
+        Err(_) => repo.map(on_server).context(
+            "cannot tell which repository the PR is in; pass --repo OWNER/NAME, or the PR's URL",
+        ),
+    }
+}
+
+fn fetch(location: Location, number: u64) -> Result<Subject> {
+    let report = progress::reporter();
+    let client = project::visit(project::endpoint(&location.host)?, &report)?;
+    Ok(Subject::of_pull(client.pull_request(&location.repo, number)?.into(), Some(location)))
+}
+
+fn from_job(args: &Args) -> Result<Option<Subject>> {
+    if let Some(path) = variable("GITHUB_EVENT_PATH") {
+        return from_event(Path::new(&path), job_repo(args).map(on_server));
+    }
+    if let [Some(owner), Some(name), Some(number)] =
+        ["REPO_OWNER", "REPO_NAME", "PULL_NUMBER"].map(variable)
+    {
+        let repo = Repo::parse(&format!("{owner}/{name}"))
+            .context("REPO_OWNER and REPO_NAME name no repository")?;
+        return fetch(
+            Location::on_github(repo),
+            number.parse().context("PULL_NUMBER is no number")?,
+        )
+        .map(Some);
+    }
+    // Prow's merge queue tests several PRs as one batch, each of which has passed on its own.
+    if variable("JOB_TYPE").is_some_and(|kind| kind == "batch") {
+        return Ok(None);
+    }
+    ensure!(!std::io::stdin().is_terminal(), "name a description's file, or pass --pr N");
+    from_file(Path::new("-")).map(Some)
+}
+
+fn from_event(path: &Path, location: Option<Location>) -> Result<Option<Subject>> {
+    #[derive(Deserialize)]
+    struct Event {
+        pull_request: Option<PullRequest>,
+        merge_group: Option<serde::de::IgnoredAny>,
+    }
+    let file = files::read(path, limits::FILE_BYTES)?;
+    let event: Event = json::parse(&file.name, &file.text)?;
+    let name = variable("GITHUB_EVENT_NAME").unwrap_or_default();
+    let pull = match event.pull_request {
+        Some(pull) => pull,
+        None if event.merge_group.is_some() || name == "merge_group" => return Ok(None),
+        None => {
+            bail!("this `{name}` event has no PR; run the check on `pull_request`, or pass --pr N")
+        }
+    };
+    // Running a job again replays its old event, so the live PR is better where it can be had.
+    if let Some(location) = location.clone().filter(|_| project::token_variable().is_some()) {
+        match fetch(location, pull.number) {
+            Ok(live) => return Ok(Some(live)),
+            Err(error) => {
+                output::warn(&format!("{error:#}; checking the description as the event had it"))
+            }
+        }
+    }
+    Ok(Some(Subject::of_pull(pull.into(), location)))
+}

@@ -1,0 +1,146 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use crate::cli::diagnostics::{self, Located};
+use crate::cli::flags::{ReportFormat, Reporting};
+use crate::cli::project::Project;
+use crate::cli::{Status, actions, input, output};
+use crate::lint::{Format, Linter};
+use crate::model::Severity;
+use crate::text::count;
+use crate::{files, json, limits, maps};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A changelog, a draft, a map, a folder of markdown and maps, or - for stdin
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Make the safe fixes, changing nothing else in the files
+    #[arg(long)]
+    fix: bool,
+    /// Show the safe fixes as a diff instead of making them
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn run(args: Args, project: &Project) -> Result<Status> {
+    let config = &project.config;
+    let linter =
+        Linter { taxonomy: &config.taxonomy, style: &config.style, levels: &config.levels };
+    let paths = expand(&args.paths)?;
+    ensure!(
+        !args.fix || args.diff || !paths.iter().any(|path| path == "-"),
+        "--fix cannot change stdin; use --diff"
+    );
+    let (mut found, mut fixed) = (Vec::new(), Vec::new());
+    for path in &paths {
+        let is_map = files::has_extension(path, &maps::EXTENSIONS);
+        let file =
+            input::text(path, if is_map { limits::SMALL_FILE_BYTES } else { limits::FILE_BYTES })?;
+        let format = if is_map {
+            Format::Map
+        } else if json::is_json(&file.text) {
+            Format::Json
+        } else {
+            Format::Markdown
+        };
+        let text = if args.fix || args.diff {
+            linter.fix(&file.name, &file.text, format)?
+        } else {
+            file.text.clone()
+        };
+        found.extend(diagnostics::locate(
+            &file.name,
+            &text,
+            &linter.lint(&file.name, &text, format)?,
+        ));
+        if text != file.text {
+            fixed.push((path, file, text));
+        }
+    }
+    if args.diff {
+        output::print(
+            &fixed
+                .iter()
+                .map(|(_, old, new)| output::diff(&old.name, &old.text, new))
+                .collect::<String>(),
+        )?;
+        output::say(&format!(
+            "--fix would change {}, and leave {}",
+            count(fixed.len(), "file"),
+            count(found.len(), "finding")
+        ));
+    } else {
+        // Nothing is written until every file has been read.
+        fixed
+            .iter()
+            .try_for_each(|(path, old, new)| files::replace(path, &old.encoding.encode(new)))?;
+        report(&found, args.reporting.format)?;
+        let fixable = found.iter().filter(|found| found.fixable).count();
+        let outcome = if args.fix {
+            format!("fixed {}", count(fixed.len(), "file"))
+        } else {
+            format!("--fix mends {fixable}")
+        };
+        output::say(&format!(
+            "{} in {}; {outcome}",
+            count(found.len(), "finding"),
+            count(paths.len(), "file")
+        ));
+    }
+    let is_fault = |found: &Located| {
+        args.reporting.strict || found.fixable || found.severity == Severity::Error
+    };
+    Ok(if found.iter().any(is_fault) || (args.diff && !fixed.is_empty()) {
+        Status::Faults
+    } else {
+        Status::Done
+    })
+}
+
+fn report(found: &[Located], format: ReportFormat) -> Result<()> {
+    output::print(&match format {
+        ReportFormat::Text => {
+            output::inert(&found.iter().map(Located::one_line).collect::<String>())
+        }
+        ReportFormat::Github => {
+            found.iter().map(|found| actions::annotation(found, true)).collect()
+        }
+        ReportFormat::Json => diagnostics::json(&json!({ "schema": 1, "findings": found }))?,
+    })
+}
+
+/// A folder means its markdown and its maps, but not its other YAML.
+fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_linted = |path: &Path| {
+        let is_named_map = || path.parent().is_some_and(|folder| folder.ends_with("maps"));
+        let holds_map = || {
+            files::read(path, limits::SMALL_FILE_BYTES)
+                .is_ok_and(|file| file.text.contains("releasenote:"))
+        };
+        files::has_extension(path, &input::MARKDOWN) || is_named_map() || holds_map()
+    };
+    let mut expanded = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let before = expanded.len();
+            expanded.extend(
+                files::walk(path, &[input::MARKDOWN, maps::EXTENSIONS].concat())?
+                    .into_iter()
+                    .filter(|path| is_linted(path)),
+            );
+            ensure!(
+                expanded.len() > before,
+                "{} holds no markdown and no maps; name the files themselves",
+                path.display()
+            );
+        } else {
+            expanded.push(path.clone());
+        }
+    }
+    Ok(expanded)
+}

@@ -1,0 +1,170 @@
+//! `render` and `collect`, which differ only in where the notes come from.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::cli::flags::{Collecting, RepoFlag, Shaping};
+use crate::cli::input::{self, Input};
+use crate::cli::project::{self, Project};
+use crate::cli::{output, pipeline};
+use crate::model::Notes;
+use crate::publish::draft::{self, Draft};
+use crate::publish::frame::Frame;
+use crate::render::{Links, Options, fit, html, markdown, template};
+use crate::text::count;
+use crate::{files, json, limits};
+
+#[derive(Args)]
+pub struct FromFiles {
+    /// Markdown or JSON, a folder of markdown, or - for stdin
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+pub struct FromGit {
+    /// Either end may be left out [default: from the last release to HEAD]
+    #[arg(value_name = "FROM..TO")]
+    range: Option<String>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    collecting: Collecting,
+}
+
+#[derive(Args)]
+struct Common {
+    /// What to write
+    #[arg(long, default_value = "markdown")]
+    format: Format,
+    /// Write this minijinja template, which sees the notes JSON
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["format", "max_chars"])]
+    template: Option<PathBuf>,
+    /// Replace this file instead of printing
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Fit the markdown into a PR body (65536) or a release body (125000), notifying nobody
+    #[arg(long, value_name = "N")]
+    max_chars: Option<usize>,
+    #[command(flatten)]
+    shaping: Shaping,
+    #[command(flatten)]
+    repo: RepoFlag,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Markdown,
+    Json,
+    KrelJson,
+    Html,
+}
+
+pub fn from_files(args: FromFiles, project: &Project) -> Result<()> {
+    args.common.run(project, || input::from_files(&args.paths, &args.common.repo, project))
+}
+
+pub fn from_git(args: FromGit, project: &Project) -> Result<()> {
+    args.common.run(project, || {
+        input::from_git(args.range.as_deref(), &args.collecting, &args.common.repo, project)
+    })
+}
+
+impl Common {
+    /// What can be found wrong without reading the notes is found first.
+    fn run(&self, project: &Project, read: impl FnOnce() -> Result<Input>) -> Result<()> {
+        ensure!(
+            self.max_chars.is_none() || self.format == Format::Markdown,
+            "--max-chars cuts markdown only; leave it or --format out"
+        );
+        let template = self
+            .template
+            .as_deref()
+            .map(|path| files::read(path, limits::SMALL_FILE_BYTES))
+            .transpose()?;
+        let maps = project::read_maps(&project.map_files(&self.shaping.curating.maps)?)?;
+        let notes = pipeline::shape(read()?, &self.shaping, &maps, project)?;
+        let options = self.shaping.options(&project.config.taxonomy, self.repo.or_setting(project));
+        let text = match (template, self.format) {
+            (Some(file), _) => template::render(&notes, &file.name, &file.text)?,
+            (None, Format::Markdown) => self.markdown(&notes, options)?,
+            (None, Format::Json) => json::write(&notes)?,
+            (None, Format::KrelJson) => {
+                warn_of_notes_without_pulls(&notes);
+                draft::krel_json(&notes, options)?
+            }
+            (None, Format::Html) => html::render(&notes, &self.title(&notes), options),
+        };
+        output::deliver(&text, self.output.as_deref())?;
+        // The process is about to end, and freeing each note would only delay that.
+        std::mem::forget(notes);
+        Ok(())
+    }
+
+    fn markdown(&self, notes: &Notes, options: Options) -> Result<String> {
+        let unlinked = notes
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.pulls)
+            .filter(|pull| pull.repo.is_none())
+            .count();
+        if unlinked > 0 && options.links == Links::Inline {
+            output::say(&format!(
+                "No repository is known for {}; --repo OWNER/NAME links them",
+                count(unlinked, "PR")
+            ));
+        }
+        if let Some(most) = self.max_chars {
+            let fitted = fit::render(notes, options, most, 0)?;
+            fitted.left_out.inspect(|what| {
+                output::warn(&format!("left out to fit {most} characters: {what}"))
+            });
+            return Ok(fitted.markdown);
+        }
+        // A file with a marked generated part keeps what is around it.
+        let old = self
+            .output
+            .as_deref()
+            .filter(|path| path.is_file())
+            .and_then(|path| files::read(path, limits::FILE_BYTES).ok());
+        match old.as_ref().and_then(|old| Frame::marked(&old.text)) {
+            Some(frame) => {
+                Ok(Draft::generate(notes, &frame, options)?.markdown.unwrap_or_default())
+            }
+            None => Ok(markdown::render(notes, options)),
+        }
+    }
+
+    fn title(&self, notes: &Notes) -> String {
+        let window = self.shaping.curating.window();
+        match (
+            window.since,
+            window.until,
+            notes.range.as_ref().and_then(|range| range.release.as_ref()),
+        ) {
+            (Some(since), Some(until), _) => format!("Upgrading from {since} to {until}"),
+            (Some(since), None, _) => format!("Changes since {since}"),
+            (None, _, Some(release)) => format!("Release notes for {release}"),
+            (None, _, None) => "Release notes".to_owned(),
+        }
+    }
+}
+
+fn warn_of_notes_without_pulls(notes: &Notes) {
+    let names: Vec<String> = notes
+        .entries
+        .iter()
+        .filter(|entry| entry.pulls.is_empty())
+        .map(|entry| entry.name())
+        .collect();
+    if let Some(first) = names.first() {
+        output::warn(&format!(
+            "krel's JSON has no place for {} without a PR, such as {first}",
+            count(names.len(), "note")
+        ));
+    }
+}

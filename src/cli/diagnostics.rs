@@ -1,0 +1,90 @@
+//! Diagnostics for a terminal and for JSON.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::Serialize;
+
+use crate::check::Diagnostic;
+use crate::model::Severity;
+use crate::text::lines::LineIndex;
+use crate::text::printable;
+
+/// A diagnostic with its place in words.
+#[derive(Serialize)]
+pub struct Located {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    pub fixable: bool,
+}
+
+pub fn locate(file: &str, text: &str, diagnostics: &[Diagnostic]) -> Vec<Located> {
+    let index = LineIndex::new(text);
+    // Diagnostics come in order, so a long line is counted through only once.
+    let mut last = (0, 0, 1);
+    let locate = |found: &Diagnostic| {
+        let (line, offset) = (index.line_at(found.span.start), found.span.start);
+        let (from, column) =
+            if last.0 == line { (last.1, last.2) } else { (index.start_of(line).unwrap_or(0), 1) };
+        last = (
+            line,
+            offset,
+            column + text.get(from..offset).map_or(0, |before| before.chars().count()),
+        );
+        Located {
+            rule: found.rule,
+            severity: found.severity,
+            file: file.to_owned(),
+            line,
+            column: last.2,
+            message: found.message.clone(),
+            fixable: found.fix.is_some(),
+        }
+    };
+    diagnostics.iter().map(locate).collect()
+}
+
+impl Located {
+    pub fn level(&self) -> &'static str {
+        if self.severity == Severity::Error { "error" } else { "warning" }
+    }
+
+    pub fn one_line(&self) -> String {
+        let Self { file, line, column, rule, message, .. } = self;
+        format!(
+            "{file}:{line}:{column}: {}[{rule}]: {message}{}\n",
+            self.level(),
+            if self.fixable { " (fixable)" } else { "" }
+        )
+    }
+}
+
+/// The compiler's style: the line, with the place underlined.
+pub fn snippet(text: &str, found: &Diagnostic, place: &Located, colour: bool) -> String {
+    let start = text[..found.span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+    let end =
+        text[found.span.start..].find(['\n', '\r']).map_or(text.len(), |at| found.span.start + at);
+    let marked_end = found.span.end.min(end);
+    let [before, marked, after] =
+        [start..found.span.start, found.span.start..marked_end, marked_end..end]
+            .map(|span| printable(&text[span]));
+    let line = [&*before, &*marked, &*after].concat();
+    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let span = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+    let source = Snippet::source(&line).path(&place.file).line_start(place.line).annotation(span);
+    let title = level.primary_title(&found.message).id(found.rule);
+    let group = if line.trim().is_empty() {
+        title.element(annotate_snippets::Origin::path(&place.file).line(place.line))
+    } else {
+        title.element(source)
+    };
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    renderer.term_width(100).render(&[group])
+}
+
+/// JSON that is safe in an Actions log too.
+pub fn json(value: &impl Serialize) -> anyhow::Result<String> {
+    Ok(crate::json::pretty(value)?.replace("##[", "#\\u0023["))
+}

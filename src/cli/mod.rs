@@ -1,0 +1,136 @@
+//! Flags, environment, terminal and exit codes. This is the only code that prints.
+
+mod actions;
+mod commands;
+mod diagnostics;
+mod flags;
+mod input;
+mod output;
+mod pipeline;
+mod progress;
+mod project;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use commands::{check, completions, init, lint, parse, publish, render, review};
+use project::Project;
+
+/// Curates Kubernetes-style release notes, and loses none without a stated reason.
+#[derive(Parser)]
+#[command(name = "relnote", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Settings to use in place of the repository's .relnote.yaml
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  relnote collect > notes.md         the notes of the release branch that you are on
+  relnote render CHANGELOG.md        a changelog, deduped and classified
+  relnote check --pr 412             what a PR's description will publish
+
+Exit status: 0 done, 1 check or lint found faults, 2 it could not do the job.
+A token comes from GITHUB_TOKEN, GH_TOKEN or `gh auth token`.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the typed entries of changelogs as JSON, with nothing merged
+    #[command(after_help = "Example:\n  relnote parse CHANGELOG.md | jq '.entries[].pulls'")]
+    Parse(parse::Args),
+    /// Curate changelogs or notes JSON
+    #[command(
+        after_help = "Example:\n  relnote render CHANGELOG/ --since v1.30.2 --until v1.33.0 --sig node"
+    )]
+    Render(render::FromFiles),
+    /// Curate the PRs merged in a git range
+    #[command(
+        after_help = "Examples:\n  relnote collect\n  relnote collect v1.1.0..v1.2.0 --format json -o notes.json"
+    )]
+    Collect(render::FromGit),
+    /// Check a PR description, and show what it will publish
+    #[command(
+        after_help = "Examples:\n  relnote check --pr 412\n  relnote check description.md --label kind/bug"
+    )]
+    Check(check::Args),
+    /// Check the wording of the notes in changelogs, drafts and maps
+    #[command(after_help = "Example:\n  relnote lint --fix CHANGELOG.md maps/")]
+    Lint(lint::Args),
+    /// Walk through new and changed notes, and save each answer as a map
+    #[command(
+        after_help = "Examples:\n  relnote review --into ../sig-release\n  relnote review notes.json --maps maps/ --list"
+    )]
+    Review(review::Args),
+    /// Put the notes in a changelog, a pull request or a GitHub release
+    #[command(
+        subcommand,
+        after_help = "Example:\n  relnote publish changelog --file CHANGELOG.md --dry-run"
+    )]
+    Publish(publish::Command),
+    /// Write a short .relnote.yaml, overwriting nothing
+    #[command(after_help = "Example:\n  relnote init --github")]
+    Init(init::Args),
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  relnote completions zsh > ~/.zfunc/_relnote")]
+    Completions(completions::Args),
+    /// Print the man page
+    #[command(after_help = "Example:\n  relnote man > ~/.local/share/man/man1/relnote.1")]
+    Man,
+}
+
+#[derive(PartialEq)]
+enum Status {
+    Done,
+    Faults,
+}
+
+/// Runs the command line of this process.
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Faults) => ExitCode::from(1),
+        Err(error) => {
+            output::say(&format!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<Status> {
+    let project = || Project::load(cli.config.as_deref());
+    match cli.command {
+        Command::Check(args) => return check::run(args, &project()?),
+        Command::Lint(args) => return lint::run(args, &project()?),
+        Command::Parse(args) => parse::run(args, &project()?),
+        Command::Render(args) => render::from_files(args, &project()?),
+        Command::Collect(args) => render::from_git(args, &project()?),
+        Command::Review(args) => review::run(args, &project()?),
+        Command::Publish(command) => publish::run(command, &project()?),
+        Command::Init(args) => init::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man => completions::man_page(),
+    }?;
+    Ok(Status::Done)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_has_sound_flags_and_an_example() {
+        fn check(command: &clap::Command) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("  relnote "), "{}", command.get_name());
+            command.get_subcommands().for_each(check);
+        }
+        check(&super::Cli::command());
+        super::Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,125 @@
+//! Results go to stdout or a file, and all else to stderr. Users' text stays text in both.
+
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use similar::TextDiff;
+
+use crate::files;
+use crate::model::{Action, Finding, Notes, Origin, Severity};
+use crate::text::{count, excerpt, printable};
+
+pub fn print(text: &str) -> Result<()> {
+    if io::stdout().is_terminal() {
+        print_styled(&printable(&text.replace("\r\n", "\n")))
+    } else {
+        print_styled(text)
+    }
+}
+
+/// For text whose control characters are all ours. A closed pipe is no error: its reader has all
+/// that it wanted.
+pub fn print_styled(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+pub fn deliver(text: &str, file: Option<&Path>) -> Result<()> {
+    match file.filter(|file| *file != "-") {
+        Some(file) => files::replace(file, text.as_bytes()),
+        None => print(text),
+    }
+}
+
+/// Text that neither a terminal nor a GitHub Actions runner will obey.
+pub fn inert(text: &str) -> String {
+    let text = printable(text).replace("##[", "## [");
+    let line = |line: &str| {
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", ": :", 1)
+        } else {
+            line.to_owned()
+        }
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
+pub fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", inert(message.trim_end()));
+}
+
+pub fn warn(message: &str) {
+    say(&format!("warning: {message}"));
+}
+
+pub fn diff(name: &str, old: &str, new: &str) -> String {
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(old, new);
+    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+}
+
+fn subject(origin: Option<&Origin>, pull: Option<u64>) -> String {
+    let origin = origin.map_or(String::new(), |origin| format!("{origin}: "));
+    pull.map_or(origin.clone(), |pull| format!("{origin}#{pull}: "))
+}
+
+/// Shows the warnings, a few of each rule, and with `explain` everything. Returns how many
+/// findings it did not show.
+pub fn findings(findings: &[Finding], explain: bool) -> usize {
+    const MOST_OF_A_RULE: usize = 10;
+    let mut report = String::new();
+    let mut counts = std::collections::BTreeMap::new();
+    let mut unshown = 0;
+    for finding in findings {
+        let is_warning = finding.severity > Severity::Note;
+        let seen = counts.entry(finding.rule.as_str()).or_insert(0);
+        *seen += usize::from(is_warning);
+        if explain || (is_warning && *seen <= MOST_OF_A_RULE) {
+            let level = if is_warning { "warning" } else { "note" };
+            let _ = writeln!(
+                report,
+                "{level}: {}{} [{}]",
+                subject(finding.origin.as_ref(), finding.pull),
+                finding.message,
+                finding.rule
+            );
+        } else {
+            unshown += 1;
+        }
+    }
+    for (rule, seen) in counts.into_iter().filter(|(_, seen)| !explain && *seen > MOST_OF_A_RULE) {
+        let _ = writeln!(
+            report,
+            "warning: and {} of [{rule}]; --explain lists them",
+            count(seen - MOST_OF_A_RULE, "more case")
+        );
+    }
+    if !report.is_empty() {
+        say(&report);
+    }
+    unshown
+}
+
+pub fn decisions(notes: &Notes) {
+    let mut report = String::new();
+    for decision in &notes.decisions {
+        let action = match decision.action {
+            Action::Merged => "merged",
+            Action::Dropped => "dropped",
+            Action::Edited => "edited",
+        };
+        let before = excerpt(&decision.before, 120);
+        let before = if before.is_empty() { before } else { format!(": \"{before}\"") };
+        let subject = subject(decision.origin.as_ref(), decision.pull);
+        let _ =
+            writeln!(report, "{action}: {subject}{} [{}]{before}", decision.reason, decision.rule);
+    }
+    if !report.is_empty() {
+        say(&report);
+    }
+}

@@ -1,0 +1,27 @@
+use super::Switches;
+use crate::curate::ledger::Ledger;
+use crate::model::Entry;
+use crate::style::RuleDoc;
+
+pub const DOC: RuleDoc = RuleDoc {
+    name: "already-released",
+    summary: "A PR is dropped if its cherry-pick shipped in the release that the range starts \
+        from. With `--since`, so is a note that the reader already has from that release or an \
+        earlier one of its minor line. The example is rendered with `--since v1.1.1`.",
+    bad: "# v1.2.0\n- Fixed a leak. (#11, @dev-a)\n- Fixed a hang. (#13, @dev-a)\n# v1.1.1\n- Fixed a leak. (#12, @dev-a)",
+    good: "- Fixed a hang. (#13, @dev-a)",
+};
+
+pub fn apply(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger) {
+    entries.retain(|entry| {
+        let shipped = entry.pulls.first().and_then(|pull| pull.shipped_as);
+        let has_shipped = entry.pulls.iter().all(|pull| pull.shipped_as.is_some());
+        let Some(pick) = shipped.filter(|_| has_shipped && switches.allow(DOC.name, entry)) else {
+            return true;
+        };
+        let reason =
+            format!("its cherry-pick #{pick} shipped in the release that the range starts from");
+        ledger.dropped(entry, "already released", DOC.name, reason);
+        false
+    });
+}

@@ -1,0 +1,78 @@
+use foldhash::HashMap;
+
+use super::pool::Pool;
+use crate::description::relations;
+use crate::model::{Entry, Severity};
+use crate::style::RuleDoc;
+
+pub const DOC: RuleDoc = RuleDoc {
+    name: "cherry-pick",
+    summary: "A cherry-pick and its parent, both in the notes, become one entry that credits both. \
+        A pick whose own note says something else stays, and is flagged.",
+    bad: "- Fixed a leak in the gear pool. (#11, @dev-a)\n- Automated cherry pick of #11: Fix a leak (#12, @dev-b)",
+    good: "- Fixed a leak in the gear pool. (#11, @dev-a, #12, @dev-b)",
+};
+
+pub fn apply(pool: &mut Pool) {
+    let open = pool.open_to(DOC.name);
+    let picks: Vec<_> =
+        open.iter().filter_map(|&index| Some((index, parents(pool.entry(index))?))).collect();
+    if picks.is_empty() {
+        return;
+    }
+    let mut by_number = HashMap::default();
+    for &index in &open {
+        by_number.extend(pool.entry(index).pulls.iter().map(|pull| (pull.number, index)));
+    }
+    for (pick, (numbers, is_only_title)) in picks {
+        let found: Vec<usize> =
+            numbers.iter().filter_map(|number| by_number.get(number).copied()).collect();
+        let mut found: Vec<usize> = found.into_iter().map(|index| pool.follow(index)).collect();
+        let shares_repo = |parent: usize| {
+            pool.entry(parent)
+                .pulls
+                .first()
+                .zip(pool.entry(pick).pulls.first())
+                .is_some_and(|(a, b)| a.shares_repo(b))
+        };
+        found.retain(|&parent| parent != pick && shares_repo(parent));
+        let Some(&parent) = found.first().filter(|_| pool.is_live(pick)) else { continue };
+        let (ours, theirs) = (&pool.slots[pick].wording, &pool.slots[parent].wording);
+        let mut known: Vec<u64> =
+            found.iter().flat_map(|&index| pool.slots[index].wording.vocabulary()).collect();
+        known.sort_unstable();
+        let adds_nothing = ours.words().iter().all(|word| known.binary_search(word).is_ok());
+        let is_sole = numbers.len() == 1;
+        let reason = format!("it is a cherry-pick of {}", pool.entry(parent).name());
+        if is_sole && !is_only_title && !adds_nothing && ours.extends(theirs, false) {
+            let reason =
+                format!("its cherry-pick {} says the same and more", pool.entry(pick).name());
+            pool.merge_repeat(parent, pick, DOC.name, reason);
+        } else if adds_nothing
+            || (is_only_title && found.len() == numbers.len())
+            || (is_sole && ours.likeness(theirs) >= 0.5)
+        {
+            for &other in &found[1..] {
+                let credit = pool.entry(pick).pulls.clone();
+                let entry = &mut pool.slots[other].entry;
+                entry.pulls.extend(credit);
+                entry.settle();
+            }
+            pool.merge_repeat(pick, parent, DOC.name, reason);
+        } else {
+            let message = format!("{reason}, but their notes differ, so both stay");
+            pool.ledger.flag(&pool.slots[pick].entry, Severity::Note, DOC.name, message);
+        }
+    }
+}
+
+/// The PRs that an entry picks, and whether its text is only a pick's title.
+fn parents(entry: &Entry) -> Option<(Vec<u64>, bool)> {
+    let pull = entry.pulls.first()?;
+    let opening = &entry.text[..entry.text.floor_char_boundary(32)];
+    let is_title = !entry.text.contains('\n') && relations::names_pick(opening);
+    let named = if is_title { relations::picks("", "", &entry.text, &[]) } else { Vec::new() };
+    let is_only_title = !named.is_empty();
+    let numbers = if pull.picks.is_empty() { named } else { pull.picks.clone() };
+    (1..=32).contains(&numbers.len()).then_some((numbers, is_only_title))
+}

@@ -1,0 +1,125 @@
+//! The entries being deduped, and the one way in which two become one.
+
+use super::Switches;
+use crate::curate::ledger::Ledger;
+use crate::model::{Entry, Release};
+use crate::text::wording::Wording;
+
+pub struct Slot {
+    pub entry: Entry,
+    pub wording: Wording,
+    /// The key of its own wording, then those of the other wordings of the same note.
+    pub keys: Vec<u64>,
+    /// The entry that it went into, if it was merged.
+    merged_into: Option<usize>,
+    has_absorbed: bool,
+}
+
+pub struct Pool<'a> {
+    pub slots: Vec<Slot>,
+    pub ledger: &'a mut Ledger,
+    switches: &'a Switches,
+    pub merges: usize,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(entries: Vec<Entry>, switches: &'a Switches, ledger: &'a mut Ledger) -> Self {
+        let slot = |entry: Entry| {
+            let wording = Wording::of(&entry.text);
+            let keys = vec![super::key(&entry, &wording)];
+            Slot { entry, wording, keys, merged_into: None, has_absorbed: false }
+        };
+        Self { slots: entries.into_iter().map(slot).collect(), ledger, switches, merges: 0 }
+    }
+
+    pub fn entry(&self, index: usize) -> &Entry {
+        &self.slots[index].entry
+    }
+
+    pub fn is_live(&self, index: usize) -> bool {
+        self.slots[index].merged_into.is_none()
+    }
+
+    pub fn allows(&self, rule: &str, index: usize) -> bool {
+        self.is_live(index) && self.switches.allow(rule, self.entry(index))
+    }
+
+    /// The entries that a rule may act on.
+    pub fn open_to(&self, rule: &str) -> Vec<usize> {
+        (0..self.slots.len()).filter(|&index| self.allows(rule, index)).collect()
+    }
+
+    /// Where an entry is now.
+    pub fn follow(&mut self, index: usize) -> usize {
+        let mut at = index;
+        while let Some(next) = self.slots[at].merged_into {
+            at = next;
+        }
+        if at != index {
+            self.slots[index].merged_into = Some(at);
+        }
+        at
+    }
+
+    /// Merges an entry into one that supersedes it, and keeps the survivor's release.
+    pub fn merge(&mut self, from: usize, into: usize, rule: &str, reason: String) {
+        let loser = std::mem::take(&mut self.slots[from].entry);
+        self.slots[from].merged_into = Some(into);
+        let winner = &mut self.slots[into];
+        self.ledger.merged(&loser, &winner.entry, rule, reason);
+        winner.entry.absorb(loser);
+        winner.has_absorbed = true;
+        self.merges += 1;
+    }
+
+    /// Merges two wordings of one note. Its release becomes the one that first brought it.
+    pub fn merge_repeat(&mut self, from: usize, into: usize, rule: &str, reason: String) {
+        let keys = std::mem::take(&mut self.slots[from].keys);
+        let loser = &mut self.slots[from].entry;
+        let releases: Vec<Release> =
+            loser.release.clone().into_iter().chain(loser.also_in.drain(..)).collect();
+        let was_whole = !loser.cut_off;
+        self.merge(from, into, rule, reason);
+        let winner = &mut self.slots[into];
+        winner.entry.cut_off &= !(was_whole && keys.first() == winner.keys.first());
+        let own_key = winner.keys[0];
+        winner.keys.extend(keys.into_iter().filter(|key| *key != own_key));
+        for release in releases {
+            add_release(&mut winner.entry, release);
+        }
+    }
+
+    pub fn reword(&mut self, index: usize, text: String) {
+        let slot = &mut self.slots[index];
+        slot.entry.reword(text);
+        slot.wording = Wording::of(&slot.entry.text);
+        slot.keys.insert(0, super::key(&slot.entry, &slot.wording));
+    }
+
+    pub fn into_entries(self) -> Vec<Entry> {
+        let finish = |mut slot: Slot| {
+            if slot.has_absorbed {
+                slot.entry.settle();
+                slot.entry.also_in.sort();
+                slot.entry.also_in.dedup();
+            }
+            slot.merged_into.is_none().then_some(slot.entry)
+        };
+        self.slots.into_iter().filter_map(finish).collect()
+    }
+}
+
+/// The earliest release brought a change, but a final release stands for its pre-releases.
+fn add_release(entry: &mut Entry, release: Release) {
+    let rank = |release: &Release| {
+        (release.version().core(), release.version().is_prerelease(), release.clone())
+    };
+    match &mut entry.release {
+        None => entry.release = Some(release),
+        Some(own) if *own == release => {}
+        Some(own) if rank(&release) < rank(own) => {
+            entry.also_in.push(std::mem::replace(own, release))
+        }
+        Some(_) => entry.also_in.push(release),
+    }
+}

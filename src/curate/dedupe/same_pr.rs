@@ -1,0 +1,111 @@
+use super::pool::{Pool, Slot};
+use super::same_text;
+use crate::model::{Entry, Release};
+use crate::style::RuleDoc;
+
+pub const DOC: RuleDoc = RuleDoc {
+    name: "same-pr",
+    summary: "A PR's note that is listed again becomes one entry. A whole copy wins over one that \
+        is cut short, and a later release's wording over an earlier one's. Two different notes of \
+        one PR both stay.",
+    bad: "- Fixed a leak in the... (#11, @dev-a)\n- Fixed a leak in the gear pool. (#11, @dev-a)",
+    good: "- Fixed a leak in the gear pool. (#11, @dev-a)",
+};
+
+/// A note is compared with this many earlier notes of its PR, and no more.
+const REACH: usize = 16;
+
+pub fn apply(pool: &mut Pool) {
+    let mut listed = Vec::with_capacity(pool.slots.len());
+    for index in pool.open_to(DOC.name) {
+        listed.extend(pool.entry(index).pulls.iter().map(|pull| (pull.number, index)));
+    }
+    listed.sort_unstable();
+    listed.dedup();
+    for group in listed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+        let mut pairs = Vec::new();
+        for (at, &(number, later)) in group.iter().enumerate() {
+            for &(_, earlier) in &group[at.saturating_sub(REACH)..at] {
+                let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
+                if is_same_subject(&a.entry, &b.entry, number) {
+                    pairs.extend(
+                        closeness(a, b, group.len() == 2).map(|score| (score, earlier, later)),
+                    );
+                }
+            }
+        }
+        // The closest pairs first, so that each of a PR's notes finds its own rewording.
+        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, earlier, later) in pairs {
+            let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
+            if pool.is_live(earlier)
+                && pool.is_live(later)
+                && closeness(a, b, group.len() == 2).is_some()
+            {
+                merge(pool, earlier, later);
+            }
+        }
+    }
+}
+
+fn is_same_subject(a: &Entry, b: &Entry, number: u64) -> bool {
+    let pull =
+        |entry: &'_ Entry| entry.pulls.iter().take(64).find(|pull| pull.number == number).cloned();
+    pull(a).zip(pull(b)).is_some_and(|(ours, theirs)| ours.is(&theirs))
+        && (a.group == b.group || a.group.is_none() || b.group.is_none())
+}
+
+/// How close two notes of one PR are, if they are one note. Above 1, one contains the other.
+fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
+    if a.wording.key() == b.wording.key() || completes(a, b) || completes(b, a) {
+        return Some(2.0);
+    }
+    // Two notes that one release lists side by side are two notes.
+    let (ours, theirs) = (a.entry.release.as_ref()?, b.entry.release.as_ref()?);
+    if a.entry
+        .releases()
+        .take(64)
+        .any(|release| b.entry.releases().take(64).any(|other| other == release))
+    {
+        return None;
+    }
+    let is_one_cycle = ours.version().core() == theirs.version().core();
+    let likeness = a.wording.likeness(&b.wording);
+    (likeness >= if is_one_cycle && only_two { 0.25 } else { 0.6 }).then_some(likeness)
+}
+
+fn completes(whole: &Slot, part: &Slot) -> bool {
+    let (long, short) = (whole.wording.words().len(), part.wording.words().len());
+    // One more word may well name another thing, as `--gear` and `--gear-size` do.
+    let is_part = if part.entry.cut_off { long >= short } else { short >= 3 && long >= short + 2 };
+    is_part && whole.wording.extends(&part.wording, part.entry.cut_off)
+}
+
+fn merge(pool: &mut Pool, earlier: usize, later: usize) {
+    let rank = |slot: &Slot| {
+        let newest: Option<Release> = slot.entry.releases().max().cloned();
+        (
+            !slot.entry.cut_off,
+            newest,
+            slot.wording.words().len(),
+            slot.entry.group.is_some(),
+            same_text::rank(&slot.entry),
+        )
+    };
+    let (from, into) = if rank(&pool.slots[later]) > rank(&pool.slots[earlier]) {
+        (earlier, later)
+    } else {
+        (later, earlier)
+    };
+    let (loser, winner) = (&pool.slots[from], &pool.slots[into]);
+    let reason = match winner.entry.releases().max() {
+        _ if loser.wording.key() == winner.wording.key() => {
+            "the same note of the same PR is listed again".to_owned()
+        }
+        Some(release) if !completes(winner, loser) => {
+            format!("{release} has the final wording of this note")
+        }
+        _ => "the same PR has a whole copy of this note".to_owned(),
+    };
+    pool.merge_repeat(from, into, DOC.name, reason);
+}

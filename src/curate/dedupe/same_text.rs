@@ -1,0 +1,71 @@
+use foldhash::HashMap;
+
+use super::pool::Pool;
+use super::same_pr;
+use crate::model::Entry;
+use crate::style::RuleDoc;
+use crate::text::verbs::{self, Form};
+
+pub const DOC: RuleDoc = RuleDoc {
+    name: "same-text",
+    summary: "Notes that are the same but for letter case, punctuation, backticks or the tense of \
+        their first verb become one, which credits every PR. Signs and comparisons count as words.",
+    bad: "- fix a leak in the gear pool (#11, @dev-a)\n- Fixed a leak in the gear pool. (#12, @dev-b)",
+    good: "- Fixed a leak in the gear pool. (#12, @dev-b, #11, @dev-a)",
+};
+
+pub fn apply(pool: &mut Pool) {
+    let mut first_with: HashMap<u64, usize> =
+        HashMap::with_capacity_and_hasher(pool.slots.len(), Default::default());
+    for index in 0..pool.slots.len() {
+        for at in 0..pool.slots[index].keys.len() {
+            let Some(&key) = pool.slots[index].keys.get(at) else { break };
+            let is_open = pool.allows(DOC.name, index);
+            let Some(&earlier) = first_with.get(&key) else {
+                if is_open {
+                    first_with.insert(key, index);
+                }
+                continue;
+            };
+            let earlier = pool.follow(earlier);
+            if earlier != index && pool.is_live(index) {
+                merge(pool, earlier, index);
+            }
+        }
+    }
+}
+
+fn merge(pool: &mut Pool, earlier: usize, later: usize) {
+    let (from, into) = if rank(pool.entry(later)) > rank(pool.entry(earlier)) {
+        (earlier, later)
+    } else {
+        (later, earlier)
+    };
+    let (loser, winner) = (pool.entry(from), pool.entry(into));
+    let is_own = |pull| winner.pulls.iter().take(32).any(|other| other.is(pull));
+    let (rule, reason) = if loser.pulls.first().is_some_and(is_own) {
+        (same_pr::DOC.name, "the same note of the same PR is listed again".to_owned())
+    } else {
+        (DOC.name, format!("it says the same as {}", winner.name()))
+    };
+    if pool.allows(rule, from) && pool.allows(rule, into) {
+        pool.merge_repeat(from, into, rule, reason);
+    }
+}
+
+/// Of two spellings, the whole one wins, then an editor's, then the better written.
+pub fn rank(entry: &Entry) -> impl Ord + use<> {
+    let text = &entry.text;
+    let is_past =
+        verbs::look_up(verbs::leading_word(text).1).is_some_and(|(_, form)| form == Form::Past);
+    let care =
+        [is_past, text.contains('`'), text.ends_with('.'), text.starts_with(char::is_uppercase)];
+    let is_final = entry.release.as_ref().is_some_and(|release| !release.version().is_prerelease());
+    (
+        !entry.cut_off,
+        entry.text_is_mapped,
+        is_final,
+        care.iter().filter(|sign| **sign).count(),
+        !entry.pulls.is_empty(),
+    )
+}

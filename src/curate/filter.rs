@@ -1,0 +1,42 @@
+//! Filters only select: they make no decisions.
+
+use regex::Regex;
+
+use crate::model::{Entry, Kind, Sig};
+
+/// An entry must match each filter that is set, and any one value of it.
+#[derive(Debug, Default)]
+pub struct Filter {
+    pub sigs: Vec<Sig>,
+    pub kinds: Vec<Kind>,
+    pub areas: Vec<String>,
+    pub authors: Vec<String>,
+    pub action_required: bool,
+    pub pattern: Option<Regex>,
+}
+
+impl Filter {
+    /// Keeps the matching entries, and returns the others.
+    pub fn apply(&self, entries: &mut Vec<Entry>) -> Vec<Entry> {
+        entries.extract_if(.., |entry| !self.matches(entry)).collect()
+    }
+
+    fn matches(&self, entry: &Entry) -> bool {
+        fn any<T>(wanted: &[T], is_met: impl Fn(&T) -> bool) -> bool {
+            wanted.is_empty() || wanted.iter().any(is_met)
+        }
+        let authors = || entry.pulls.iter().flat_map(|pull| &pull.authors);
+        let texts = [Some(entry.text.as_str()), entry.group.as_deref()];
+        any(&self.sigs, |sig| entry.sigs.contains(sig))
+            && any(&self.kinds, |kind| entry.kinds.contains(kind))
+            && any(&self.areas, |area| entry.areas.iter().any(|own| own.eq_ignore_ascii_case(area)))
+            && any(&self.authors, |login| {
+                authors().any(|own| own.eq_ignore_ascii_case(login.trim_start_matches('@')))
+            })
+            && (entry.action_required || !self.action_required)
+            && self
+                .pattern
+                .as_ref()
+                .is_none_or(|pattern| texts.iter().flatten().any(|text| pattern.is_match(text)))
+    }
+}

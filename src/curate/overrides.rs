@@ -1,0 +1,176 @@
+//! Applies editors' maps.
+
+use std::fmt::Write;
+
+use foldhash::{HashMap, HashSet};
+
+use super::ledger::Ledger;
+use crate::maps::{Map, Maps};
+use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity};
+use crate::text::marker::{self, Urgency};
+use crate::text::{escape, excerpt};
+
+pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, ledger: &mut Ledger) {
+    ledger.findings.extend(maps.findings.iter().cloned());
+    if maps.iter().next().is_none() {
+        return;
+    }
+    let mut matched: HashSet<u64> =
+        ledger.decisions.iter().filter_map(|decision| decision.pull).collect();
+    let mut known_cves: HashSet<String> =
+        entries.iter().filter_map(|e| Some(e.cve.as_ref()?.id.clone())).collect();
+    let sources = sources(entries);
+    let mut advisories = Vec::new();
+    for entry in entries.iter_mut() {
+        let Some(number) = entry.number() else { continue };
+        matched.insert(number);
+        for map in maps.of(number) {
+            warn_if_stale(entry, map, &sources[&number], ledger);
+            let before = entry.clone();
+            override_fields(entry, map);
+            let changed = changed_fields(&before, entry);
+            if !changed.is_empty() {
+                let reason = format!("{} sets its {}", map.origin.file, changed.join(", "));
+                ledger.record(&before, Action::Edited, "map", reason);
+            }
+            let new_cve = map.cve.as_ref().filter(|cve| known_cves.insert(cve.id.clone()));
+            advisories.extend(new_cve.map(|cve| advisory(cve, entry, map)));
+        }
+    }
+    let shared: HashSet<u64> =
+        entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect();
+    for map in maps.iter().filter(|map| !matched.contains(&map.pr)) {
+        let message = if shared.contains(&map.pr) {
+            "the map is not applied, as its PR shares a bullet; map the bullet's first PR instead"
+        } else {
+            "the map matches no PR in these notes; check its `pr:`, or remove it"
+        };
+        let finding =
+            Finding::at(Some(map.origin.clone()), Severity::Warning, "unused-map", message);
+        ledger.findings.push(Finding { pull: Some(map.pr), ..finding });
+    }
+    ledger.tally.added = advisories.len();
+    entries.append(&mut advisories);
+}
+
+/// Each PR's own note, as it was read. Two notes of one PR are a paragraph each.
+pub fn sources(entries: &[Entry]) -> HashMap<u64, String> {
+    let mut seen = HashSet::default();
+    let mut sources: HashMap<u64, String> = HashMap::default();
+    for entry in entries {
+        if let Some(number) = entry.number().filter(|&number| seen.insert((number, entry.source())))
+        {
+            let source = sources.entry(number).or_default();
+            source.extend([if source.is_empty() { "" } else { "\n\n" }, entry.source()]);
+        }
+    }
+    sources
+}
+
+fn warn_if_stale(entry: &Entry, map: &Map, source: &str, ledger: &mut Ledger) {
+    if map.is_stale(source) {
+        let message = format!(
+            "{} is stale: the PR's note now reads \"{}\"; run `relnote review`",
+            map.origin.file,
+            excerpt(source, 160),
+        );
+        ledger.flag(entry, Severity::Warning, "stale-map", message);
+    }
+}
+
+fn override_fields(entry: &mut Entry, map: &Map) {
+    let note = &map.note;
+    // An entry that was mapped and then merged also holds the other PRs' labels.
+    let was_merged = entry.mapped && entry.pulls.len() > 1;
+    entry.mapped = true;
+    if let Some(text) = note.text.as_deref().map(str::trim) {
+        let is_applied = entry.text_is_mapped && marker::strip(text).as_ref() == Some(&entry.text);
+        entry.action_required |= Urgency::of(text).is_required();
+        entry.text_is_mapped = true;
+        if text != entry.text && !is_applied {
+            entry.reword(text.to_owned());
+            entry.forget_guess(Field::Areas);
+            entry.forget_guess(Field::Kinds);
+        }
+    }
+    if let (Some(author), Some(pull)) = (&note.author, entry.pulls.first_mut()) {
+        pull.authors = vec![author.trim_start_matches('@').to_owned()];
+    }
+    entry.do_not_publish = note.do_not_publish.unwrap_or(entry.do_not_publish);
+    entry.action_required = note.action_required.unwrap_or(entry.action_required);
+    if was_merged {
+        return;
+    }
+    if let Some(sigs) = &note.sigs {
+        entry.sigs.clone_from(sigs);
+    }
+    if let Some(kinds) = &note.kinds {
+        entry.forget_guess(Field::Kinds);
+        entry.kinds.clone_from(kinds);
+    }
+    if let Some(areas) = &note.areas {
+        entry.forget_guess(Field::Areas);
+        entry.areas.clone_from(areas);
+    }
+    if let Some(documentation) = &note.documentation {
+        entry.documentation.clone_from(documentation);
+    }
+    // krel derives `feature` from the kinds, so only a map that gives no kinds can mean more by it.
+    let feature = Kind::new("feature");
+    if note.feature == Some(true) && note.kinds.is_none() && !entry.kinds.contains(&feature) {
+        entry.forget_guess(Field::Kinds);
+        entry.kinds.push(feature);
+    }
+}
+
+fn changed_fields(before: &Entry, after: &Entry) -> Vec<&'static str> {
+    fn differ<T: PartialEq>(a: &[T], b: &[T]) -> bool {
+        a.len() != b.len() || a.iter().any(|item| !b.contains(item))
+    }
+    [
+        ("text", before.text != after.text),
+        ("author", before.pulls != after.pulls),
+        ("SIGs", differ(&before.sigs, &after.sigs)),
+        ("kinds", differ(&before.kinds, &after.kinds)),
+        ("areas", differ(&before.areas, &after.areas)),
+        ("documentation", before.documentation != after.documentation),
+        ("urgency", before.action_required != after.action_required),
+        ("visibility", before.do_not_publish != after.do_not_publish),
+    ]
+    .into_iter()
+    .filter_map(|(name, changed)| changed.then_some(name))
+    .collect()
+}
+
+/// A notice of its own, so that it stays even where the PR's note is NONE or hidden.
+fn advisory(cve: &Cve, entry: &Entry, map: &Map) -> Entry {
+    let title = [cve.id.as_str(), cve.title.trim()].join(": ").replace('\n', " ");
+    let mut text = format!("### {}\n\n{}", title.trim_end_matches(": "), cve.description.trim());
+    let score = cve.score.map(|score| format!("({score:.1})"));
+    let vector = cve.vector.as_ref().map(|vector| format!("`{}`", vector.replace('`', "")));
+    let rating: Vec<String> = [cve.rating.clone(), score, vector].into_iter().flatten().collect();
+    if !rating.is_empty() {
+        let _ = write!(text, "\n\n**CVSS Rating:** {}", rating.join(" "));
+    }
+    if let Some(issue) = cve.issue.as_deref().and_then(escape::web_url) {
+        let _ = write!(text, "\n\n**Tracking issue:** <{issue}>");
+    }
+    let link = |&number: &u64| {
+        let url = entry
+            .pulls
+            .first()
+            .and_then(|pull| crate::model::Pull { number, ..pull.clone() }.url());
+        url.map_or(format!("#{number}"), |url| format!("[#{number}]({url})"))
+    };
+    let fixes = if cve.linked_pulls.is_empty() { &[map.pr][..] } else { &cve.linked_pulls };
+    let _ =
+        write!(text, "\n\n**Fixed in:** {}", fixes.iter().map(link).collect::<Vec<_>>().join(", "));
+    Entry {
+        text,
+        notice: Some(Notice::Security),
+        cve: Some(Box::new(cve.clone())),
+        release: entry.release.clone(),
+        origin: Some(map.origin.clone()),
+        ..Entry::default()
+    }
+}

@@ -1,0 +1,135 @@
+//! Reads and writes commits without touching a branch, the index or the working tree.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::{Git, as_text, run};
+
+/// Each file's blob id, by its path.
+pub type Blobs = BTreeMap<String, String>;
+
+impl Git {
+    /// The files at or under `path` in a commit.
+    pub fn blobs(&self, commit: &str, path: &str) -> Result<Blobs> {
+        let listing = self.text(&["ls-tree", "-r", "-z", "--full-tree", commit, "--", path])?;
+        let blob = |record: &str| {
+            let (facts, path) = record.split_once('\t')?;
+            Some((path.to_owned(), facts.split_once(" blob ")?.1.to_owned()))
+        };
+        Ok(listing.split('\0').filter_map(blob).collect())
+    }
+
+    /// The contents of many blobs, in one call.
+    pub fn read_blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<Vec<Vec<u8>>> {
+        let input: String = ids.flat_map(|id| [id, "\n"]).collect();
+        let output = run(
+            self.command(&["cat-file", "--batch=%(objectsize)"]),
+            "cat-file",
+            input.as_bytes(),
+        )?;
+        let mut rest = &output[..];
+        let mut blobs = Vec::new();
+        while let Some(header) = memchr::memchr(b'\n', rest) {
+            let size: usize = as_text(&rest[..header]).parse()?;
+            blobs.push(rest[header + 1..][..size].to_vec());
+            rest = &rest[header + size + 2..];
+        }
+        Ok(blobs)
+    }
+
+    /// Whether `path` has had this content at any time up to `commit`.
+    pub fn ever_held(&self, commit: &str, path: &str, content: &[u8]) -> Result<bool> {
+        let id = as_text(&run(
+            self.command(&["hash-object", "--stdin", "--path", path]),
+            "hash-object",
+            content,
+        )?);
+        let objects =
+            self.text(&["rev-list", "--objects", "--full-history", commit, "--", path])?;
+        Ok(objects.lines().any(|line| line.starts_with(&id)))
+    }
+
+    pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        self.text(&["merge-base", one, other]).ok()
+    }
+
+    /// The paths that differ between two commits.
+    pub fn changed_paths(&self, old: &str, new: &str) -> Result<Vec<String>> {
+        let paths = self.text(&["diff-tree", "-r", "-z", "--name-only", old, new])?;
+        Ok(paths.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// A new commit that is `parent` with these files. It is on no branch.
+    pub fn commit_files(
+        &self,
+        parent: &str,
+        files: &BTreeMap<String, Vec<u8>>,
+        message: &str,
+    ) -> Result<String> {
+        let scratch = tempfile::tempdir()?;
+        let staged = |args: &[&str], input: &[u8]| {
+            let mut command = self.command(args);
+            command.env("GIT_INDEX_FILE", scratch.path().join("index"));
+            run(command, args[0], input).map(|output| as_text(&output))
+        };
+        staged(&["read-tree", parent], &[])?;
+        let mut listing = String::new();
+        for (path, content) in files {
+            let blob = staged(&["hash-object", "-w", "--stdin", "--path", path], content)?;
+            listing.push_str(&format!("100644 {blob}\t{path}\0"));
+        }
+        staged(&["update-index", "-z", "--index-info"], listing.as_bytes())?;
+        let tree = staged(&["write-tree"], &[])?;
+        let signs = self
+            .text(&["config", "--type=bool", "commit.gpgSign"])
+            .is_ok_and(|value| value == "true");
+        staged(
+            &["commit-tree", if signs { "-S" } else { "--no-gpg-sign" }, "-p", parent, &tree],
+            message.as_bytes(),
+        )
+    }
+
+    /// Fetches a remote's branch without moving any ref. `None` means that it has no such branch.
+    pub fn fetch_branch(&self, remote: &str, branch: &str) -> Result<Option<String>> {
+        let name = format!("refs/heads/{branch}");
+        let listing = self.text(&["ls-remote", "--", remote, &name])?;
+        let Some(tip) = listing.lines().find_map(|line| line.strip_suffix(&name)).map(str::trim)
+        else {
+            return Ok(None);
+        };
+        if self.find_commit(tip).is_none() {
+            self.text(&[
+                "fetch",
+                "--quiet",
+                "--no-tags",
+                "--no-write-fetch-head",
+                "--refmap=",
+                "--",
+                remote,
+                &name,
+            ])?;
+        }
+        self.commit(tip).map(Some)
+    }
+
+    /// Where a remote is pushed to, which need not be where it is fetched from.
+    pub fn push_url(&self, remote: &str) -> Result<String> {
+        self.text(&["remote", "get-url", "--push", "--", remote])
+    }
+
+    /// Moves a remote's branch, but only if it still stands at `expected`.
+    pub fn push(
+        &self,
+        remote: &str,
+        branch: &str,
+        commit: &str,
+        expected: Option<&str>,
+    ) -> Result<()> {
+        let lease =
+            format!("--force-with-lease=refs/heads/{branch}:{}", expected.unwrap_or_default());
+        let refspec = format!("{commit}:refs/heads/{branch}");
+        self.text(&["push", "--quiet", "--no-follow-tags", &lease, "--", remote, &refspec])
+            .map(drop)
+    }
+}

@@ -1,0 +1,188 @@
+//! Asks about many keys, several batches at a time, and survives what can be survived.
+
+use std::collections::VecDeque;
+
+use anyhow::{Result, anyhow};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use serde_json::Value;
+use tokio::time::{Instant, sleep_until};
+
+use super::Progress;
+use super::client::{Client, Failure};
+use super::queries::{self, Answer};
+
+/// A Kubernetes-sized release fits within GitHub's secondary limits at this many.
+const MOST_IN_FLIGHT: usize = 6;
+/// How often one key is asked about on its own before it is given up.
+const MOST_TRIES: u32 = 3;
+/// After this many answers in a row, a fault is taken to have passed.
+const RECOVERY: usize = 12;
+
+pub struct Job<'a, K> {
+    pub noun: &'a str,
+    pub batch_size: usize,
+    pub query: &'a dyn Fn(&[K]) -> Value,
+    /// Takes a key's node, null if there is no such thing, and the repository's present name.
+    pub store: &'a mut dyn FnMut(&K, Value, &str),
+}
+
+struct Batch<K> {
+    keys: Vec<K>,
+    /// How often its keys have failed for reasons of their own.
+    tries: u32,
+    is_fresh: bool,
+}
+
+struct Schedule<K> {
+    fresh: VecDeque<K>,
+    again: VecDeque<Batch<K>>,
+    size: usize,
+    width: usize,
+    /// Rounds of failure since the last answer, and answers since the last failure.
+    strikes: u32,
+    streak: usize,
+    resume_at: Instant,
+    /// Why some key was given up.
+    given_up: Option<String>,
+}
+
+/// Stores all that can be had. If that is not everything, the error says why.
+pub fn run<K>(client: &Client, keys: Vec<K>, job: Job<K>) -> Result<()> {
+    let total = keys.len();
+    client.runtime.block_on(async {
+        let mut schedule = Schedule {
+            fresh: keys.into(),
+            again: VecDeque::new(),
+            size: job.batch_size,
+            width: MOST_IN_FLIGHT,
+            strikes: 0,
+            streak: 0,
+            resume_at: Instant::now(),
+            given_up: None,
+        };
+        let mut in_flight = FuturesUnordered::new();
+        let mut done = 0;
+        loop {
+            (client.report)(Progress::Fetched { done, total, noun: job.noun });
+            while in_flight.len() < schedule.width {
+                let Some(batch) = schedule.next() else { break };
+                let (query, start, strikes) =
+                    ((job.query)(&batch.keys), schedule.resume_at, schedule.strikes);
+                in_flight.push(async move {
+                    sleep_until(start).await;
+                    (batch, strikes, queries::ask(client, &query).await)
+                });
+            }
+            match in_flight.next().await {
+                Some((batch, _, Ok(answer))) => {
+                    done += schedule.answered(client, batch, answer, job.batch_size, job.store)
+                }
+                Some((batch, strikes, Err(failure))) => {
+                    schedule.failed(client, batch, strikes, &failure)?
+                }
+                None => {
+                    return schedule
+                        .given_up
+                        .map_or(Ok(()), |why| Err(anyhow!("{why}; try again later")));
+                }
+            }
+        }
+    })
+}
+
+impl<K> Schedule<K> {
+    fn next(&mut self) -> Option<Batch<K>> {
+        self.again.pop_front().or_else(|| {
+            let keys: Vec<K> = self.fresh.drain(..self.size.min(self.fresh.len())).collect();
+            (!keys.is_empty()).then_some(Batch { keys, tries: 0, is_fresh: true })
+        })
+    }
+
+    /// Stores the keys that were answered, queues the others, and counts the former.
+    fn answered(
+        &mut self,
+        client: &Client,
+        batch: Batch<K>,
+        mut answer: Answer,
+        most: usize,
+        store: &mut dyn FnMut(&K, Value, &str),
+    ) -> usize {
+        self.strikes = 0;
+        self.streak += 1;
+        if self.streak.is_multiple_of(RECOVERY) {
+            self.size = most.min(self.size * 2);
+        }
+        let name = queries::text(&answer.repository["nameWithOwner"]).to_owned();
+        let asked = batch.keys.len();
+        let (mut unanswered, mut why) = (Vec::new(), String::new());
+        for (index, key) in batch.keys.into_iter().enumerate() {
+            let alias = queries::alias(index);
+            let node = answer.repository.get_mut(&alias).map(Value::take);
+            let own_error = answer.errors.iter().find(|error| error["path"][1] == alias.as_str());
+            let is_absent =
+                |error: &Value| error["type"] == "NOT_FOUND" && error["path"][2].is_null();
+            // An error without a path may be what nulled this field.
+            let general_error = || answer.errors.iter().find(|error| error["path"][1].is_null());
+            match (node, own_error.or_else(general_error).filter(|error| !is_absent(error))) {
+                (Some(node), None) => store(&key, node, &name),
+                (_, error) => {
+                    why = client
+                        .quote(error.map_or("no answer", |error| queries::text(&error["message"])));
+                    unanswered.push(key);
+                }
+            }
+        }
+        let stored = asked - unanswered.len();
+        if !unanswered.is_empty() {
+            // While halving still helps to find a query that is light enough, it is no try.
+            let tries = batch.tries + u32::from(unanswered.len() == 1 || stored > 0 || asked <= 8);
+            self.retry(
+                Batch { keys: unanswered, tries, is_fresh: false },
+                &format!("GitHub failed to answer ({why})"),
+            );
+        }
+        stored
+    }
+
+    fn failed(
+        &mut self,
+        client: &Client,
+        batch: Batch<K>,
+        mut strikes: u32,
+        failure: &Failure,
+    ) -> Result<()> {
+        // Requests that were in flight together count as one round.
+        strikes = strikes.min(self.strikes);
+        let time = failure.pause(&mut strikes)?;
+        if strikes > self.strikes {
+            (client.report)(Progress::Waiting { why: failure.why(), time });
+        }
+        self.strikes = self.strikes.max(strikes);
+        self.streak = 0;
+        self.resume_at = self.resume_at.max(Instant::now() + time);
+        if let Failure::Passing(why) = failure {
+            if batch.is_fresh {
+                self.size = self.size.min(batch.keys.len().div_ceil(2));
+            }
+            let tries = batch.tries + u32::from(batch.keys.len() == 1);
+            self.retry(Batch { tries, ..batch }, why);
+        } else {
+            self.width = 1;
+            self.again.push_front(batch);
+        }
+        Ok(())
+    }
+
+    /// Queues a batch again in halves, so that a heavy query is never sent unchanged.
+    fn retry(&mut self, Batch { mut keys, tries, .. }: Batch<K>, why: &str) {
+        if tries > MOST_TRIES {
+            self.given_up = Some(why.to_owned());
+            return;
+        }
+        let second = keys.split_off(keys.len().div_ceil(2));
+        for keys in [second, keys].into_iter().filter(|keys| !keys.is_empty()) {
+            self.again.push_front(Batch { keys, tries, is_fresh: false });
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Where a host's API is, and which token is meant for it.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use http::Uri;
+
+use crate::model::GITHUB_HOST;
+
+/// The variables that concern GitHub. It has no `Debug`, since it holds tokens.
+pub struct Environment {
+    /// `GITHUB_TOKEN` or `GH_TOKEN`.
+    pub token: Option<String>,
+    /// `GH_HOST` and `GH_ENTERPRISE_TOKEN`.
+    pub enterprise: Option<(String, String)>,
+    pub api_url: Option<String>,
+    pub graphql_url: Option<String>,
+}
+
+pub struct Endpoint {
+    pub rest: String,
+    pub graphql: String,
+    /// The host that `gh` would know this API by.
+    pub host: String,
+    own_token: Option<String>,
+}
+
+impl Endpoint {
+    /// `GITHUB_TOKEN` goes to `GITHUB_API_URL`, or else to github.com. A host that only a remote
+    /// or a link names never gets it.
+    pub fn new(repo_host: &str, environment: Environment) -> Result<Self> {
+        let is_public = repo_host == GITHUB_HOST;
+        let is_trusted = is_public || environment.api_url.is_some();
+        let rest = match environment.api_url {
+            Some(url) => url.trim_end_matches('/').to_owned(),
+            None if is_public || repo_host.ends_with(".ghe.com") => {
+                format!("https://api.{repo_host}")
+            }
+            None => format!("https://{repo_host}/api/v3"),
+        };
+        let graphql = environment.graphql_url.filter(|_| is_trusted);
+        let graphql = graphql
+            .unwrap_or_else(|| format!("{}/graphql", rest.strip_suffix("/v3").unwrap_or(&rest)));
+        origin(&graphql)?;
+        let origin = origin(&rest)?;
+        let host = origin
+            .split_once("://")
+            .map_or("", |(_, host)| host)
+            .trim_start_matches("api.")
+            .to_owned();
+        let enterprise = environment.enterprise.filter(|(own, _)| own.eq_ignore_ascii_case(&host));
+        let own_token =
+            enterprise.map(|(_, token)| token).or(environment.token.filter(|_| is_trusted));
+        Ok(Self { rest, graphql, host, own_token })
+    }
+
+    /// From the environment, else from `gh auth token`.
+    pub fn token(&self) -> Result<Option<String>> {
+        let token = self.own_token.clone().or_else(|| self.token_from_gh());
+        let token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
+        ensure!(
+            token.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic()),
+            "the GitHub token holds a space or a line break; set GITHUB_TOKEN to the token alone"
+        );
+        Ok(token)
+    }
+
+    fn token_from_gh(&self) -> Option<String> {
+        let mut gh = Command::new("gh");
+        gh.args(["auth", "token", "--hostname", &self.host]).stdin(Stdio::null());
+        // gh would hand these out for any host at all.
+        for variable in
+            ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
+        {
+            gh.env_remove(variable);
+        }
+        let output = gh.output().ok().filter(|output| output.status.success())?;
+        String::from_utf8(output.stdout).ok()
+    }
+
+    pub fn how_to_sign_in(&self) -> String {
+        match self.host.as_str() {
+            GITHUB_HOST => "set GITHUB_TOKEN, or run `gh auth login`".to_owned(),
+            host => format!(
+                "set GITHUB_TOKEN with GITHUB_API_URL={}, or run `gh auth login --hostname {host}`",
+                self.rest
+            ),
+        }
+    }
+}
+
+/// The scheme and host of a URL.
+pub(super) fn origin(url: &str) -> Result<String> {
+    let uri =
+        url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+    let parts = uri.as_ref().and_then(|uri| uri.scheme_str().zip(uri.authority()));
+    let (scheme, authority) = parts
+        .filter(|(_, authority)| !authority.as_str().contains('@'))
+        .context("GITHUB_API_URL or GITHUB_GRAPHQL_URL is no plain web address; write it like https://HOST/api/v3")?;
+    Ok(format!("{scheme}://{authority}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn endpoint(host: &str, api_url: Option<&str>) -> Endpoint {
+        let environment = Environment {
+            token: Some("secret".into()),
+            enterprise: None,
+            api_url: api_url.map(Into::into),
+            graphql_url: None,
+        };
+        Endpoint::new(host, environment).unwrap()
+    }
+
+    #[test]
+    fn a_token_goes_only_where_it_is_meant() {
+        assert!(endpoint("github.com", None).own_token.is_some());
+        assert!(endpoint("git.example.com", None).own_token.is_none());
+        assert!(
+            endpoint("git.example.com", Some("https://git.example.com/api/v3")).own_token.is_some()
+        );
+    }
+
+    #[test]
+    fn graphql_follows_from_rest() {
+        assert_eq!(endpoint("github.com", None).graphql, "https://api.github.com/graphql");
+        assert_eq!(
+            endpoint("git.example.com", None).graphql,
+            "https://git.example.com/api/graphql"
+        );
+    }
+}

@@ -1,0 +1,266 @@
+//! A repository's PRs, from the cache where it is still true and from GitHub otherwise.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::batch::{self, Job};
+use super::cache::{self, Cache, Record};
+use super::queries::{self, PullData};
+use super::{Client, Progress};
+use crate::model::Repo;
+use crate::text::count;
+
+const PULL_BATCH: usize = 50;
+const COMMIT_BATCH: usize = 100;
+/// GitHub's listing can lag behind an edit by this many seconds.
+const SYNC_MARGIN: u64 = 300;
+/// Renaming a label or an account moves no `updatedAt`, so a cache is refilled after a month.
+const LIFETIME: u64 = 30 * 24 * 3600;
+/// How much work a killed run can lose.
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum CacheUse {
+    Check,
+    Ignore,
+}
+
+pub struct Pulls<'a> {
+    /// `None` is offline.
+    client: Option<&'a Client<'a>>,
+    repo: Repo,
+    file: Option<PathBuf>,
+    cache: Cache,
+    /// When to write what is not yet in the file.
+    save_at: Option<Instant>,
+}
+
+impl<'a> Pulls<'a> {
+    pub fn open(
+        client: Option<&'a Client<'a>>,
+        host: &str,
+        repo: &Repo,
+        folder: Option<&Path>,
+        usage: CacheUse,
+    ) -> Result<Self> {
+        let file = folder.map(|folder| cache::path(folder, host, repo));
+        let cache = file
+            .as_deref()
+            .filter(|_| usage == CacheUse::Check)
+            .and_then(Cache::load)
+            .unwrap_or_default();
+        let mut pulls = Self { client, repo: repo.clone(), file, cache, save_at: None };
+        if let Some(client) = client.filter(|_| pulls.cache.synced_at > 0) {
+            pulls
+                .forget_changed(client)
+                .map_err(|error| anyhow!("cannot ask GitHub which PRs have changed: {error}"))?;
+        }
+        Ok(pulls)
+    }
+
+    /// The repository's present name.
+    pub fn repo(&self) -> &Repo {
+        self.cache.name.as_ref().unwrap_or(&self.repo)
+    }
+
+    pub fn get(&self, number: u64) -> Option<&PullData> {
+        self.cache.pulls.get(&number)?.pull.as_ref()
+    }
+
+    pub fn of_commit(&self, id: &str) -> &[u64] {
+        self.cache.commits.get(id).and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    fn forget_changed(&mut self, client: &Client) -> Result<()> {
+        let cache = &mut self.cache;
+        let horizon = cache.synced_at.saturating_sub(SYNC_MARGIN);
+        // Pages come one by one and batches six at a time, so past this refilling is cheaper.
+        let most_pages = 2 + cache.pulls.len() / (4 * PULL_BATCH);
+        let (mut cursor, mut started) = (None, None);
+        cache.commits.retain(|_, pulls| pulls.is_some());
+        for _ in 0..most_pages {
+            let query = queries::recently_updated(&self.repo, cursor.as_deref());
+            let repository = client.persist(async || queries::ask_whole(client, &query).await)?;
+            let now = *started.get_or_insert(client.clock.get());
+            if now.saturating_sub(cache.filled_at) > LIFETIME {
+                break;
+            }
+            cache.name = Repo::parse(queries::text(&repository["nameWithOwner"]));
+            let page = &repository["pullRequests"];
+            for node in queries::nodes(page) {
+                let (number, updated_at) =
+                    (node["number"].as_u64().unwrap_or_default(), queries::updated_at(node));
+                // `updatedAt` counts whole seconds, so an edit just after a fetch may not move it.
+                let is_current = |record: &Record| {
+                    record.pull.as_ref().is_some_and(|pull| {
+                        pull.updated_at == updated_at && pull.merge_commit.is_some()
+                    }) && updated_at.saturating_add(1) < record.fetched_at
+                };
+                if !cache.pulls.get(&number).is_some_and(is_current) {
+                    cache.pulls.remove(&number);
+                    let commit = queries::text(&node["mergeCommit"]["oid"]);
+                    if cache
+                        .commits
+                        .get(commit)
+                        .is_some_and(|known| !known.iter().flatten().any(|n| *n == number))
+                    {
+                        cache.commits.remove(commit);
+                    }
+                }
+            }
+            let is_past_horizon =
+                queries::nodes(page).any(|node| queries::updated_at(node) < horizon);
+            cursor = queries::next_page(page).filter(|_| !is_past_horizon);
+            if cursor.is_none() {
+                cache.synced_at = now;
+                self.save_at = Some(Instant::now());
+                return Ok(());
+            }
+        }
+        *cache = Cache::default();
+        Ok(())
+    }
+
+    pub fn fetch(&mut self, numbers: impl IntoIterator<Item = u64>) -> Result<()> {
+        // GraphQL's integers end here, and so do PR numbers.
+        let is_wanted = |number: &u64| {
+            (1..=i32::MAX as u64).contains(number) && !self.cache.pulls.contains_key(number)
+        };
+        let wanted: BTreeSet<u64> = numbers.into_iter().filter(is_wanted).collect();
+        let result = self.online(wanted.len(), |this, client| {
+            let repo = this.repo.clone();
+            let mut unfinished = Vec::new();
+            let mut store = |&number: &u64, node: serde_json::Value, name: &str| {
+                let pull = node.is_object().then(|| queries::pull_data(&node));
+                match (pull, queries::next_page(&node["labels"])) {
+                    (Some(pull), Some(cursor)) => unfinished.push((pull, cursor)),
+                    (pull, _) => this.store(client, name, |cache, fetched_at| {
+                        drop(cache.pulls.insert(number, Record { pull, fetched_at }))
+                    }),
+                }
+            };
+            let query = |numbers: &[u64]| queries::pulls(&repo, numbers);
+            batch::run(
+                client,
+                wanted.iter().copied().collect(),
+                Job { noun: "PRs", batch_size: PULL_BATCH, query: &query, store: &mut store },
+            )?;
+            unfinished
+                .into_iter()
+                .try_for_each(|(pull, cursor)| this.finish_labels(client, pull, cursor))
+        });
+        let missing = wanted.iter().filter(|number| !self.cache.pulls.contains_key(number));
+        self.explain(result, "PR", missing.map(|number| format!("#{number}")).collect())
+    }
+
+    fn finish_labels(&mut self, client: &Client, mut pull: PullData, cursor: String) -> Result<()> {
+        const MOST_PAGES: usize = 20;
+        let mut cursor = Some(cursor);
+        for _ in 0..MOST_PAGES {
+            let Some(after) = cursor else { break };
+            let query = queries::more_labels(&self.repo, pull.number, &after);
+            let repository = client.persist(async || queries::ask_whole(client, &query).await)?;
+            let labels = &repository["pullRequest"]["labels"];
+            pull.labels.extend(queries::names(labels));
+            cursor = queries::next_page(labels);
+        }
+        self.store(client, "", |cache, fetched_at| {
+            drop(cache.pulls.insert(pull.number, Record { pull: Some(pull), fetched_at }))
+        });
+        Ok(())
+    }
+
+    pub fn fetch_commits(&mut self, ids: impl IntoIterator<Item = String>) -> Result<()> {
+        let wanted: BTreeSet<String> =
+            ids.into_iter().filter(|id| !self.cache.commits.contains_key(id)).collect();
+        let result = self.online(wanted.len(), |this, client| {
+            let repo = this.repo.clone();
+            let mut store = |id: &String, node: serde_json::Value, name: &str| {
+                let ours = queries::nodes(&node["associatedPullRequests"]).filter(|pull| {
+                    pull["merged"] == true && pull["repository"]["nameWithOwner"] == name
+                });
+                let numbers = node
+                    .is_object()
+                    .then(|| ours.filter_map(|pull| pull["number"].as_u64()).collect());
+                this.store(client, name, |cache, _| {
+                    drop(cache.commits.insert(id.clone(), numbers))
+                });
+            };
+            let query = |ids: &[String]| queries::commits(&repo, ids);
+            batch::run(
+                client,
+                wanted.iter().cloned().collect(),
+                Job { noun: "commits", batch_size: COMMIT_BATCH, query: &query, store: &mut store },
+            )
+        });
+        let missing = wanted.iter().filter(|id| !self.cache.commits.contains_key(*id));
+        self.explain(result, "commit", missing.map(|id| id.chars().take(12).collect()).collect())
+    }
+
+    fn online(
+        &mut self,
+        wanted: usize,
+        fetch: impl FnOnce(&mut Self, &Client) -> Result<()>,
+    ) -> Result<()> {
+        match self.client {
+            _ if wanted == 0 => Ok(()),
+            Some(client) => fetch(self, client),
+            None => Err(anyhow!("the cache lacks them; run once without --offline")),
+        }
+    }
+
+    fn explain(&self, result: Result<()>, noun: &str, missing: Vec<String>) -> Result<()> {
+        const MOST_NAMED: usize = 100;
+        result.map_err(|error| {
+            let mut names = missing[..missing.len().min(MOST_NAMED)].join(", ");
+            if missing.len() > MOST_NAMED {
+                names.push_str(&format!(" and {} more", missing.len() - MOST_NAMED));
+            }
+            let kept = if self.client.is_some() { " The next run resumes from here." } else { "" };
+            anyhow!(
+                "cannot get {}: {error}\nMissing: {names}\nNothing was written.{kept}",
+                count(missing.len(), noun)
+            )
+        })
+    }
+
+    fn store(&mut self, client: &Client, name: &str, insert: impl FnOnce(&mut Cache, u64)) {
+        let now = client.clock.get();
+        if self.cache.synced_at == 0 {
+            (self.cache.synced_at, self.cache.filled_at) = (now, now);
+        }
+        if let Some(name) = Repo::parse(name) {
+            self.cache.name = Some(name);
+        }
+        insert(&mut self.cache, now);
+        if *self.save_at.get_or_insert_with(|| Instant::now() + SAVE_EVERY) <= Instant::now() {
+            let started = Instant::now();
+            self.save();
+            // However large the file grows, saving takes a twentieth of the time at most.
+            self.save_at = Some(Instant::now() + SAVE_EVERY.max(started.elapsed() * 20));
+        }
+    }
+
+    fn save(&mut self) {
+        let (Some(client), Some(file), Some(_)) = (self.client, &self.file, self.save_at.take())
+        else {
+            return;
+        };
+        if let Err(error) = self.cache.save(file) {
+            (client.report)(Progress::Warning(&format!(
+                "the cache is not kept: {error:#}; set RELNOTE_CACHE_DIR"
+            )));
+            self.file = None;
+        }
+    }
+}
+
+/// A run that fails keeps what it fetched, too.
+impl Drop for Pulls<'_> {
+    fn drop(&mut self) {
+        self.save();
+    }
+}

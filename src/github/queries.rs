@@ -1,0 +1,159 @@
+//! The GraphQL that relnote sends. Only numbers and commit ids are written into a query; names
+//! and cursors go as variables.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::client::{Client, Failure};
+use crate::model::Repo;
+
+/// What relnote knows of a PR.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PullData {
+    pub number: u64,
+    pub title: String,
+    pub body: String,
+    /// Absent for a deleted account.
+    pub author: Option<String>,
+    pub labels: Vec<String>,
+    pub branch: String,
+    /// Absent unless it was merged.
+    pub merge_commit: Option<String>,
+    pub updated_at: u64,
+}
+
+const PULL_FRAGMENT: &str = "fragment P on PullRequest { number title body merged updatedAt \
+    headRefName author { __typename login } mergeCommit { oid } \
+    labels(first: 100) { nodes { name } pageInfo { hasNextPage endCursor } } }";
+
+fn request(repo: &Repo, fields: &str, fragment: &str, cursor: Option<&str>) -> Value {
+    let paging = if fields.contains("$after") { ", $after: String" } else { "" };
+    let query = format!(
+        "query($owner: String!, $name: String!{paging}) {{ repository(owner: $owner, name: $name) \
+         {{ nameWithOwner {fields} }} }} {fragment}"
+    );
+    let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
+    if let Some(cursor) = cursor {
+        variables["after"] = cursor.into();
+    }
+    json!({ "query": query, "variables": variables })
+}
+
+/// The field that answers the key at `index` of a batch.
+pub fn alias(index: usize) -> String {
+    format!("a{index}")
+}
+
+pub fn pulls(repo: &Repo, numbers: &[u64]) -> Value {
+    let field =
+        |(index, number)| format!("{}: pullRequest(number: {number}) {{ ...P }} ", alias(index));
+    request(repo, &numbers.iter().enumerate().map(field).collect::<String>(), PULL_FRAGMENT, None)
+}
+
+pub fn commits(repo: &Repo, ids: &[String]) -> Value {
+    let fragment = "fragment C on Commit { associatedPullRequests(first: 25) { nodes { number merged repository { nameWithOwner } } } }";
+    let field = |(index, id)| format!("{}: object(oid: \"{id}\") {{ ...C }} ", alias(index));
+    request(repo, &ids.iter().enumerate().map(field).collect::<String>(), fragment, None)
+}
+
+pub fn more_labels(repo: &Repo, number: u64, cursor: &str) -> Value {
+    let fields = format!(
+        "pullRequest(number: {number}) {{ labels(first: 100, after: $after) {{ nodes {{ name }} pageInfo {{ hasNextPage endCursor }} }} }}"
+    );
+    request(repo, &fields, "", Some(cursor))
+}
+
+pub fn recently_updated(repo: &Repo, cursor: Option<&str>) -> Value {
+    let fields = "pullRequests(states: MERGED, first: 100, after: $after, orderBy: {field: UPDATED_AT, direction: DESC}) \
+        { nodes { number updatedAt mergeCommit { oid } } pageInfo { hasNextPage endCursor } }";
+    request(repo, fields, "", cursor)
+}
+
+/// A reply's repository, and the errors about single fields of it.
+pub struct Answer {
+    pub repository: Value,
+    pub errors: Vec<Value>,
+}
+
+pub async fn ask(client: &Client<'_>, query: &Value) -> Result<Answer, Failure> {
+    let no_repo = || {
+        let (owner, name) = (text(&query["variables"]["owner"]), text(&query["variables"]["name"]));
+        Failure::Final(format!(
+            "{} has no repository {owner}/{name} that the token may read; check --repo and the token",
+            client.endpoint.host
+        ))
+    };
+    let mut reply = match client.query(query).await {
+        Err(Failure::Missing) => {
+            return Err(Failure::Final(format!(
+                "{} has no GraphQL API; check GITHUB_API_URL",
+                client.endpoint.graphql
+            )));
+        }
+        reply => reply?,
+    };
+    let errors = reply["errors"].as_array().cloned().unwrap_or_default();
+    if let Some(repository) =
+        reply.pointer_mut("/data/repository").filter(|found| found.is_object())
+    {
+        return Ok(Answer { repository: repository.take(), errors });
+    }
+    let error = errors.first().unwrap_or(&Value::Null);
+    let why = format!("GitHub could not run the query ({})", client.quote(text(&error["message"])));
+    Err(match text(&error["type"]) {
+        "NOT_FOUND" => no_repo(),
+        "FORBIDDEN" | "INSUFFICIENT_SCOPES" => {
+            Failure::Final(format!("{why}; check what the token may do"))
+        }
+        _ => Failure::Passing(why),
+    })
+}
+
+/// As [`ask`], for a query that is of no use unless all of it is answered.
+pub async fn ask_whole(client: &Client<'_>, query: &Value) -> Result<Value, Failure> {
+    let answer = ask(client, query).await?;
+    match answer.errors.first() {
+        Some(error) => Err(Failure::Passing(format!(
+            "GitHub answered in part ({})",
+            client.quote(text(&error["message"]))
+        ))),
+        None => Ok(answer.repository),
+    }
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn nodes(connection: &Value) -> impl Iterator<Item = &Value> {
+    connection["nodes"].as_array().into_iter().flatten().filter(|node| node.is_object())
+}
+
+pub fn next_page(connection: &Value) -> Option<String> {
+    let page = &connection["pageInfo"];
+    page["endCursor"].as_str().filter(|_| page["hasNextPage"] == true).map(str::to_owned)
+}
+
+pub fn names(labels: &Value) -> impl Iterator<Item = String> {
+    nodes(labels).map(|label| text(&label["name"]).to_owned())
+}
+
+pub fn updated_at(node: &Value) -> u64 {
+    humantime::parse_rfc3339(text(&node["updatedAt"])).map_or(u64::MAX, super::client::seconds)
+}
+
+pub fn pull_data(node: &Value) -> PullData {
+    let author = &node["author"];
+    let suffix = if author["__typename"] == "Bot" { "[bot]" } else { "" };
+    PullData {
+        number: node["number"].as_u64().unwrap_or_default(),
+        title: text(&node["title"]).to_owned(),
+        body: text(&node["body"]).to_owned(),
+        author: author["login"].as_str().map(|login| format!("{login}{suffix}")),
+        labels: names(&node["labels"]).collect(),
+        branch: text(&node["headRefName"]).to_owned(),
+        merge_commit: (node["merged"] == true)
+            .then(|| text(&node["mergeCommit"]["oid"]).to_owned()),
+        updated_at: updated_at(node),
+    }
+}

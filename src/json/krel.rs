@@ -1,0 +1,194 @@
+//! The JSON of kubernetes/release, from which the Kubernetes release-notes website is built.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::Result;
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::model::{Action, Decision, DocLink, Entry, Field, Kind, Notes, Pull, Sig};
+use crate::text::marker::Urgency;
+
+/// What GitHub's REST API, and so krel, calls a deleted account.
+const GHOST: &str = "ghost";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Note {
+    #[serde(default, deserialize_with = "or_default")]
+    commit: String,
+    text: String,
+    #[serde(default, skip_deserializing)]
+    markdown: String,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    documentation: Vec<DocLink>,
+    #[serde(default, deserialize_with = "or_default")]
+    author: String,
+    #[serde(default, skip_deserializing)]
+    author_url: String,
+    #[serde(default, deserialize_with = "or_default")]
+    pr_url: String,
+    pr_number: Option<u64>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    areas: Vec<String>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<Kind>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    sigs: Vec<Sig>,
+    #[serde(flatten)]
+    flags: Flags,
+    /// Ours, and ignored by krel: the PRs whose notes were merged into this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    merged_pulls: Vec<Pull>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Flags {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    feature: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    duplicate: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    duplicate_kind: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    action_required: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    do_not_publish: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_mapped: bool,
+}
+
+/// Go writes an empty list as `null`.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_default())
+}
+
+/// The notes in file order. A repeated key, as a bad git merge leaves, loses neither note.
+struct Draft(Vec<(u64, Note)>);
+
+impl<'de> Deserialize<'de> for Draft {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Draft {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("notes keyed by PR number")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut pairs: A) -> Result<Self, A::Error> {
+        while let Some(key) = pairs.next_key::<String>()? {
+            let not_notes = || {
+                A::Error::custom(format!(
+                    "expected relnote's or krel's notes, but \"{key}\" is no PR number"
+                ))
+            };
+            let note: Note = pairs
+                .next_value()
+                .map_err(|e| if key.parse::<u64>().is_ok() { e } else { not_notes() })?;
+            self.0.push((note.pr_number.or(key.parse().ok()).ok_or_else(not_notes)?, note));
+        }
+        Ok(self)
+    }
+}
+
+pub fn read(file: &str, text: &str) -> Result<Notes> {
+    let mut notes = Notes::default();
+    for (number, note) in super::parse::<Draft>(file, text)?.0 {
+        let pull = Pull {
+            number,
+            authors: Some(note.author).filter(|login| !login.is_empty()).into_iter().collect(),
+            commit: Some(note.commit).filter(|commit| !commit.is_empty()).map(Into::into),
+            ..Pull::from_url(&note.pr_url).unwrap_or_default()
+        };
+        let urgency = Urgency::of(&note.text);
+        let mut entry = Entry {
+            text: note.text.trim().replace("\r\n", "\n"),
+            pulls: [pull].into_iter().chain(note.merged_pulls).collect(),
+            sigs: note.sigs,
+            areas: note.areas,
+            kinds: note.kinds,
+            action_required: note.flags.action_required || urgency.is_required(),
+            documentation: note.documentation,
+            do_not_publish: note.flags.do_not_publish,
+            mapped: note.flags.is_mapped,
+            ..Entry::default()
+        };
+        if entry.action_required && !entry.mapped && matches!(urgency, Urgency::Denied(_)) {
+            entry.action_required = false;
+            let reason = "krel marked it urgent, but it says that no action is required";
+            notes.decisions.push(Decision::about(
+                &entry,
+                Action::Edited,
+                "no-action-required",
+                reason,
+            ));
+        }
+        notes.entries.push(entry);
+    }
+    Ok(notes)
+}
+
+/// krel's format has one note a PR, so a PR's second note becomes a paragraph of its first, and
+/// a note without a PR has no place. `bullet` gives an entry's markdown.
+pub fn write(notes: &Notes, bullet: impl Fn(&Entry) -> String) -> Result<String> {
+    let mut joined: BTreeMap<(String, &str), Entry> = BTreeMap::new();
+    for entry in &notes.entries {
+        let Some(pull) = entry.pulls.first() else { continue };
+        let mut entry = entry.clone();
+        entry.forget_guess(Field::Kinds);
+        entry.forget_guess(Field::Areas);
+        let key = (pull.number.to_string(), pull.repo.as_ref().map_or("", |repo| repo.as_str()));
+        match joined.get_mut(&key) {
+            Some(first) => first.join(entry),
+            None => drop(joined.insert(key, entry)),
+        }
+    }
+    let mut draft = BTreeMap::new();
+    for ((number, repo), mut entry) in joined {
+        entry.settle();
+        let key = if draft.contains_key(&number) { format!("{repo}#{number}") } else { number };
+        draft.insert(key, note(bullet(&entry), entry));
+    }
+    super::pretty(&draft)
+}
+
+fn note(markdown: String, mut entry: Entry) -> Note {
+    let pull = entry.pulls.remove(0);
+    let author = pull.authors.first().map_or(GHOST, String::as_str);
+    let credit_only = |pull: Pull| Pull {
+        repo: pull.repo,
+        number: pull.number,
+        authors: pull.authors,
+        host: pull.host,
+        ..Pull::default()
+    };
+    Note {
+        commit: pull.commit.as_deref().unwrap_or_default().to_owned(),
+        text: entry.text,
+        markdown,
+        documentation: entry.documentation,
+        author: author.to_owned(),
+        author_url: pull.author_url(author),
+        pr_url: pull.url().unwrap_or_default(),
+        pr_number: Some(pull.number),
+        flags: Flags {
+            feature: entry.kinds.contains(&Kind::new("feature")),
+            duplicate: entry.sigs.len() > 1,
+            duplicate_kind: entry.kinds.len() > 1,
+            action_required: entry.action_required,
+            do_not_publish: entry.do_not_publish,
+            is_mapped: entry.mapped,
+        },
+        areas: entry.areas,
+        kinds: entry.kinds,
+        sigs: entry.sigs,
+        merged_pulls: entry.pulls.into_iter().map(credit_only).collect(),
+    }
+}

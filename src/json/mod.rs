@@ -1,0 +1,93 @@
+//! Our notes JSON, and krel's.
+
+pub mod krel;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::model::Notes;
+
+const SCHEMA: u64 = 1;
+
+/// Whether a text is meant as JSON, even if it is broken.
+pub fn is_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let opens = |open: char, next: &[char]| {
+        text.strip_prefix(open)
+            .map(str::trim_start)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(next))
+    };
+    (text.starts_with('{') && !text.starts_with("{{") && !text.starts_with("{%"))
+        || opens('[', &['{'])
+}
+
+/// Reads either format, told apart by content.
+pub fn read(file: &str, text: &str) -> Result<Notes> {
+    #[derive(Deserialize)]
+    struct Probe {
+        schema: Option<u64>,
+        entries: Option<IgnoredAny>,
+    }
+    ensure!(
+        text.trim_start().starts_with('{'),
+        "{file}:1: notes JSON is an object, as `relnote parse` or krel writes it"
+    );
+    let notes = match parse(file, text)? {
+        Probe { schema: None, entries: None } => krel::read(file, text)?,
+        Probe { schema: Some(SCHEMA), .. } => parse(file, text)?,
+        Probe { schema: None, .. } => {
+            bail!("{file}:1: \"schema\" is missing; add \"schema\": {SCHEMA}")
+        }
+        Probe { schema: Some(other), .. } => {
+            bail!(
+                "{file}:1: this is schema {other}, and this relnote reads schema {SCHEMA}; upgrade relnote"
+            )
+        }
+    };
+    if let Some(long) = notes.entries.iter().find(|entry| entry.text.len() > limits::NOTE_BYTES) {
+        bail!(
+            "{file}: {} is longer than {}; split it",
+            long.name(),
+            limits::describe(limits::NOTE_BYTES)
+        );
+    }
+    Ok(notes)
+}
+
+pub fn parse<'a, T: Deserialize<'a>>(file: &str, text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let problem =
+            crate::text::excerpt(message.split(" at line ").next().unwrap_or_default(), 200);
+        let remedy = if error.is_eof() {
+            "the file is cut short, so make it again"
+        } else {
+            "correct the JSON there"
+        };
+        anyhow!("{file}:{}:{}: {problem}; {remedy}", error.line(), error.column())
+    })
+}
+
+/// Notes as they are stored, and as a template sees them.
+#[derive(Serialize)]
+pub struct Document<'a> {
+    schema: u64,
+    #[serde(flatten)]
+    notes: &'a Notes,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(notes: &'a Notes) -> Self {
+        Self { schema: SCHEMA, notes }
+    }
+}
+
+pub fn write(notes: &Notes) -> Result<String> {
+    pretty(&Document::new(notes))
+}
+
+pub fn pretty(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}

@@ -1,0 +1,241 @@
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Pull, Release, Sig, is_false};
+
+/// One note, with the pull requests that it credits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Markdown, without the attribution.
+    pub text: String,
+    /// The first is the PR whose text is shown.
+    #[serde(default)]
+    pub pulls: Vec<Pull>,
+    #[serde(default)]
+    pub sigs: Vec<Sig>,
+    #[serde(default)]
+    pub areas: Vec<String>,
+    #[serde(default)]
+    pub kinds: Vec<Kind>,
+    #[serde(default)]
+    pub action_required: bool,
+    #[serde(default)]
+    pub inferred: Vec<Field>,
+    #[serde(default)]
+    pub release: Option<Release>,
+    /// The other releases that listed the same note.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_in: Vec<Release>,
+    #[serde(default)]
+    pub origin: Option<Origin>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<Notice>,
+    /// The parent bullet or lead-in without which the text would lose its subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<Arc<str>>,
+    /// Bracketed words after the attribution that are no SIGs, such as `Windows`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub documentation: Vec<DocLink>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cve: Option<Box<Cve>>,
+    /// The text as it was read, once something has changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_text: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub do_not_publish: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub mapped: bool,
+    /// The text is an editor's, from a map that relnote applied.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub text_is_mapped: bool,
+    /// The source ended this note with `...`, so a whole copy is preferred.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub cut_off: bool,
+}
+
+impl Entry {
+    pub fn number(&self) -> Option<u64> {
+        self.pulls.first().map(|pull| pull.number)
+    }
+
+    /// The text that the entry was read with.
+    pub fn source(&self) -> &str {
+        self.source_text.as_deref().unwrap_or(&self.text)
+    }
+
+    /// Replaces the text, and remembers what was read.
+    pub fn reword(&mut self, text: String) {
+        let before = std::mem::replace(&mut self.text, text);
+        self.source_text.get_or_insert(before);
+    }
+
+    pub fn releases(&self) -> impl Iterator<Item = &Release> {
+        self.release.iter().chain(&self.also_in)
+    }
+
+    pub fn is_inferred(&self, field: Field) -> bool {
+        self.inferred.contains(&field)
+    }
+
+    pub fn mark_inferred(&mut self, field: Field) {
+        self.inferred.push(field);
+        self.inferred.sort_unstable();
+        self.inferred.dedup();
+    }
+
+    /// Empties a field if it holds a guess.
+    pub fn forget_guess(&mut self, field: Field) {
+        if self.is_inferred(field) {
+            self.inferred.retain(|other| *other != field);
+            match field {
+                Field::Areas => self.areas.clear(),
+                Field::Kinds => self.kinds.clear(),
+            }
+        }
+    }
+
+    /// Takes on all that another entry has but its text. A stated kind or area outranks a guess.
+    /// Repeats stay until [`Entry::settle`], so that merging many entries takes linear time.
+    pub fn absorb(&mut self, mut other: Entry) {
+        for (field, ours, theirs) in [
+            (Field::Areas, !self.areas.is_empty(), !other.areas.is_empty()),
+            (Field::Kinds, !self.kinds.is_empty(), !other.kinds.is_empty()),
+        ] {
+            if theirs && !other.is_inferred(field) {
+                self.forget_guess(field);
+            } else if ours {
+                other.forget_guess(field);
+            } else if theirs {
+                self.mark_inferred(field);
+            }
+        }
+        self.pulls.append(&mut other.pulls);
+        self.sigs.append(&mut other.sigs);
+        self.areas.append(&mut other.areas);
+        self.kinds.append(&mut other.kinds);
+        self.tags.append(&mut other.tags);
+        self.documentation.append(&mut other.documentation);
+        self.action_required |= other.action_required;
+        self.notice = self.notice.or(other.notice);
+        self.cve = self.cve.take().or(other.cve);
+    }
+
+    /// As [`Entry::absorb`], with the other's text as a further paragraph.
+    pub fn join(&mut self, other: Entry) {
+        self.text.extend(["\n\n", &other.text]);
+        self.absorb(other);
+    }
+
+    /// Removes the repeats that [`Entry::absorb`] leaves.
+    pub fn settle(&mut self) {
+        let mut first_of: HashMap<u64, usize> = HashMap::default();
+        for pull in std::mem::take(&mut self.pulls) {
+            let at = *first_of.entry(pull.number).or_insert(self.pulls.len());
+            match self.pulls[at..].iter_mut().find(|kept| kept.is(&pull)) {
+                Some(kept) => {
+                    kept.repo = kept.repo.take().or(pull.repo);
+                    kept.authors.extend(pull.authors);
+                    keep_first(&mut kept.authors);
+                }
+                None => self.pulls.push(pull),
+            }
+        }
+        self.sigs.sort_unstable();
+        self.sigs.dedup();
+        keep_first(&mut self.areas);
+        keep_first(&mut self.kinds);
+        keep_first(&mut self.tags);
+        keep_first(&mut self.documentation);
+    }
+
+    /// A notice that is a passage of its own rather than a bullet.
+    pub fn is_passage(&self) -> bool {
+        self.notice.is_some() && self.pulls.is_empty()
+    }
+
+    /// Whether an operator must read it before upgrading.
+    pub fn is_urgent(&self) -> bool {
+        self.action_required || self.notice.is_some()
+    }
+
+    /// How messages name the entry.
+    pub fn name(&self) -> String {
+        match (self.number(), &self.origin) {
+            (Some(number), _) => format!("#{number}"),
+            (None, Some(origin)) => format!("the note at {origin}"),
+            (None, None) => "a note without a PR".to_owned(),
+        }
+    }
+}
+
+fn keep_first<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
+    items.dedup();
+    if items.len() > 1 {
+        let mut seen = HashSet::default();
+        items.retain(|item| seen.insert(item.clone()));
+    }
+}
+
+/// A field that can be guessed from the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Field {
+    Areas,
+    Kinds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Notice {
+    KnownIssue,
+    Security,
+    Upgrade,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin {
+    pub file: Arc<str>,
+    pub line: usize,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DocLink {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(default)]
+    pub url: String,
+    /// `KEP`, `official` or `external`.
+    #[serde(default, rename = "type")]
+    pub category: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cve {
+    pub id: String,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issue: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vector: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<String>,
+    #[serde(default, alias = "linkedPRs", skip_serializing_if = "Vec::is_empty")]
+    pub linked_pulls: Vec<u64>,
+}

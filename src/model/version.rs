@@ -1,0 +1,178 @@
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+/// A version as projects write them: `v1.2`, `1.2.0-rc.1`, `1.2.0-rc1`, `1.2.0a1`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub major: u64,
+    pub minor: u64,
+    pub patch: u64,
+    pre: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Part {
+    Number(u64),
+    Word(String),
+}
+
+impl Version {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        let text = text.split_once('+').map_or(text, |(version, _build)| version);
+        let core_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+        let (core, mut rest) = text.split_at(core_end);
+        let mut numbers = core.split('.').map(|number| number.parse::<u64>().ok());
+        let (major, minor) = (numbers.next()??, numbers.next()??);
+        let patch = numbers.next().unwrap_or(Some(0))?;
+        if numbers.next().is_some() {
+            return None;
+        }
+        let mut pre = Vec::new();
+        while !rest.is_empty() {
+            rest = rest.strip_prefix(['-', '.']).unwrap_or(rest);
+            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+            let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+            let (part, tail) = rest.split_at(digits.max(letters));
+            pre.push(match part {
+                "" => return None,
+                "a" => Part::Word("alpha".to_owned()),
+                "b" => Part::Word("beta".to_owned()),
+                _ => part.parse().map_or_else(|_| Part::Word(part.to_lowercase()), Part::Number),
+            });
+            rest = tail;
+        }
+        Some(Self { major, minor, patch, pre })
+    }
+
+    pub fn is_prerelease(&self) -> bool {
+        !self.pre.is_empty()
+    }
+
+    /// The minor line that it belongs to.
+    pub fn line(&self) -> (u64, u64) {
+        (self.major, self.minor)
+    }
+
+    /// What a pre-release and its final release share.
+    pub fn core(&self) -> (u64, u64, u64) {
+        (self.major, self.minor, self.patch)
+    }
+}
+
+impl Ord for Version {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.core(), self.pre.is_empty(), &self.pre).cmp(&(
+            other.core(),
+            other.pre.is_empty(),
+            &other.pre,
+        ))
+    }
+}
+
+impl PartialOrd for Version {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// A release keeps the spelling of its source, and compares as a version.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Release(Arc<(Version, String)>);
+
+impl Release {
+    pub fn parse(name: &str) -> Option<Self> {
+        Some(Self(Arc::new((Version::parse(name)?, name.to_owned()))))
+    }
+
+    pub fn numbered((major, minor, patch): (u64, u64, u64)) -> Self {
+        let version = Version { major, minor, patch, pre: Vec::new() };
+        Self(Arc::new((version, format!("v{major}.{minor}.{patch}"))))
+    }
+
+    /// The release that a branch or folder such as `release-1.33` is for.
+    pub fn of_branch(name: &str) -> Option<Self> {
+        let version = name.strip_prefix("release-").or_else(|| name.strip_prefix("release/"))?;
+        Some(Self::numbered(Version::parse(version.trim_end_matches(".x"))?.core()))
+    }
+
+    pub fn version(&self) -> &Version {
+        &self.0.0
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0.1
+    }
+}
+
+impl PartialEq for Release {
+    fn eq(&self, other: &Self) -> bool {
+        self.version() == other.version()
+    }
+}
+
+impl Eq for Release {}
+
+impl Ord for Release {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.version().cmp(other.version())
+    }
+}
+
+impl PartialOrd for Release {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl FromStr for Release {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::parse(name).ok_or_else(|| format!("`{name}` is not a version; write it like v1.2.0"))
+    }
+}
+
+impl TryFrom<String> for Release {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl Serialize for Release {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_compare_as_versions() {
+        let rising = ["1.9.9", "v1.10.0a1", "1.10.0-beta.2", "1.10.0-rc2", "1.10.0-rc.10", "v1.10"];
+        let versions: Vec<_> = rising.iter().map(|v| Version::parse(v).unwrap()).collect();
+        assert!(versions.windows(2).all(|pair| pair[0] < pair[1]));
+    }
+
+    #[test]
+    fn other_numbers_are_no_versions() {
+        for text in ["v2", "10.0.0.1", "1.x", "1.2.3/4", "1..2", ""] {
+            assert_eq!(Version::parse(text), None, "{text}");
+        }
+    }
+}

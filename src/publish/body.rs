@@ -1,0 +1,93 @@
+//! The body of the release-notes PR: what is new, edited and gone, and what needs an eye.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::model::{Action, Entry, Notes, Pull, Severity};
+use crate::text::{count, digest, escape, excerpt};
+
+/// `old` and `new` are the entries of the last draft and of this one.
+pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> String {
+    let first_pulls = |entries: &'_ [Entry]| -> BTreeMap<u64, Entry> {
+        entries.iter().filter_map(|entry| Some((entry.number()?, entry.clone()))).collect()
+    };
+    let (old, current) = (first_pulls(old), first_pulls(new));
+    let reasons: HashMap<u64, &str> = notes
+        .decisions
+        .iter()
+        .filter(|decision| decision.action != Action::Edited)
+        .filter_map(|decision| Some((decision.pull?, decision.reason.as_str())))
+        .collect();
+    let example = new.iter().chain(old.values()).flat_map(|entry| &entry.pulls).next();
+    let line = |number: Option<u64>, text: &str| {
+        let url =
+            number.zip(example).and_then(|(number, pull)| Pull { number, ..pull.clone() }.url());
+        let name = number.map_or(String::new(), |number| {
+            url.map_or(format!("#{number}: "), |url| format!("[#{number}]({url}): "))
+        });
+        format!(
+            "- {name}{}\n",
+            escape::mentions(&escape::html(escape::blocks(excerpt(text, 200), usize::MAX)))
+        )
+    };
+    let (mut added, mut edited, mut attention) = (Vec::new(), Vec::new(), Vec::new());
+    for (&number, entry) in &current {
+        let before = old.get(&number);
+        match before {
+            None => added.push(line(Some(number), &entry.text)),
+            Some(before) if digest(&before.text) != digest(&entry.text) => {
+                edited.push(line(Some(number), &entry.text))
+            }
+            Some(before)
+                if before.kinds != entry.kinds
+                    || before.action_required != entry.action_required =>
+            {
+                edited.push(line(Some(number), "moved to another section"));
+            }
+            Some(_) => {}
+        }
+        if entry.action_required && before.is_none_or(|before| !before.action_required) {
+            attention.push(line(Some(number), "newly urgent; check that it says what to do"));
+        }
+    }
+    let gone = old.keys().filter(|number| !current.contains_key(number));
+    let gone: Vec<String> = gone
+        .map(|&number| {
+            line(Some(number), reasons.get(&number).unwrap_or(&"it is no longer among the PRs"))
+        })
+        .collect();
+    let reviewed: HashSet<u64> =
+        notes.entries.iter().filter(|entry| entry.mapped).filter_map(Entry::number).collect();
+    let is_open = |severity, pull: Option<u64>| {
+        severity > Severity::Note || pull.is_some_and(|pull| !reviewed.contains(&pull))
+    };
+    let mut findings: Vec<_> =
+        notes.findings.iter().filter(|finding| is_open(finding.severity, finding.pull)).collect();
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    attention.extend(findings.iter().map(|finding| line(finding.pull, &finding.message)));
+    let summary = format!(
+        "The draft has {}, of which {} not yet reviewed. Since the last draft: {} new, {} edited, {} gone.\n",
+        count(current.len(), "note"),
+        current.keys().filter(|number| !reviewed.contains(number)).count(),
+        added.len(),
+        edited.len(),
+        gone.len(),
+    );
+    let lists = [("Needs a look", attention), ("Edited", edited), ("Gone", gone), ("New", added)];
+    let with_lines = |most: usize| {
+        lists.iter().fold(summary.clone(), |body, (title, lines)| body + &list(title, lines, most))
+    };
+    let sizes = std::iter::successors(Some(512), |most| (*most > 0).then_some(most / 2));
+    sizes.map(with_lines).find(|body| body.chars().count() <= most_chars).unwrap_or_default()
+}
+
+fn list(title: &str, lines: &[String], most: usize) -> String {
+    let (shown, rest) = lines.split_at(most.min(lines.len()));
+    let more = if rest.is_empty() { String::new() } else { format!("- and {} more\n", rest.len()) };
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("\n### {title}\n\n{}{more}", shown.concat())
+    }
+}

@@ -1,0 +1,117 @@
+//! Which notes wait for an editor.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::curate::{self, Settings};
+use crate::maps::Maps;
+use crate::model::{Entry, Field, Notes};
+use crate::style::{self, Style};
+use crate::text::blank::Blank;
+use crate::text::marker;
+
+pub struct Item {
+    /// The note as it would be published now. Its text may be a map's, or blank.
+    pub entry: Entry,
+    pub is_hidden: bool,
+    /// The own note of each of its PRs, where that is known.
+    pub sources: Vec<(u64, Option<String>)>,
+    /// The note that an editor last saw, and what the PR says now.
+    pub changed: Option<(String, String)>,
+    pub suggestion: String,
+    pub doubts: Vec<String>,
+    /// Style remarks that have no safe fix.
+    pub remarks: Vec<String>,
+}
+
+/// The notes that are new, or whose source has changed since their map was made. Urgent and
+/// doubtful ones come first.
+pub fn waiting(read: Notes, settings: Settings, style: &Style) -> Vec<Item> {
+    let sources = curate::sources(&read.entries);
+    let unpublished = read.entries.clone();
+    let (notes, _) = curate::curate(read, Settings { polish: None, ..settings });
+    let mut doubts: HashMap<u64, Vec<String>> = HashMap::default();
+    for finding in notes.findings.iter().filter(|finding| finding.rule != "stale-map") {
+        finding
+            .pull
+            .iter()
+            .for_each(|&pull| doubts.entry(pull).or_default().push(finding.message.clone()));
+    }
+    let shown: HashSet<u64> =
+        notes.entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect();
+    let is_absent = |decision: &&crate::model::Decision| {
+        ["none", "no-note", "placeholder", "do-not-publish"].contains(&decision.rule.as_str())
+    };
+    let absent: HashSet<u64> =
+        notes.decisions.iter().filter(is_absent).filter_map(|decision| decision.pull).collect();
+    // A PR that is not published needs a look only if something about it is in doubt.
+    let needs_look = |number: u64| {
+        absent.contains(&number)
+            && !shown.contains(&number)
+            && (doubts.contains_key(&number)
+                || change_of(number, &sources, settings.maps).is_some())
+    };
+    let unpublished =
+        unpublished.into_iter().filter(|entry| entry.number().is_some_and(needs_look));
+    let mut items: Vec<Item> = Vec::new();
+    for (entry, is_hidden) in joined(notes.entries)
+        .map(|entry| (entry, false))
+        .chain(unpublished.map(|entry| (entry, true)))
+    {
+        let numbers = || entry.pulls.iter().map(|pull| pull.number);
+        let changed = numbers().find_map(|number| change_of(number, &sources, settings.maps));
+        if changed.is_none() && numbers().all(|number| !settings.maps.of(number).is_empty()) {
+            continue;
+        }
+        let basis = changed.as_ref().map_or(&entry.text, |(_, now)| now);
+        let basis = marker::strip(basis).unwrap_or_else(|| basis.clone());
+        let is_note = Blank::of(&basis).is_none();
+        let suggestion =
+            if is_note { style::polish(&basis, entry.action_required, style).0 } else { basis };
+        let remarks = if is_note {
+            style::check(&suggestion, entry.action_required, style)
+        } else {
+            Vec::new()
+        };
+        items.push(Item {
+            is_hidden,
+            sources: numbers().map(|number| (number, sources.get(&number).cloned())).collect(),
+            doubts: numbers().filter_map(|number| doubts.get(&number)).flatten().cloned().collect(),
+            remarks: remarks.into_iter().map(|remark| remark.message).collect(),
+            changed,
+            suggestion,
+            entry,
+        });
+    }
+    items.sort_by_key(|item| {
+        let is_placed = !item.entry.kinds.is_empty() && !item.entry.is_inferred(Field::Kinds);
+        (
+            !item.entry.action_required,
+            item.changed.is_none(),
+            item.doubts.is_empty(),
+            is_placed,
+            item.entry.number(),
+        )
+    });
+    items
+}
+
+fn change_of(number: u64, sources: &HashMap<u64, String>, maps: &Maps) -> Option<(String, String)> {
+    let (map, now) = (maps.of(number).last()?, sources.get(&number)?);
+    map.review.source_text.clone().filter(|_| map.is_stale(now)).map(|before| (before, now.clone()))
+}
+
+/// A map speaks for a whole PR, so a PR's several notes are reviewed as one.
+fn joined(entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
+    let mut by_pull: HashMap<u64, Entry> = HashMap::default();
+    for entry in entries {
+        let Some(number) = entry.number() else { continue };
+        match by_pull.get_mut(&number) {
+            Some(first) => first.join(entry),
+            None => drop(by_pull.insert(number, entry)),
+        }
+    }
+    by_pull.into_values().map(|mut entry| {
+        entry.settle();
+        entry
+    })
+}

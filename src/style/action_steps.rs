@@ -1,0 +1,46 @@
+use super::{Note, Remark, Rule, RuleDoc};
+use crate::text::verbs::{self, Form};
+use crate::text::{marker, mentions};
+
+pub const RULE: Rule = Rule {
+    doc: RuleDoc {
+        name: "action-steps",
+        summary: "An action-required note says what to do. Never fixed.",
+        bad: "The `--old` flag is gone.",
+        good: "The `--old` flag is gone; pass `--new` instead.",
+    },
+    check,
+};
+
+const CUES: [&str; 14] = [
+    "must",
+    "should",
+    "need",
+    "instead",
+    "make sure",
+    "have to",
+    "has to",
+    "you",
+    "in favor of",
+    "in favour of",
+    "replaced by",
+    "recommend",
+    "advise",
+    "migrate",
+];
+
+fn check(note: &Note) -> Vec<Remark> {
+    let text = marker::strip(note.text).filter(|_| note.action_required);
+    let text = text.as_deref().unwrap_or(note.text);
+    let gives_order = |clause: &str| {
+        let word = clause.split_whitespace().find(|word| !word.eq_ignore_ascii_case("please"));
+        word.and_then(verbs::look_up).is_some_and(|(_, form)| form == Form::Base)
+    };
+    if !note.action_required
+        || mentions(text, &CUES)
+        || text.split(['.', ';', ',', ':', '\n']).any(gives_order)
+    {
+        return Vec::new();
+    }
+    vec![Remark::suggest(0..note.text.len(), "say what users must do before or after they upgrade")]
+}

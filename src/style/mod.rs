@@ -1,0 +1,250 @@
+//! How a note should read: a file a rule, with safe fixes apart from suggestions.
+
+mod action_steps;
+mod backticks;
+mod capital;
+mod leading_bullet;
+mod past_tense;
+mod prefix_case;
+mod proper_names;
+mod punctuation;
+mod stage_case;
+mod user_focus;
+mod vague;
+mod vocabulary;
+mod whitespace;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use crate::text::spans::Spans;
+
+pub static RULES: [Rule; 12] = [
+    whitespace::RULE,
+    leading_bullet::RULE,
+    past_tense::RULE,
+    backticks::RULE,
+    proper_names::RULE,
+    prefix_case::RULE,
+    stage_case::RULE,
+    capital::RULE,
+    punctuation::RULE,
+    user_focus::RULE,
+    vague::RULE,
+    action_steps::RULE,
+];
+
+pub struct Rule {
+    pub doc: RuleDoc,
+    check: fn(&Note) -> Vec<Remark>,
+}
+
+/// What the rule reference says of a rule.
+#[cfg_attr(not(test), expect(dead_code, reason = "a test writes docs/rules.md from these"))]
+pub struct RuleDoc {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub bad: &'static str,
+    pub good: &'static str,
+}
+
+/// A project's taste and vocabulary.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Style {
+    pub prefix_case: Case,
+    pub stage_case: Case,
+    /// More words that belong in backticks.
+    pub code: Vec<String>,
+    /// More names, spelled as they should be.
+    pub names: Vec<String>,
+    #[serde(skip)]
+    pub off: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Case {
+    #[default]
+    Keep,
+    Lower,
+    Capital,
+}
+
+impl Case {
+    fn apply(self, word: &str) -> String {
+        match self {
+            Self::Keep => word.to_owned(),
+            Self::Lower => word.to_lowercase(),
+            Self::Capital => crate::text::capitalize(&word.to_lowercase()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub rule: &'static str,
+    pub span: Range<usize>,
+    pub message: String,
+    /// What to put in place of `span`, where that is safe.
+    pub fix: Option<String>,
+}
+
+impl Remark {
+    fn suggest(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { rule: "", span, message: message.into(), fix: None }
+    }
+
+    fn fix(span: Range<usize>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { fix: Some(fix.into()), ..Self::suggest(span, message) }
+    }
+}
+
+/// A note as the rules see it.
+struct Note<'a> {
+    text: &'a str,
+    action_required: bool,
+    style: &'a Style,
+    verbatim: Spans,
+    /// The words that a fix may touch, without the punctuation around them.
+    words: Vec<Word<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+impl Word<'_> {
+    fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+}
+
+impl<'a> Note<'a> {
+    fn new(text: &'a str, action_required: bool, style: &'a Style) -> Self {
+        let verbatim = Spans::verbatim(text);
+        let mut words = Vec::new();
+        let mut start = 0;
+        for piece in text.split([' ', '\n', '\r', '\t']) {
+            let opened = piece.trim_start_matches('(');
+            let word = opened.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
+            let word = Word { start: start + piece.len() - opened.len(), text: word };
+            if !word.text.is_empty() && !verbatim.overlaps(&word.span()) {
+                words.push(word);
+            }
+            start += piece.len() + 1;
+        }
+        Self { text, action_required, style, verbatim, words }
+    }
+
+    /// The word `distance` after word `index`, if only single spaces or line ends part them.
+    fn following(&self, index: usize, distance: usize) -> Option<&'a str> {
+        let run = self.words.get(index..=index + distance)?;
+        run.windows(2)
+            .all(|pair| pair[0].span().end + 1 == pair[1].start)
+            .then(|| run[distance].text)
+    }
+
+    fn preceding(&self, index: usize) -> Option<&'a str> {
+        let before = index.checked_sub(1)?;
+        self.following(before, 1).map(|_| self.words[before].text)
+    }
+}
+
+/// Every rule's remarks, in the order of the text.
+pub fn check(text: &str, action_required: bool, style: &Style) -> Vec<Remark> {
+    let note = Note::new(text, action_required, style);
+    let mut remarks = Vec::new();
+    for rule in RULES.iter().filter(|rule| !style.off.contains(rule.doc.name)) {
+        remarks.extend(
+            (rule.check)(&note).into_iter().map(|remark| Remark { rule: rule.doc.name, ..remark }),
+        );
+    }
+    // One fix to a place at a time: the earlier rule's, which often settles the later one too.
+    remarks.sort_by_key(|remark| remark.span.start);
+    let mut fixed_until = 0;
+    remarks.retain(|remark| {
+        let is_free = remark.fix.is_none() || remark.span.start >= fixed_until;
+        if is_free && remark.fix.is_some() {
+            fixed_until = remark.span.end.max(remark.span.start + 1);
+        }
+        is_free
+    });
+    remarks
+}
+
+/// A fix can uncover another, but never for long.
+pub const MOST_PASSES: usize = 8;
+
+/// The text with every safe fix made, and the rules that made them.
+pub fn polish(text: &str, action_required: bool, style: &Style) -> (String, Vec<&'static str>) {
+    let mut text = text.to_owned();
+    let mut rules = Vec::new();
+    for _ in 0..MOST_PASSES {
+        let remarks = check(&text, action_required, style);
+        let fixes: Vec<_> =
+            remarks.iter().filter_map(|r| Some((r.span.clone(), r.fix.as_deref()?))).collect();
+        if fixes.is_empty() {
+            break;
+        }
+        text = crate::text::splice(&text, fixes);
+        for remark in remarks.iter().filter(|remark| remark.fix.is_some()) {
+            if !rules.contains(&remark.rule) {
+                rules.push(remark.rule);
+            }
+        }
+    }
+    (text, rules)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
+        let style = Style { prefix_case: Case::Lower, stage_case: Case::Lower, ..Style::default() };
+        for RuleDoc { name, bad, good, .. } in RULES.iter().map(|rule| &rule.doc) {
+            let urgent = *name == "action-steps";
+            let remark = check(bad, urgent, &style).into_iter().find(|remark| remark.rule == *name);
+            if remark.unwrap_or_else(|| panic!("{name} passes {bad}")).fix.is_some() {
+                assert_eq!(polish(bad, urgent, &style).0, *good);
+            }
+            assert!(check(good, urgent, &style).is_empty(), "{good}");
+        }
+    }
+
+    #[test]
+    fn doubtful_places_are_left_alone() {
+        for text in [
+            "Support for gears is now stable.",
+            "Updates to a widget are now rejected.",
+            "Use `--new` instead.",
+            "Lock contention no longer stalls the pool.",
+            "Fixed the \"cannot find pod --name\" message.",
+            "Fixed https://example.com/a_b/pod?x=--y for a multi-pod setup.",
+            "iptables rules are now cleaned up.",
+            "Added two fields:\n- size\n- speed",
+            "See https://example.com/docs",
+        ] {
+            assert_eq!(polish(text, false, &Style::default()).0, text);
+        }
+    }
+
+    #[test]
+    fn a_project_adds_its_own_words() {
+        let style = Style {
+            code: vec!["widgetd".into()],
+            names: vec!["GearSet".into()],
+            ..Style::default()
+        };
+        assert_eq!(
+            polish("fix widgetd for gearsets", false, &style).0,
+            "Fixed `widgetd` for GearSets."
+        );
+    }
+}

@@ -1,0 +1,36 @@
+use super::vocabulary;
+use super::{Note, Remark, Rule, RuleDoc};
+
+pub const RULE: Rule = Rule {
+    doc: RuleDoc {
+        name: "proper-names",
+        summary: "Kubernetes and its API kinds are capitalised. Fixed outside compounds, commands \
+            and code. `style.names` adds names.",
+        bad: "Fixed a leak when a statefulset deletes its pods.",
+        good: "Fixed a leak when a StatefulSet deletes its Pods.",
+    },
+    check,
+};
+
+fn check(note: &Note) -> Vec<Remark> {
+    let is_command = |word: &&str| ["kubectl", "kubeadm", "crictl"].contains(word);
+    let mut remarks = Vec::new();
+    for (index, word) in note.words.iter().enumerate() {
+        let Some(name) =
+            vocabulary::proper_name(word.text, note.style).filter(|name| name != word.text)
+        else {
+            continue;
+        };
+        // `kubectl get pods` is typed as it stands, and `pod:` is a component or a key.
+        let mut recent = note.words[index.saturating_sub(3)..index].iter().map(|word| word.text);
+        let is_typed =
+            recent.any(|word| is_command(&word)) || note.text[word.span().end..].starts_with(':');
+        // In lowerCamel it is a field's name, not the kind's.
+        let is_field =
+            word.text.starts_with(char::is_lowercase) && word.text.contains(char::is_uppercase);
+        if !is_typed && !is_field {
+            remarks.push(Remark::fix(word.span(), format!("write `{name}`"), name));
+        }
+    }
+    remarks
+}

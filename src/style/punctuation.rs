@@ -1,0 +1,38 @@
+use super::{Note, Remark, Rule, RuleDoc};
+use crate::text::lines;
+
+pub const RULE: Rule = Rule {
+    doc: RuleDoc {
+        name: "punctuation",
+        summary: "A note ends with punctuation. Fixed, unless it ends in a bare URL, a list, a table \
+            or a code block.",
+        bad: "Fixed a leak in the pool",
+        good: "Fixed a leak in the pool.",
+    },
+    check,
+};
+
+fn check(note: &Note) -> Vec<Remark> {
+    let text = note.text.trim_end();
+    let paragraph = text.rsplit("\n\n").next().unwrap_or(text);
+    let is_block = |line: &str| {
+        let (indent, content) = lines::split_indent(line);
+        indent >= 4
+            || lines::after_marker(content).is_some()
+            || content.starts_with(['|', '#', '>'])
+            || content.contains("```")
+            || content.starts_with("~~~")
+    };
+    let last_word = text.rsplit([' ', '\n']).next().unwrap_or(text);
+    let is_bare_url = last_word.contains("://") && !last_word.ends_with([')', '`']);
+    // A full stop would read as part of a path or a value that is not in backticks.
+    let is_raw = last_word.contains(['/', '=']) && !last_word.ends_with([')', '`', '"', '\'']);
+    let inner = text.trim_end_matches([')', '"', '\'', '*', '_', '”']);
+    let is_open = inner.ends_with(|c: char| c.is_ascii_alphanumeric() || "`%]".contains(c));
+    let mut fences = lines::Fences::default();
+    let ends_in_code = text.lines().fold(false, |_, line| fences.is_code(line));
+    if !is_open || is_bare_url || is_raw || ends_in_code || paragraph.lines().any(is_block) {
+        return Vec::new();
+    }
+    vec![Remark::fix(text.len()..text.len(), "end with a full stop", ".")]
+}

@@ -1,0 +1,32 @@
+use super::{Note, Remark, Rule, RuleDoc};
+
+pub const RULE: Rule = Rule {
+    doc: RuleDoc {
+        name: "user-focus",
+        summary: "A note says what changed for the user, without \"this PR\", \"we\" or \"please\". \
+            Never fixed.",
+        bad: "In this PR we made the pool faster.",
+        good: "The gear pool now starts faster.",
+    },
+    check,
+};
+
+fn check(note: &Note) -> Vec<Remark> {
+    let remark = |(index, word): (usize, &super::Word)| {
+        let next = note.following(index, 1).unwrap_or_default();
+        let (end, message) = match (word.text, next) {
+            ("This" | "this", "PR" | "pr" | "commit" | "patch") => {
+                (note.words[index + 1].span().end, "readers see no PR; say what changed for them")
+            }
+            ("We" | "we" | "We've" | "we've" | "I" | "I've", _) => {
+                (word.span().end, "name the component, not its authors")
+            }
+            ("Please" | "please", _) => {
+                (word.span().end, "give the instruction without \"please\"")
+            }
+            _ => return None,
+        };
+        Some(Remark::suggest(word.start..end, message))
+    };
+    note.words.iter().enumerate().filter_map(remark).collect()
+}

@@ -1,0 +1,39 @@
+use super::{Note, Remark, Rule, RuleDoc};
+
+pub const RULE: Rule = Rule {
+    doc: RuleDoc {
+        name: "whitespace",
+        summary: "No stray white space. Always fixed, outside code and quotations.",
+        bad: "Fixed a  leak in the pool .",
+        good: "Fixed a leak in the pool.",
+    },
+    check,
+};
+
+fn check(note: &Note) -> Vec<Remark> {
+    let text = note.text;
+    let mut remarks = Vec::new();
+    let mut end = 0;
+    while let Some(start) = text[end..].find([' ', '\t']).map(|at| end + at) {
+        let after = text[start..].trim_start_matches([' ', '\t']);
+        end = text.len() - after.len();
+        let closes_sentence = after.strip_prefix(['.', ',']).is_some_and(|rest| {
+            (rest.is_empty() || rest.starts_with([' ', '\n']))
+                && text[..start].ends_with(char::is_alphanumeric)
+        });
+        let is_layout =
+            text[..start].ends_with(['\n', '\r', '|', '-', '*']) || after.starts_with('|');
+        let wanted =
+            if start == 0 || after.is_empty() || after.starts_with(['\n', '\r']) || closes_sentence
+            {
+                ""
+            } else {
+                " "
+            };
+        let is_stray = text[start..end] != *wanted && (wanted.is_empty() || !is_layout);
+        if is_stray && !note.verbatim.overlaps(&(start..end)) {
+            remarks.push(Remark::fix(start..end, "remove the stray white space", wanted));
+        }
+    }
+    remarks
+}

@@ -1,0 +1,120 @@
+//! Keeps a note's text from acting on the markdown around it.
+
+use super::lines::{self, Fences};
+use super::spans::Spans;
+
+/// Makes `<words in brackets>` visible. Code and autolinks stay as they are.
+pub fn html(text: String) -> String {
+    if !text.match_indices('<').any(|(at, _)| opens_tag(&text[at..])) {
+        return text;
+    }
+    let code = Spans::code(&text);
+    let tags = text.match_indices('<').map(|(at, _)| at);
+    insert_backslashes(
+        &text,
+        tags.filter(|&at| opens_tag(&text[at..]) && !is_escaped(&text, at) && !code.contains(at)),
+    )
+}
+
+/// Undoes [`html`].
+pub fn unescape_html(text: String) -> String {
+    if memchr::memchr(b'\\', text.as_bytes()).is_none() || !text.contains("\\<") {
+        return text;
+    }
+    let code = Spans::code(&text);
+    let escapes_tag =
+        |at: usize| opens_tag(&text[at + 1..]) && !is_escaped(&text, at) && !code.contains(at);
+    text.char_indices().filter(|&(at, c)| !(c == '\\' && escapes_tag(at))).map(|(_, c)| c).collect()
+}
+
+fn opens_tag(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('<') else { return false };
+    let inner = &rest[..rest.find(['<', '>', ' ', '\n']).unwrap_or(rest.len())];
+    let is_autolink = rest[inner.len()..].starts_with('>')
+        && (inner.starts_with("https://") || inner.starts_with("http://"));
+    !is_autolink && rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
+}
+
+fn is_escaped(text: &str, at: usize) -> bool {
+    text[..at].bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 1
+}
+
+fn insert_backslashes(text: &str, offsets: impl Iterator<Item = usize>) -> String {
+    super::splice(text, offsets.map(|at| (at..at, "\\")))
+}
+
+/// Closes an open code fence, and disarms what would be a heading above `shallowest_heading`, a
+/// rule, a link definition or a workflow command.
+pub fn blocks(text: String, shallowest_heading: usize) -> String {
+    let is_one_line = memchr::memchr(b'\n', text.as_bytes()).is_none();
+    let has_hash = memchr::memchr(b'#', text.as_bytes()).is_some();
+    if is_one_line && !has_hash && text.starts_with(char::is_alphabetic) {
+        return text;
+    }
+    let mut fences = Fences::default();
+    let mut offsets = Vec::new();
+    for (start, line) in lines::with_offsets(&text) {
+        if fences.is_code(line) {
+            continue;
+        }
+        let (indent, content) = lines::split_indent(line);
+        let is_underline = ['-', '='].iter().any(|&mark| content.trim_matches(mark).is_empty());
+        let acts = lines::heading(content).is_some_and(|(level, _)| level < shallowest_heading)
+            || (!content.is_empty() && (is_underline || lines::is_rule(content)))
+            || lines::link_definition(content).is_some()
+            || content.starts_with("::");
+        let is_indented_code = indent >= 4 && !content.starts_with("::");
+        if acts && !is_indented_code {
+            offsets.push(start + line.len() - content.len());
+        }
+        offsets.extend(line.match_indices("##[").map(|(at, _)| start + at + 2));
+    }
+    let mut text = insert_backslashes(&text, offsets.into_iter());
+    if let Some((fence, column)) = fences.open {
+        text = format!("{text}\n{}{}", " ".repeat(column), fence.closing());
+    }
+    text
+}
+
+/// Puts each plain `@name` in backticks, where GitHub notifies nobody.
+pub fn mentions(text: &str) -> String {
+    if !text.contains('@') {
+        return text.to_owned();
+    }
+    let quiet = Spans::code_and_links(text);
+    // A stray backtick elsewhere would pair with ours, so then a word joiner guards the name.
+    let has_stray = text.match_indices('`').any(|(at, _)| !quiet.contains(at));
+    let joiner = if has_stray { "\u{2060}" } else { "" };
+    let mut escaped = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (at, _) in text.match_indices('@') {
+        let in_name = |b: &u8| b.is_ascii_alphanumeric() || b"-/".contains(b);
+        let end = at + 1 + text[at + 1..].bytes().take_while(in_name).count();
+        if end > at + 1 && !text[..at].ends_with(char::is_alphanumeric) && !quiet.contains(at) {
+            let before = &text[copied..at];
+            escaped.push_str(before.strip_suffix('\\').unwrap_or(before));
+            escaped.extend(["`@", joiner, &text[at + 1..end], "`"]);
+            copied = end;
+        }
+    }
+    escaped + &text[copied..]
+}
+
+/// One line of plain text, such as a label or a title, with no markup left to act.
+pub fn inline(text: &str) -> String {
+    if text.bytes().all(|b| b.is_ascii_alphanumeric() || b" ,.-".contains(&b)) {
+        return text.to_owned();
+    }
+    let line = super::printable(text).replace('\n', " ");
+    insert_backslashes(&line, line.match_indices(['\\', '<', '[', ']', '`']).map(|(at, _)| at))
+}
+
+/// A link target, if the URL is on the web.
+pub fn web_url(url: &str) -> Option<String> {
+    let encode = |c: char| match c {
+        '(' | ')' | '<' | '>' | '"' | '\\' | '`' | '\0'..=' ' => format!("%{:02X}", c as u32),
+        _ => c.to_string(),
+    };
+    (url.starts_with("https://") || url.starts_with("http://"))
+        .then(|| url.chars().map(encode).collect())
+}

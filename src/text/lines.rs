@@ -1,0 +1,189 @@
+//! The shapes of single markdown lines.
+
+/// Each line with its offset, whichever of LF, CRLF or CR ends it.
+pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let start = at;
+        at += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        Some((start, &rest[..length]))
+    })
+}
+
+/// Finds the line of an offset.
+pub struct LineIndex(Vec<usize>);
+
+impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        Self(with_offsets(text).map(|(start, _)| start).collect())
+    }
+
+    /// Counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.0.partition_point(|&start| start <= offset).max(1)
+    }
+
+    pub fn start_of(&self, line: usize) -> Option<usize> {
+        self.0.get(line.checked_sub(1)?).copied()
+    }
+}
+
+/// The line end that a file uses.
+pub fn ending(text: &str) -> &'static str {
+    match text.find(['\n', '\r']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// The columns of a line's indentation, and the line without it.
+pub fn split_indent(line: &str) -> (usize, &str) {
+    let mut columns = 0;
+    for (at, c) in line.char_indices() {
+        match c {
+            ' ' | '\u{a0}' => columns += 1,
+            '\t' => columns += 4 - columns % 4,
+            _ => return (columns, &line[at..]),
+        }
+    }
+    (columns, "")
+}
+
+/// What follows the list marker of an unindented line.
+pub fn after_marker(line: &str) -> Option<&str> {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = match digits {
+        0 => line.strip_prefix(['-', '*', '+', '•'])?,
+        1..=3 => line[digits..].strip_prefix(['.', ')'])?,
+        _ => return None,
+    };
+    let (gap, content) = split_indent(rest);
+    (gap > 0 && !is_rule(line)).then_some(content)
+}
+
+/// A thematic break, or the underline of a heading.
+pub fn is_rule(line: &str) -> bool {
+    let Some(mark) = line.bytes().next().filter(|b| b"-*_=".contains(b)) else { return false };
+    line.bytes().all(|b| b == mark || b == b' ') && line.bytes().filter(|&b| b == mark).count() >= 3
+}
+
+/// The level and title of an unindented `#` heading.
+pub fn heading(line: &str) -> Option<(usize, &str)> {
+    let level = line.bytes().take_while(|&b| b == b'#').count();
+    let rest = &line[level..];
+    ((1..=6).contains(&level) && (rest.is_empty() || rest.starts_with([' ', '\t', '\u{a0}'])))
+        .then(|| (level, rest.trim().trim_end_matches('#').trim_end()))
+}
+
+/// The label and target of an unindented `[label]: target`.
+pub fn link_definition(line: &str) -> Option<(&str, &str)> {
+    let (label, rest) = line.strip_prefix('[')?.split_once(']')?;
+    let mut words = rest.strip_prefix(':')?.split_whitespace();
+    let target = words.next()?;
+    words.next().is_none_or(|title| title.starts_with(['"', '\'', '('])).then_some((label, target))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fence {
+    mark: char,
+    length: usize,
+}
+
+impl Fence {
+    /// The fence that an unindented line opens, and its info string.
+    pub fn open(line: &str) -> Option<(Self, &str)> {
+        let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+        let info = line.trim_start_matches(mark);
+        let length = line.len() - info.len();
+        (length >= 3 && !(mark == '`' && info.contains('`')))
+            .then_some((Self { mark, length }, info))
+    }
+
+    /// What follows the fence, if the unindented line starts with one long enough to close it.
+    pub fn after_close(self, line: &str) -> Option<&str> {
+        let rest = line.trim_start_matches(self.mark);
+        (line.len() - rest.len() >= self.length).then(|| rest.trim())
+    }
+
+    pub fn is_closed_by(self, line: &str) -> bool {
+        self.after_close(line) == Some("")
+    }
+
+    pub fn closing(self) -> String {
+        self.mark.to_string().repeat(self.length)
+    }
+}
+
+/// Follows code fences through the lines of a text.
+#[derive(Default)]
+pub struct Fences {
+    /// The fence that is open, and its column.
+    pub open: Option<(Fence, usize)>,
+}
+
+impl Fences {
+    /// Whether the next line is code or one of its fences.
+    pub fn is_code(&mut self, line: &str) -> bool {
+        let (indent, content) = split_indent(line);
+        if let Some((fence, column)) = self.open {
+            if indent < column + 4 && fence.is_closed_by(content) {
+                self.open = None;
+            }
+            return true;
+        }
+        let item = after_marker(content).unwrap_or(content);
+        self.open =
+            Fence::open(item).map(|(fence, _)| (fence, indent + content.len() - item.len()));
+        self.open.is_some()
+    }
+}
+
+/// A note's text in the form that a bullet holds it: no outer or trailing white space, and no
+/// list marker of its own unless it is a list.
+pub fn tidy(text: &str) -> String {
+    let mut text = text.trim();
+    if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
+        while let Some(rest) = after_marker(text) {
+            text = rest.trim_start();
+        }
+        return text.to_owned();
+    }
+    let is_list = with_offsets(text).skip(1).any(|(_, line)| after_marker(line).is_some());
+    let mut shift = 0;
+    while let Some(rest) = after_marker(text).filter(|_| !is_list) {
+        shift += text.len() - rest.len();
+        text = rest.trim_start();
+    }
+    let mut tidy = String::with_capacity(text.len());
+    let mut fences = Fences::default();
+    for (start, line) in with_offsets(text) {
+        let (indent, content) = split_indent(line.trim_end());
+        tidy.push_str(if start == 0 { "" } else { "\n" });
+        if !content.is_empty() {
+            tidy.extend(std::iter::repeat_n(' ', indent.saturating_sub(shift)));
+        }
+        let item = after_marker(content).filter(|_| fences.open.is_none());
+        let line_start = tidy.rfind('\n').map_or(0, |at| at + 1);
+        match item {
+            Some(mut item) => {
+                tidy.push_str(&content[..content.len() - item.len()]);
+                while let Some(rest) = after_marker(item) {
+                    item = rest;
+                }
+                tidy.push_str(item);
+            }
+            None => tidy.push_str(content),
+        }
+        fences.is_code(&tidy[line_start..]);
+    }
+    tidy
+}
+
+/// A fence that nothing in `text` can close.
+pub fn fence_around(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(longest.max(2) + 1)
+}

@@ -1,0 +1,179 @@
+//! The words "action required" in a note.
+
+use std::ops::Range;
+
+use super::spans::Spans;
+
+/// What a text says about whether users must act.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Urgency {
+    Unstated,
+    Required,
+    /// `Action-required`, which Prow does not recognise.
+    Hyphenated(Range<usize>),
+    /// The only mention is `No action required`, as a clause of its own.
+    Denied(Range<usize>),
+    /// Every mention is negated, but the note says more about it.
+    Unclear(Range<usize>),
+}
+
+impl Urgency {
+    pub fn of(text: &str) -> Self {
+        let found = mentions(text);
+        let mut asserted = found.iter().filter(|mention| negation(text, mention).is_none());
+        match (asserted.clone().next(), found.as_slice()) {
+            (Some(_), _) if asserted.any(|m| !text[m.clone()].contains(['-', '_'])) => {
+                Self::Required
+            }
+            (Some(first), _) => Self::Hyphenated(first.clone()),
+            (None, []) => Self::Unstated,
+            (None, [first, others @ ..]) => {
+                let phrase = negation(text, first).unwrap_or(first.start)..first.end;
+                if others.is_empty() && stands_alone(text, &phrase) {
+                    Self::Denied(phrase)
+                } else {
+                    Self::Unclear(phrase)
+                }
+            }
+        }
+    }
+
+    pub fn is_required(&self) -> bool {
+        matches!(self, Self::Required | Self::Hyphenated(_))
+    }
+}
+
+fn mentions(text: &str) -> Vec<Range<usize>> {
+    let mention = |at: usize| {
+        let before = text[..at].trim_end_matches([' ', '\n', '-', '_']);
+        let start = before.len().checked_sub("action".len()).filter(|_| before.len() < at)?;
+        let is_word = before.get(start..)?.eq_ignore_ascii_case("action")
+            && !text[..start].ends_with(char::is_alphanumeric);
+        is_word.then_some(start..at + "required".len())
+    };
+    let mut found: Vec<_> = super::find_any_case(text, "required").filter_map(mention).collect();
+    if !found.is_empty() {
+        // `release-note-action-required` or `action_required` in code names a label or a field.
+        let code = Spans::code(text);
+        found.retain(|range| {
+            let is_name = text[range.clone()].contains(['-', '_']);
+            !(is_name && (code.overlaps(range) || text[..range.start].ends_with(['-', '/'])))
+        });
+    }
+    found
+}
+
+/// Where the `No` or `No user` before a mention starts.
+fn negation(text: &str, mention: &Range<usize>) -> Option<usize> {
+    let mut before = text[..mention.start].trim_end();
+    for _ in 0..2 {
+        let start = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+        match before[start..].to_ascii_lowercase().as_str() {
+            "no" => return Some(start),
+            "user" | "further" | "operator" | "manual" | "additional" => {
+                before = before[..start].trim_end();
+            }
+            _ => break,
+        }
+    }
+    None
+}
+
+const CLAUSE_ENDS: [char; 10] = ['.', ';', ',', '!', ':', '\n', '(', ')', '[', ']'];
+
+fn starts_clause(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '*', '_', '\'', '"', '-', '—', '#']);
+    before.is_empty() || before.ends_with(CLAUSE_ENDS)
+}
+
+fn stands_alone(text: &str, phrase: &Range<usize>) -> bool {
+    let before = text[..phrase.start].trim_end_matches(' ');
+    let after = text[phrase.end..].trim_start_matches([' ', '*', '_']);
+    let goes_on = after.strip_prefix(',').is_some_and(|rest| {
+        ["unless", "except", "if", "but"].iter().any(|word| rest.trim_start().starts_with(word))
+    });
+    (starts_clause(before) || [" and", " so", " -", "—"].iter().any(|end| before.ends_with(end)))
+        && (after.is_empty() || after.starts_with(CLAUSE_ENDS))
+        && !goes_on
+}
+
+/// The text without its markers, if it has any. Words that are part of a sentence, as in "Action
+/// required for plugin authors", are no marker.
+pub fn strip(text: &str) -> Option<String> {
+    let found = mentions(text);
+    if found.is_empty() {
+        return None;
+    }
+    let code = Spans::code(text);
+    let mut stripped = String::new();
+    let mut copied = 0;
+    for marker in found.iter().filter_map(|mention| marker(text, mention)) {
+        if marker.start >= copied && !code.overlaps(&marker) {
+            stripped.push_str(&text[copied..marker.start]);
+            copied = marker.end;
+        }
+    }
+    let stripped = (stripped + &text[copied..]).trim().to_owned();
+    (copied > 0 && stripped.contains(char::is_alphanumeric)).then_some(stripped)
+}
+
+/// A mention with its brackets, emphasis and punctuation, if it is a marker.
+fn marker(text: &str, mention: &Range<usize>) -> Option<Range<usize>> {
+    let before = text[..mention.start].trim_end_matches(['[', '(', '*', '_']);
+    let opening = &text[before.len()..mention.start];
+    let mut rest = text[mention.end..].trim_start_matches([':', '!']);
+    for open in opening.chars().rev() {
+        rest = rest.strip_prefix(match open {
+            '[' => ']',
+            '(' => ')',
+            emphasis => emphasis,
+        })?;
+    }
+    let is_link = opening.contains('[') && rest.starts_with('(');
+    let rest = rest.trim_start_matches([':', '!', '.', ' ']);
+    let rest = ["- ", "– ", "— "].iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
+    let closing = &text[mention.end..text.len() - rest.len()];
+    let is_bracketed = opening.contains(['[', '(']);
+    let is_set_off = closing.contains([':', '!', '.', '-', '–', '—'])
+        || rest.is_empty()
+        || rest.starts_with(|c: char| c == '\n' || c.is_uppercase());
+    let is_shouted = text[mention.clone()].starts_with("ACTION") && closing.contains(':');
+    let is_marker = is_bracketed || is_shouted || (starts_clause(before) && is_set_off);
+    let has_line_to_itself = before.is_empty() || before.ends_with('\n');
+    let rest = if has_line_to_itself { rest.trim_start_matches('\n') } else { rest };
+    (is_marker && !is_link && negation(text, mention).is_none())
+        .then_some(before.len()..text.len() - rest.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_leave_and_sentences_stay() {
+        for marked in [
+            "ACTION REQUIRED: Pass `--new`.",
+            "[Action Required] Pass `--new`.",
+            "**Action required:** Pass `--new`.",
+            "action-required - Pass `--new`.",
+            "ACTION REQUIRED\nPass `--new`.",
+            "Pass `--new`. (action required)",
+        ] {
+            assert!(Urgency::of(marked).is_required(), "{marked}");
+            assert_eq!(strip(marked).as_deref(), Some("Pass `--new`."), "{marked}");
+        }
+        for sentence in ["Action required for plugin authors: rebuild.", "No action required."] {
+            assert_eq!(strip(sentence), None);
+        }
+    }
+
+    #[test]
+    fn only_a_plain_denial_calms_a_note() {
+        let denied = |text| matches!(Urgency::of(text), Urgency::Denied(_));
+        assert!(denied("Renamed a label. No user action required."));
+        assert!(!denied("No action required unless you use gears."));
+        assert!(!denied("No action required, unless you use gears."));
+        assert!(Urgency::of("No action required. On Windows, action required.").is_required());
+        assert_eq!(Urgency::of("Each transaction required a lock."), Urgency::Unstated);
+    }
+}

@@ -1,0 +1,124 @@
+//! What every layer needs to know about the text of a note. Nothing here does I/O.
+
+pub mod align;
+pub mod blank;
+pub mod escape;
+pub mod lines;
+pub mod marker;
+pub mod spans;
+pub mod verbs;
+pub mod wording;
+
+use std::borrow::Cow;
+
+/// The rest of `text` after an ASCII `prefix` in any letter case.
+pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let head = text.get(..prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then(|| &text[prefix.len()..])
+}
+
+/// Where a lower-case ASCII `word` occurs, in any letter case.
+pub fn find_any_case<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    // A search for the word's least common letter skips most of the text.
+    let rarest = b"qxzvkbwyfmg".iter().find_map(|&rare| word.bytes().position(|b| b == rare));
+    let at = rarest.unwrap_or(0);
+    let letter = word.as_bytes().get(at).copied().unwrap_or(0);
+    memchr::memchr2_iter(letter, letter.to_ascii_uppercase(), text.as_bytes()).filter_map(
+        move |i| {
+            let start = i.checked_sub(at)?;
+            strip_prefix_any_case(text.get(start..)?, word).map(|_| start)
+        },
+    )
+}
+
+pub fn mentions(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| find_any_case(text, word).next().is_some())
+}
+
+pub fn capitalize(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A leading `component:` or `[component]`, and the text after it.
+pub fn split_prefix(text: &str) -> Option<(&str, &str)> {
+    const LONGEST: usize = 48;
+    let head = text.as_bytes().iter().take(LONGEST);
+    let (name, rest) = if text.starts_with('[') {
+        let end = head.clone().position(|&b| b == b']')?;
+        (&text[1..end], text[end + 1..].strip_prefix(':').unwrap_or(&text[end + 1..]))
+    } else {
+        let end = head.clone().position(|&b| b == b':')?;
+        (&text[..end], text[end + 1..].trim_start_matches('*'))
+    };
+    let name = name.trim_matches(['`', '*', ' ']);
+    let is_name = !name.is_empty()
+        && name.split(' ').count() <= 3
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b" -_./`".contains(&b));
+    (is_name && rest.starts_with([' ', '\n'])).then(|| (name, rest.trim_start()))
+}
+
+/// The start of a text on one line, for messages.
+pub fn excerpt(text: &str, most: usize) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        line.push_str(if line.is_empty() { "" } else { " " });
+        line.push_str(word);
+        if line.len() > most {
+            line.truncate(line.floor_char_boundary(most));
+            line.push('…');
+            break;
+        }
+    }
+    line
+}
+
+/// `1 note`, `2 notes`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Replaces the characters that a terminal would obey, or that reorder text, with visible ones.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let plain = text.bytes().fold(true, |plain, b| plain & (matches!(b, b' '..=b'~' | b'\n')));
+    if plain || !text.contains(obeyed) {
+        return Cow::Borrowed(text);
+    }
+    let picture = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ');
+    text.chars().map(|c| if obeyed(c) { picture(c).unwrap_or('\u{fffd}') } else { c }).collect()
+}
+
+/// FNV-1a, for hashes that are stored and so may never change.
+pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}
+
+/// Identifies a note's text, whatever its layout, escapes, marker and first letter's case. Maps
+/// and drafts store these, so the recipe may never change.
+pub fn digest(text: &str) -> String {
+    let text = lines::tidy(&marker::strip(text).unwrap_or_else(|| text.to_owned()));
+    let letters = capitalize(&text).into_bytes().into_iter();
+    let hash = stable_hash(letters.filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\'));
+    // The leading letter keeps YAML from reading a digest as a number.
+    format!("t{:08x}", hash >> 32)
+}
+
+/// Makes replacements, which must be in order and must not overlap.
+pub fn splice<'a>(
+    text: &str,
+    edits: impl IntoIterator<Item = (std::ops::Range<usize>, &'a str)>,
+) -> String {
+    let mut spliced = String::with_capacity(text.len() + 16);
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        spliced.extend([&text[copied..span.start], replacement]);
+        copied = span.end;
+    }
+    spliced + &text[copied..]
+}

@@ -1,0 +1,102 @@
+//! The parts of a note that are not prose.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+/// Sorted ranges that do not overlap.
+#[derive(Debug, Default)]
+pub struct Spans(Vec<Range<usize>>);
+
+impl Spans {
+    fn new(mut ranges: Vec<Range<usize>>) -> Self {
+        ranges.sort_by_key(|range| range.start);
+        ranges.dedup_by(|next, kept| {
+            let overlaps = next.start < kept.end;
+            if overlaps {
+                kept.end = kept.end.max(next.end);
+            }
+            overlaps
+        });
+        Self(ranges)
+    }
+
+    /// Code spans and code blocks.
+    pub fn code(text: &str) -> Self {
+        Self::new(markup(text, false))
+    }
+
+    /// Code, links and URLs: where `@name` notifies nobody.
+    pub fn code_and_links(text: &str) -> Self {
+        Self::new([markup(text, true), urls(text)].concat())
+    }
+
+    /// All that no style fix may touch: code, links, URLs, quotations and `<placeholders>`.
+    pub fn verbatim(text: &str) -> Self {
+        let markup = Self::code_and_links(text);
+        let enclosed = enclosed(text, &markup);
+        Self::new([markup.0, enclosed].concat())
+    }
+
+    pub fn contains(&self, offset: usize) -> bool {
+        self.overlaps(&(offset..offset + 1))
+    }
+
+    pub fn overlaps(&self, range: &Range<usize>) -> bool {
+        let next = self.0.partition_point(|span| span.end <= range.start);
+        self.0.get(next).is_some_and(|span| span.start < range.end)
+    }
+}
+
+fn markup(text: &str, links_too: bool) -> Vec<Range<usize>> {
+    if !text.contains(['`', '\n', '[']) {
+        return Vec::new();
+    }
+    // In a note `<` never starts HTML, and HTML would hide the code spans in it.
+    let text = text.replace('<', "(");
+    let is_wanted = |event: &Event| match event {
+        Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => true,
+        Event::Start(Tag::Link { .. } | Tag::Image { .. }) => links_too,
+        _ => false,
+    };
+    let events = Parser::new(&text).into_offset_iter();
+    events.filter(|(event, _)| is_wanted(event)).map(|(_, range)| range).collect()
+}
+
+fn urls(text: &str) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (at, _) in text.match_indices("://") {
+        if found.last().is_none_or(|last| last.end <= at) {
+            let start = text[..at].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+            let end = text[at..].find(char::is_whitespace).map_or(text.len(), |length| at + length);
+            found.push(start..end);
+        }
+    }
+    found
+}
+
+/// Quotations and `<placeholders>`. An apostrophe within a word neither opens nor closes one.
+fn enclosed(text: &str, markup: &Spans) -> Vec<Range<usize>> {
+    const PAIRS: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('<', '>')];
+    let mut found = Vec::new();
+    let mut open = [None; PAIRS.len()];
+    for (at, c) in text.char_indices().filter(|(_, c)| !c.is_alphanumeric() && *c != ' ') {
+        let Some(pair) = PAIRS.iter().position(|&(left, right)| c == left || c == right) else {
+            continue;
+        };
+        let end = at + c.len_utf8();
+        let after_word = text[..at].ends_with(char::is_alphanumeric);
+        let before_word = text[end..].starts_with(char::is_alphanumeric);
+        match open[pair] {
+            Some(start) if c == PAIRS[pair].1 && !(after_word && before_word) => {
+                found.push(start..end);
+                open[pair] = None;
+            }
+            None if c == PAIRS[pair].0 && !after_word && !markup.contains(at) => {
+                open[pair] = Some(at);
+            }
+            _ => {}
+        }
+    }
+    found
+}

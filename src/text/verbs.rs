@@ -1,0 +1,84 @@
+//! The verbs that notes open with.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+/// `base`, or `base:past` where adding `-ed` will not do.
+const VERBS: &str = "accept add address adjust adopt align allow apply avoid block bring:brought \
+    build:built bump cache change check clarify clean clear close collect configure consolidate \
+    convert correct create declare decouple decrease default defer:deferred define delay delete \
+    demote deny deploy deprecate detect disable disallow display document downgrade drop:dropped \
+    eliminate emit:emitted enable enforce enhance ensure exclude expand export expose extend \
+    extract fail fetch filter fix forbid:forbade force generate give:gave graduate guard handle \
+    harden hide:hid honor ignore implement improve include increase initialize install integrate \
+    introduce keep:kept let:let lift limit list load lock log:logged lower make:made mark merge \
+    migrate mitigate modify mount move normalize omit:omitted optimize parse pass patch \
+    permit:permitted persist pin:pinned populate port prefer:preferred preserve prevent print \
+    promote propagate protect provide publish raise re-add re-enable record reduce refactor refine \
+    refresh register reintroduce reject relax release reload remove rename reorder replace report \
+    require reset:reset resolve respect restore restrict retain retire retry return reuse revert \
+    revise rework rewrite:rewrote run:ran send:sent set:set show simplify skip:skipped sort \
+    speed:sped split:split standardize start stop:stopped store support suppress surface switch \
+    sync tighten tolerate track treat trigger truncate turn unify unlock update upgrade use \
+    validate verify wait warn write:wrote";
+
+#[derive(Debug)]
+pub struct Verb {
+    pub base: &'static str,
+    pub past: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Base,
+    ThirdPerson,
+    Past,
+}
+
+static TABLE: LazyLock<Vec<Verb>> = LazyLock::new(|| {
+    let verb = |spelling: &'static str| match spelling.split_once(':') {
+        Some((base, past)) => Verb { base, past: past.to_owned() },
+        None => {
+            Verb { base: spelling, past: stem(spelling).trim_end_matches('e').to_owned() + "ed" }
+        }
+    };
+    VERBS.split_whitespace().map(verb).collect()
+});
+
+static FORMS: LazyLock<HashMap<String, (&'static Verb, Form)>> = LazyLock::new(|| {
+    let forms = |verb: &'static Verb| {
+        let stem = stem(verb.base);
+        let takes_es = ["s", "x", "sh", "ch", "i"].iter().any(|end| stem.ends_with(end));
+        [
+            (verb.base.to_owned(), (verb, Form::Base)),
+            (stem + if takes_es { "es" } else { "s" }, (verb, Form::ThirdPerson)),
+            (verb.past.clone(), (verb, Form::Past)),
+        ]
+    };
+    TABLE.iter().flat_map(forms).collect()
+});
+
+/// `apply` becomes `appli`; `delay` stays.
+fn stem(base: &str) -> String {
+    match base.strip_suffix('y') {
+        Some(rest) if !rest.ends_with(['a', 'e', 'o']) => format!("{rest}i"),
+        _ => base.to_owned(),
+    }
+}
+
+pub fn look_up(word: &str) -> Option<(&'static Verb, Form)> {
+    let mut buffer = [0; 16];
+    let lower = buffer.get_mut(..word.len())?;
+    lower.copy_from_slice(word.as_bytes());
+    lower.make_ascii_lowercase();
+    FORMS.get(std::str::from_utf8(lower).ok()?).copied()
+}
+
+/// The offset and spelling of a note's first word after any `component:`.
+pub fn leading_word(text: &str) -> (usize, &str) {
+    let rest = super::split_prefix(text).map_or(text, |(_, rest)| rest);
+    let rest = rest.trim_start_matches(['"', '\'']);
+    let length = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'-').count();
+    (text.len() - rest.len(), &rest[..length])
+}

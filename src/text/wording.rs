@@ -1,0 +1,119 @@
+//! What a note says, apart from letter case, punctuation, backticks and its verb's tense.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::{stable_hash, verbs};
+
+#[derive(Clone, Debug)]
+pub struct Wording {
+    /// A hash of each word, in order.
+    words: Vec<u64>,
+}
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        let (verb_at, verb) = verbs::leading_word(text);
+        let mut words = Vec::with_capacity(text.len() / 5 + 1);
+        match verbs::look_up(verb) {
+            Some((known, _)) => {
+                push_words(&text[..verb_at], &mut words);
+                push_words(known.base, &mut words);
+                push_words(&text[verb_at + verb.len()..], &mut words);
+            }
+            None => push_words(text, &mut words),
+        }
+        Self { words }
+    }
+
+    /// Equal for equal wordings.
+    pub fn key(&self) -> u64 {
+        FixedState::default().hash_one(&self.words)
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// Whether `part` is this wording's start or end. Its last word may be cut in two.
+    pub fn extends(&self, part: &Self, cut_off: bool) -> bool {
+        let whole_words = &part.words[..part.words.len().saturating_sub(usize::from(cut_off))];
+        !whole_words.is_empty()
+            && (self.words.starts_with(whole_words) || self.words.ends_with(&part.words))
+    }
+
+    /// The share of the two wordings' words that both have.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        let (ours, theirs) = (self.vocabulary(), other.vocabulary());
+        let shared = ours.iter().filter(|word| theirs.binary_search(word).is_ok()).count();
+        shared as f32 / (ours.len() + theirs.len() - shared).max(1) as f32
+    }
+
+    pub fn vocabulary(&self) -> Vec<u64> {
+        let mut words = self.words.clone();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+}
+
+fn push_words(text: &str, words: &mut Vec<u64>) {
+    let lower;
+    let text = if text.is_ascii() {
+        text
+    } else {
+        let plain = |c: char| if c.is_alphanumeric() || c.is_ascii() { c } else { ' ' };
+        lower = text.to_lowercase().replace('≤', "<=").replace('≥', ">=").replace('≠', "!=");
+        &lower.chars().map(plain).collect::<String>()
+    };
+    let bytes = text.as_bytes();
+    let in_word = |b: u8| b.is_ascii_alphanumeric() || !b.is_ascii();
+    let mut at = 0;
+    while at < bytes.len() {
+        let start = at;
+        at += 1;
+        if in_word(bytes[start]) {
+            while at < bytes.len() && in_word(bytes[at]) {
+                at += 1;
+            }
+            // `-v` and `-V` are different flags.
+            let is_short_flag = at == start + 1 && start > 0 && starts_sign(bytes, start - 1);
+            let fold = if is_short_flag { 0 } else { 0x20 };
+            words.push(stable_hash(bytes[start..at].iter().map(|b| b | fold)));
+        } else if bytes[start] != b' ' && carries_meaning(bytes, start) {
+            words.push(u64::from(bytes[start]));
+        }
+    }
+}
+
+fn starts_sign(bytes: &[u8], at: usize) -> bool {
+    bytes[at] == b'-' && (at == 0 || matches!(bytes[at - 1], b' ' | b'`' | b'='))
+}
+
+/// Comparisons and signs are punctuation that changes what a note says.
+fn carries_meaning(bytes: &[u8], at: usize) -> bool {
+    let next = bytes.get(at + 1).copied().unwrap_or(b' ');
+    match bytes[at] {
+        b'<' | b'>' | b'%' | b'+' => true,
+        b'!' => next == b'=' || next.is_ascii_alphabetic(),
+        b'=' => at > 0 && matches!(bytes[at - 1], b'<' | b'>'),
+        b'-' => next.is_ascii_digit() && starts_sign(bytes, at),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_that_carry_meaning_tell_wordings_apart() {
+        let same = |a, b| Wording::of(a).key() == Wording::of(b).key();
+        assert!(same("widgetd: fixes the `gear` pool", "Widgetd: Fixed the gear pool."));
+        assert!(!same("Rejected sizes < 0", "Rejected sizes > 0"));
+        assert!(!same("Set the default to -1", "Set the default to 1"));
+        assert!(!same("Added `-v`", "Added `-V`"));
+        assert!(!same("Needs 1.2.3", "Needs 12.3"));
+    }
+}

@@ -1,0 +1,101 @@
+//! Trains the kind classifier and learns the style vocabulary from a checkout of
+//! kubernetes/sig-release. `docs/classifier.md` has the method.
+//!
+//!     cargo run --release --example train -- CHECKOUT
+
+#![expect(clippy::print_stdout, reason = "the figures are this tool's output")]
+
+mod drafts;
+#[path = "../../src/curate/classify/features.rs"]
+mod features;
+mod fit;
+#[path = "../../src/curate/classify/model.rs"]
+mod model;
+mod vocabulary;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use drafts::Note;
+use model::Model;
+
+/// The share of unseen notes that the threshold is set to place.
+const COVERAGE: f64 = 0.78;
+/// How many of the newest releases are each left out in turn.
+const HELD_OUT: usize = 6;
+
+fn main() -> Result<()> {
+    let checkout: PathBuf =
+        std::env::args_os().nth(1).context("name a checkout of kubernetes/sig-release")?.into();
+    let notes = drafts::read(&checkout)?;
+    let mut releases: Vec<u32> = notes.iter().map(|note| note.minor).collect();
+    releases.dedup();
+    ensure!(
+        releases.len() > HELD_OUT,
+        "{} has too few release-notes-draft.json files",
+        checkout.display()
+    );
+
+    let trials: Vec<(u32, Vec<Outcome>)> = releases[releases.len() - HELD_OUT..]
+        .iter()
+        .map(|&minor| (minor, left_out(&notes, minor)))
+        .collect();
+    let pooled: Vec<Outcome> = trials.iter().flat_map(|(_, outcomes)| outcomes).copied().collect();
+    let threshold = threshold_for(&pooled);
+    println!("| left out | notes | placed | right |\n| --- | --- | --- | --- |");
+    for (minor, outcomes) in &trials {
+        print_row(&format!("1.{minor}"), outcomes, threshold);
+    }
+    print_row("all six", &pooled, threshold);
+
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let bytes = fit::train(&notes.iter().collect::<Vec<_>>(), threshold);
+    println!(
+        "\n{} notes, threshold {:.3}, {} bytes",
+        notes.len(),
+        Model(&bytes).threshold(),
+        bytes.len()
+    );
+    std::fs::write(source.join("curate/classify/kinds.bin"), bytes)?;
+    std::fs::write(source.join("style/vocabulary.txt"), vocabulary::learn(&notes))?;
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Outcome {
+    confidence: f32,
+    is_right: bool,
+}
+
+/// How a model that never saw a release does on it. A guess is right if it is among the labels.
+fn left_out(notes: &[Note], minor: u32) -> Vec<Outcome> {
+    let (test, train): (Vec<&Note>, Vec<&Note>) =
+        notes.iter().partition(|note| note.minor == minor);
+    let bytes = fit::train(&train, 0.0);
+    let outcome = |note: &&Note| {
+        let (kind, confidence) = Model(&bytes).predict(&note.features);
+        Outcome { confidence, is_right: note.kinds[kind] }
+    };
+    test.iter().map(outcome).collect()
+}
+
+/// It looks at confidences alone, never at which guesses were right.
+fn threshold_for(outcomes: &[Outcome]) -> f32 {
+    let mut confidences: Vec<f32> = outcomes.iter().map(|outcome| outcome.confidence).collect();
+    confidences.sort_by(|a, b| b.total_cmp(a));
+    (confidences[(confidences.len() as f64 * COVERAGE) as usize] * 1000.0).round() / 1000.0
+}
+
+fn print_row(name: &str, outcomes: &[Outcome], threshold: f32) {
+    let placed: Vec<_> =
+        outcomes.iter().filter(|outcome| outcome.confidence >= threshold).collect();
+    let right = placed.iter().filter(|outcome| outcome.is_right).count();
+    let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole as f64;
+    println!(
+        "| {name} | {} | {:.1}% | {:.1}% |",
+        outcomes.len(),
+        percent(placed.len(), outcomes.len()),
+        percent(right, placed.len())
+    );
+}
