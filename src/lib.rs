@@ -24,3 +24,10 @@ mod text;
 mod yaml;
 
 pub use cli::run;
+
+#[cfg(fuzzing)]
+pub mod invariants;
+#[cfg(all(test, not(fuzzing)))]
+mod invariants;
+#[cfg(test)]
+mod reference;

@@ -95,10 +95,10 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
     } else {
         Strength::Bare
     };
-    if closed && !parenthesised && before.rfind('(') > before.rfind(')') {
+    if closed && !parenthesised && before.matches('(').count() > before.matches(')').count() {
         found.closes = ")";
     }
-    let before = before.trim_end_matches([' ', '\t']);
+    let before = before.trim_end_matches([' ', '\t', '(']);
     let before = if parenthesised { before } else { before.trim_end_matches([',', '-', ' ']) };
     found.span = before.len()..text.len();
     Some(found)
@@ -226,6 +226,9 @@ fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, 
     if let Some(inner) = text.strip_suffix(')') {
         let open = memchr::memrchr3(b'(', b')', b'\n', inner.as_bytes())?;
         let (before, label) = last_brackets(inner[..=open].strip_suffix('(')?)?;
+        // An editor's slip: the target is itself a link, as in `[@ana]([URL](URL))`.
+        let outer = before.trim_end().strip_suffix('(').and_then(last_brackets);
+        let (before, label) = outer.filter(|_| label.starts_with("http")).unwrap_or((before, label));
         let token = link(label, Some(inner[open + 1..].trim()))?;
         return Some((before.strip_suffix('@').unwrap_or(before), token));
     }
@@ -243,7 +246,7 @@ fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, 
 
 fn link<'a>(label: &'a str, target: Option<&str>) -> Option<Token<'a>> {
     let label = label.trim_matches([' ', '`']);
-    if let Some(login) = label.strip_prefix('@') {
+    if let Some(login) = label.strip_prefix("@@").or_else(|| label.strip_prefix('@')) {
         let name = login.strip_suffix("[bot]").unwrap_or(login);
         let is_login = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
         return (is_login && !name.is_empty()).then_some(Token::Author(login));

@@ -166,7 +166,7 @@ impl Reader<'_> {
             || lines::is_rule(line.content)
             || lines::link_definition(line.content).is_some()
             || line.content.starts_with("<!--");
-        if !is_inside && (line.item().is_some() || is_structure) {
+        if !is_inside && (is_structure || line.item().is_some() && !self.is_stray_child(line)) {
             return false;
         }
         if line.item().is_some() {
@@ -190,6 +190,18 @@ impl Reader<'_> {
         true
     }
 
+    fn is_credited(&self) -> bool {
+        let has_author = |item: &Item| item.attributions.last().is_some_and(|found| found.strength == Strength::WithAuthor);
+        self.nested.iter().chain([&self.top]).any(has_author)
+    }
+
+    /// Old tools left a note's own list unindented, but its other marker gives it away.
+    fn is_stray_child(&self, line: Line) -> bool {
+        let first = self.source.lines[self.top.lines.start];
+        let has_other_marker = line.content.bytes().next() != first.content.bytes().next() && !first.content.starts_with(|c: char| c.is_ascii_digit());
+        has_other_marker && first.content.ends_with(':') && !self.finished && !self.is_credited()
+    }
+
     /// After an attribution, only a stacked one or a plain continuation is still the note's.
     fn continues_finished(&mut self, line: Line, index: usize, after_blank: bool) -> bool {
         let is_only_attribution =
@@ -206,7 +218,7 @@ impl Reader<'_> {
     /// The line whose attribution ends the unindented paragraphs from `index` on.
     fn attribution_ahead(&self, mut index: usize) -> Option<usize> {
         let source = self.source;
-        if source.lines[self.top.lines.end - 1].content.ends_with("...") {
+        if self.is_credited() || source.lines[self.top.lines.end - 1].content.ends_with("...") {
             return None;
         }
         while let Some(line) = source.lines.get(index).filter(|line| !line.starts_block()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::source::Source;
 use crate::model::{Entry, Notice};
 use crate::text::blank::Blank;
-use crate::text::escape;
+use crate::text::{escape, strip_prefix_any_case};
 
 /// The level at which a notice's own title is written.
 const TITLE_LEVEL: usize = 3;
@@ -81,10 +81,20 @@ impl Passage {
         if let Some(bullets) = self.bullets {
             return bullets;
         }
-        let has_body = Blank::of(&self.entry.text[self.body_start..]).is_none();
+        let body = self.entry.text[self.body_start..].trim();
+        let has_body = Blank::of(body).is_none() && !says_there_is_nothing(body);
         // The title of a known issue or a CVE may be all that there is to say.
         let title_says_it = self.body_start > 0 && self.entry.notice != Some(Notice::Upgrade);
         self.entry.text = escape::unescape_html(self.entry.text.trim().to_owned());
         if has_body || title_says_it { vec![self.entry] } else { Vec::new() }
     }
+}
+
+/// One sentence such as "No known issues reported".
+fn says_there_is_nothing(body: &str) -> bool {
+    let starts = ["no known ", "there are no known ", "no urgent ", "there are no urgent ", "nothing "];
+    body.len() < 80
+        && !body.contains(". ")
+        && !body.contains([',', '\n'])
+        && starts.iter().any(|start| strip_prefix_any_case(body, start).is_some())
 }

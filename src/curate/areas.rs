@@ -6,7 +6,7 @@ use crate::model::{Entry, Field, Taxonomy, slug};
 use crate::text::{split_prefix, verbs};
 
 /// Words that make a prefix a remark rather than a component.
-const NOT_COMPONENTS: [&str; 44] = [
+const NOT_COMPONENTS: [&str; 47] = [
     "a",
     "action",
     "alpha",
@@ -22,7 +22,7 @@ const NOT_COMPONENTS: [&str; 44] = [
     "cleanup",
     "deprecation",
     "deprecations",
-    "docs",
+    "docs", "documentation",
     "example",
     "experimental",
     "feat",
@@ -42,7 +42,7 @@ const NOT_COMPONENTS: [&str; 44] = [
     "note",
     "notice",
     "regression",
-    "release",
+    "release", "releases", "reminder",
     "security",
     "see",
     "stable",
@@ -94,7 +94,7 @@ fn own_area(prefix: &str) -> Option<String> {
     let is_component = first.starts_with(char::is_alphabetic)
         && !first.starts_with("CVE-")
         && verbs::look_up(first).is_none()
-        && !prefix.split([' ', '-']).any(is_remark);
+        && !prefix.split([' ', '-', '/']).any(is_remark);
     is_component.then(|| slug(&prefix.replace('`', "")))
 }
 

@@ -6,6 +6,8 @@ use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
 use crate::text::{escape, printable, splice};
 
+const NO_HEADINGS: usize = 7;
+
 /// The bullet without its marker. Later lines are indented by two.
 pub fn render(entry: &Entry, options: Options) -> String {
     let mut bullet = text(&entry.text, options);
@@ -46,7 +48,6 @@ pub fn indent(text: String) -> String {
 
 /// A note's text, made safe to stand in a list.
 pub fn text(text: &str, options: Options) -> String {
-    const NO_HEADINGS: usize = 7;
     disarm_attributions(safe(lines::tidy(text), NO_HEADINGS, options))
 }
 
@@ -107,8 +108,7 @@ fn push_credit(out: &mut String, entry: &Entry, options: Options) {
     let release =
         entry.release.as_ref().filter(|_| options.show_release).map(|release| release.as_str());
     for tag in sigs.iter().chain(&entry.tags).map(String::as_str).chain(release) {
-        let tag = escape::inline(tag);
-        out.extend([" [", &if options.quiet { escape::mentions(&tag) } else { tag }, "]"]);
+        out.extend([" [", &safe(tag.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
     }
 }
 

@@ -48,7 +48,7 @@ fn push_section(out: &mut String, section: &Section, dates_passages: bool, optio
     titled.iter().for_each(|text| out.extend([text, "\n\n"]));
 }
 
-/// Entries that share a group go under it, as their source had them.
+/// Entries that share a group go under it, in their source's order, since they may be steps.
 fn sorted_bullets(entries: &[&Entry], options: Options) -> Vec<String> {
     let mut bullets = Vec::with_capacity(entries.len());
     let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
@@ -60,13 +60,9 @@ fn sorted_bullets(entries: &[&Entry], options: Options) -> Vec<String> {
         }
     }
     for (label, children) in groups {
-        let children: String = sorted(children).iter().flat_map(|child| ["\n- ", child]).collect();
+        let children: String = children.iter().flat_map(|child| ["\n- ", child]).collect();
         bullets.push(bullet::indent(bullet::text(label, options) + &children));
     }
-    sorted(bullets)
-}
-
-fn sorted(bullets: Vec<String>) -> Vec<String> {
     let mut keyed: Vec<_> =
         bullets.into_iter().map(|bullet| (layout::sort_key(&bullet), bullet)).collect();
     keyed.sort_unstable();

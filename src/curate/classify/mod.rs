@@ -30,9 +30,9 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
                 entry.kinds.push(kind);
                 entry.mark_inferred(Field::Kinds);
             }
-        } else if has_deprecations
+        }
+        if has_deprecations
             && !entry.action_required
-            && !entry.is_inferred(Field::Kinds)
             && !entry.kinds.contains(&deprecation)
             && reads_like_deprecation(&entry.text)
         {

@@ -1,7 +1,9 @@
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::pool::Pool;
+use super::same_text;
 use crate::model::{Action, Entry, Severity, Version};
 use crate::style::RuleDoc;
 use crate::text::{splice, verbs};
@@ -65,7 +67,7 @@ pub fn apply(pool: &mut Pool) {
             .min_by(|a, b| a.0.0.cmp(&b.0.0));
         let lowest = lowest
             .map(|((version, span), index)| (version, pool.entry(index).text[span].to_owned()));
-        bumps.sort_by(|a, b| b.to.cmp(&a.to));
+        bumps.sort_by_cached_key(|bump| Reverse((bump.to.clone(), same_text::rank(pool.entry(bump.index)))));
         let winner = &bumps[0];
         for bump in &bumps[1..] {
             let reason = format!(
@@ -99,6 +101,12 @@ fn fallen(pool: &Pool, bumps: &[Bump]) -> Option<usize> {
     merged.sort();
     if let Some(pair) = merged.windows(2).find(|pair| pair[1].1 < pair[0].1) {
         return Some(pair[1].2);
+    }
+    // Without an order, a release after a higher pre-release is most likely a step back from it.
+    let highest = bumps.iter().max_by_key(|bump| &bump.to)?;
+    let newest = bumps.iter().max_by_key(|bump| pool.entry(bump.index).pulls.iter().map(|pull| pull.number).max())?;
+    if merged.is_empty() && highest.to.is_prerelease() && newest.to.line() < highest.to.line() {
+        return Some(newest.index);
     }
     // Release branches run side by side, so only where the last release ends up is sure.
     let last =

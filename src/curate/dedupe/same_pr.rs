@@ -71,7 +71,13 @@ fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
     }
     let is_one_cycle = ours.version().core() == theirs.version().core();
     let likeness = a.wording.likeness(&b.wording);
-    (likeness >= if is_one_cycle && only_two { 0.25 } else { 0.6 }).then_some(likeness)
+    // The more notes a PR has, the likelier it is that two alike ones are about different things.
+    let least = match (only_two, is_one_cycle) {
+        (true, true) => 0.25,
+        (true, false) => 0.6,
+        (false, _) => 0.7,
+    };
+    (likeness >= least).then_some(likeness)
 }
 
 fn completes(whole: &Slot, part: &Slot) -> bool {
@@ -92,11 +98,9 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
             same_text::rank(&slot.entry),
         )
     };
-    let (from, into) = if rank(&pool.slots[later]) > rank(&pool.slots[earlier]) {
-        (earlier, later)
-    } else {
-        (later, earlier)
-    };
+    let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
+    let later_wins = (completes(b, a), rank(b)) > (completes(a, b), rank(a));
+    let (from, into) = if later_wins { (earlier, later) } else { (later, earlier) };
     let (loser, winner) = (&pool.slots[from], &pool.slots[into]);
     let reason = match winner.entry.releases().max() {
         _ if loser.wording.key() == winner.wording.key() => {

@@ -1,0 +1,54 @@
+name: Release
+on:
+  push:
+    tags: ["v*.*.*"]
+permissions: {contents: read}
+defaults:
+  run: {shell: bash}
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - {os: ubuntu-latest, target: x86_64-unknown-linux-musl}
+          - {os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl}
+          - {os: macos-latest, target: x86_64-apple-darwin}
+          - {os: macos-latest, target: aarch64-apple-darwin}
+          - {os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe}
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+      SUFFIX: ${{ matrix.suffix }}
+      # `relnote init --github` writes this into its users' workflows.
+      RELNOTE_ACTION: ${{ github.repository }}@${{ github.ref_name }}
+    steps:
+      - uses: actions/checkout@v5
+      - name: The tag is the crate's version
+        run: grep --quiet "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
+      - run: rustup update --no-self-update stable && rustup target add "$TARGET"
+      - run: cargo build --release --locked --target "$TARGET"
+      - run: .ci/pack "target/$TARGET/release/relnote$SUFFIX" "$TARGET" "$GITHUB_REF_NAME" dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+
+  draft:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions: {contents: write, pull-requests: read}
+    env:
+      GH_TOKEN: ${{ github.token }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {fetch-depth: 0}
+      - uses: actions/download-artifact@v4
+        with: {path: dist, merge-multiple: true}
+      - run: |
+          tar -xzf dist/relnote-x86_64-unknown-linux-musl-*.tgz relnote
+          ./relnote publish release --release "$GITHUB_REF_NAME" --note-from block-or-title
+          gh release upload --clobber "$GITHUB_REF_NAME" dist/*

@@ -1,0 +1,16 @@
+//! The binary, run as its users run it.
+
+mod check;
+mod collect;
+mod faults;
+mod files;
+mod lint;
+mod publish;
+mod publish_pr;
+mod render;
+#[cfg(unix)]
+mod review;
+mod settings;
+#[cfg(unix)]
+mod shipping;
+mod support;

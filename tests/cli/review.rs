@@ -1,0 +1,94 @@
+//! `relnote review`, through a pseudo-terminal.
+
+use rexpect::session::{PtySession, spawn_command};
+
+use crate::support::repo::Project;
+use crate::support::{BINARY, assert_has, block};
+
+struct Terminal(PtySession);
+
+impl Terminal {
+    fn open(project: &Project, args: &str) -> Self {
+        let mut command = project.place.command(BINARY);
+        command.args(args.split(' ')).env("NO_COLOR", "1");
+        Self(spawn_command(command, Some(30_000)).unwrap())
+    }
+
+    /// Waits for a prompt after a page that has all of `words`, and answers it.
+    #[track_caller]
+    fn answer(&mut self, words: &[&str], keys: &str) {
+        assert_has(&self.0.exp_string("[q]uit").unwrap(), words);
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
+    }
+
+    fn close(mut self) -> String {
+        self.0.exp_eof().unwrap()
+    }
+}
+
+#[test]
+fn every_key_is_saved_as_a_map() {
+    let notes = ["fix a leak", "Fixed a hang.", "Fixed a race.", "Added noise.", "Added gears.", "ACTION REQUIRED: Pass `--new`."];
+    let mut project = Project::with_notes(&notes);
+    project.place.write_script("editor", "echo '`widgetd`: Fixed a race at start-up.' > \"$1\"");
+    project.place.set("EDITOR", "./editor");
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["1 of 6", "URGENT", "https://github.com/example/widgets/pull/6"], "k");
+    terminal.answer(&["2 of 6", "[-fix-]{+Fixed+} a [-leak-]{+leak.+}"], "a");
+    terminal.answer(&["3 of 6"], "h");
+    terminal.answer(&["4 of 6"], "b");
+    terminal.answer(&["3 of 6", "not published"], "k");
+    terminal.answer(&["4 of 6"], "e");
+    terminal.answer(&["5 of 6"], "h");
+    terminal.answer(&["6 of 6", "Bug or Regression"], "c3");
+    terminal.answer(&["6 of 6", "Feature"], "u");
+    terminal.answer(&["URGENT, Feature"], "q");
+    assert_has(&terminal.close(), &["Reviewed 6 notes, with 0 left"]);
+
+    insta::assert_snapshot!(project.run("collect --links plain").ok().out + &project.place.read(".relnote/maps/pr-1-map.yaml"));
+    assert_eq!(project.run("review --list").ok().out, "");
+}
+
+#[test]
+fn an_interrupt_loses_nothing_and_a_skipped_note_waits() {
+    let project = Project::with_notes(&["fix a leak", "Fixed a hang.", "Fixed a race."]);
+    let mut terminal = Terminal::open(&project, "review --maps maps");
+    terminal.answer(&["1 of 3"], "a");
+    terminal.answer(&["2 of 3"], "s");
+    terminal.answer(&["3 of 3"], "\u{3}");
+    terminal.close();
+    assert_eq!(project.run("review --maps maps --list").ok().out, "#2 (new): Fixed a hang.\n#3 (new): Fixed a race.\n");
+    project.run("review --maps maps").refused(&["needs a terminal"]);
+}
+
+#[test]
+fn a_changed_source_comes_back_with_both_texts() {
+    let project = Project::with_notes(&["fix a leak", "Added noise."]);
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["1 of 2"], "a");
+    terminal.answer(&["2 of 2"], "h");
+    terminal.close();
+    let map = ".relnote/maps/pr-1-map.yaml";
+    project.place.write(map, format!("# Agreed with SIG Gears.\n{}pr_body: \"\"\n", project.place.read(map)));
+    project.github.edit(1, block("fix two leaks"));
+    project.github.edit(2, block("Added music."));
+    assert_has(&project.run("collect").ok().says(&["pr-1-map.yaml is stale", "pr-2-map.yaml is stale"]).out, &["Fixed a leak."]);
+
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["1 of 2", "fix a leak", "fix two leaks", "Fixed a leak."], "a");
+    terminal.answer(&["2 of 2", "not published", "Added noise.", "Added music."], "a");
+    terminal.close();
+    let run = project.run("collect").ok();
+    assert!(!run.err.contains("stale"));
+    assert_has(&run.out, &["Fixed two leaks.", "Added music."]);
+    assert_has(&project.place.read(map), &["# Agreed with SIG Gears.", "pr_body: \"\""]);
+}
+
+#[test]
+fn a_terminal_shows_progress() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    let mut command = project.place.command(BINARY);
+    command.arg("collect").env("TERM", "xterm");
+    assert_has(&Terminal(spawn_command(command, Some(30_000)).unwrap()).close(), &["Fetching PRs"]);
+}
