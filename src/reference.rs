@@ -22,7 +22,11 @@ Each rule's name appears in decisions and findings, and can be used in [the sett
 fn push_rule(page: &mut String, doc: &RuleDoc, level: &str, [before, after]: [&str; 2]) {
     let _ = write!(page, "\n### {}\n\n{}{level}\n", doc.name, doc.summary);
     let fence = lines::fence_around(&[doc.bad, doc.good].concat());
-    let _ = write!(page, "\n{before}:\n\n{fence}text\n{}\n{fence}\n\n{after}:\n\n{fence}text\n{}\n{fence}\n", doc.bad, doc.good);
+    let _ = write!(
+        page,
+        "\n{before}:\n\n{fence}text\n{}\n{fence}\n\n{after}:\n\n{fence}text\n{}\n{fence}\n",
+        doc.bad, doc.good
+    );
 }
 
 fn page() -> String {
@@ -31,10 +35,16 @@ fn page() -> String {
     dedupe::RULES.iter().for_each(|doc| push_rule(&mut page, doc, "", ["Read", "Written"]));
     page.push_str("\n## Style\n\n`check` and `lint` warn of these. `--polish` and `lint --fix` make the safe fixes, and none touches a code span, a URL or a quotation.\n");
     style::RULES.iter().for_each(|rule| push_rule(&mut page, &rule.doc, "", ["Bad", "Good"]));
-    for (title, rules) in [("Descriptions", &check::rules::RULES[..]), ("Files", &lint::rules::RULES)] {
+    for (title, rules) in
+        [("Descriptions", &check::rules::RULES[..]), ("Files", &lint::rules::RULES)]
+    {
         let _ = write!(page, "\n## {title}\n");
         for rule in rules {
-            let level = if rule.severity == Severity::Error { " An error by default." } else { " A warning by default." };
+            let level = if rule.severity == Severity::Error {
+                " An error by default."
+            } else {
+                " A warning by default."
+            };
             push_rule(&mut page, &rule.doc, level, ["Bad", "Good"]);
         }
     }
@@ -55,17 +65,38 @@ fn the_rule_reference_is_current() {
 fn each_dedupe_example_is_true() {
     let taxonomy = Taxonomy::default();
     for doc in dedupe::RULES {
-        let window = Window { since: Release::parse("v1.1.1").filter(|_| doc.name == dedupe::ALREADY_RELEASED), until: None };
+        let window = Window {
+            since: Release::parse("v1.1.1").filter(|_| doc.name == dedupe::ALREADY_RELEASED),
+            until: None,
+        };
         let curated = |switches: Switches| {
             let read = changelog::read("file", doc.bad, &taxonomy).unwrap().notes;
-            let settings = Settings { taxonomy: &taxonomy, maps: &Maps::default(), window: &window, dedupe: Some(&switches), polish: None };
+            let settings = Settings {
+                taxonomy: &taxonomy,
+                maps: &Maps::default(),
+                window: &window,
+                dedupe: Some(&switches),
+                polish: None,
+            };
             let notes = curate::curate(read, settings).0;
             let options = Options { links: Links::Plain, ..Options::new(&taxonomy) };
-            let bullets: Vec<String> = notes.entries.iter().map(|entry| format!("- {}", bullet::render(entry, options))).collect();
-            let mut rules = notes.decisions.iter().map(|d| &d.rule).chain(notes.findings.iter().map(|f| &f.rule));
+            let bullets: Vec<String> = notes
+                .entries
+                .iter()
+                .map(|entry| format!("- {}", bullet::render(entry, options)))
+                .collect();
+            let mut rules = notes
+                .decisions
+                .iter()
+                .map(|d| &d.rule)
+                .chain(notes.findings.iter().map(|f| &f.rule));
             (bullets.join("\n"), rules.any(|rule| rule == doc.name))
         };
         assert_eq!(curated(Switches::default()), (doc.good.to_owned(), true), "{}", doc.name);
-        assert!(!curated(Switches([(doc.name.to_owned(), dedupe::Off::Always)].into())).1, "{} cannot be switched off", doc.name);
+        assert!(
+            !curated(Switches([(doc.name.to_owned(), dedupe::Off::Always)].into())).1,
+            "{} cannot be switched off",
+            doc.name
+        );
     }
 }

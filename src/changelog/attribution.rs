@@ -228,7 +228,8 @@ fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, 
         let (before, label) = last_brackets(inner[..=open].strip_suffix('(')?)?;
         // An editor's slip: the target is itself a link, as in `[@ana]([URL](URL))`.
         let outer = before.trim_end().strip_suffix('(').and_then(last_brackets);
-        let (before, label) = outer.filter(|_| label.starts_with("http")).unwrap_or((before, label));
+        let (before, label) =
+            outer.filter(|_| label.starts_with("http")).unwrap_or((before, label));
         let token = link(label, Some(inner[open + 1..].trim()))?;
         return Some((before.strip_suffix('@').unwrap_or(before), token));
     }

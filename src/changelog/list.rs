@@ -191,14 +191,17 @@ impl Reader<'_> {
     }
 
     fn is_credited(&self) -> bool {
-        let has_author = |item: &Item| item.attributions.last().is_some_and(|found| found.strength == Strength::WithAuthor);
+        let has_author = |item: &Item| {
+            item.attributions.last().is_some_and(|found| found.strength == Strength::WithAuthor)
+        };
         self.nested.iter().chain([&self.top]).any(has_author)
     }
 
     /// Old tools left a note's own list unindented, but its other marker gives it away.
     fn is_stray_child(&self, line: Line) -> bool {
         let first = self.source.lines[self.top.lines.start];
-        let has_other_marker = line.content.bytes().next() != first.content.bytes().next() && !first.content.starts_with(|c: char| c.is_ascii_digit());
+        let has_other_marker = line.content.bytes().next() != first.content.bytes().next()
+            && !first.content.starts_with(|c: char| c.is_ascii_digit());
         has_other_marker && first.content.ends_with(':') && !self.finished && !self.is_credited()
     }
 

@@ -92,7 +92,8 @@ impl Passage {
 
 /// One sentence such as "No known issues reported".
 fn says_there_is_nothing(body: &str) -> bool {
-    let starts = ["no known ", "there are no known ", "no urgent ", "there are no urgent ", "nothing "];
+    let starts =
+        ["no known ", "there are no known ", "no urgent ", "there are no urgent ", "nothing "];
     body.len() < 80
         && !body.contains(". ")
         && !body.contains([',', '\n'])

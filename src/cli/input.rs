@@ -109,8 +109,16 @@ pub fn from_files(paths: &[PathBuf], repo: &RepoFlag, project: &Project) -> Resu
         }
         releases.extend(notes.entries.iter().flat_map(|entry| entry.releases()).cloned());
         // Some drafts still bear the heading of the release candidate that they were made from.
-        let is_draft_of = |release: &Release| releases.iter().all(|own| own < release && own.version().core() == release.version().core() && *own == releases[0]);
-        if let Some(release) = release_of_folder(path).filter(|release| notes.range.is_none() && is_draft_of(release)) {
+        let is_draft_of = |release: &Release| {
+            releases.iter().all(|own| {
+                own < release
+                    && own.version().core() == release.version().core()
+                    && *own == releases[0]
+            })
+        };
+        if let Some(release) =
+            release_of_folder(path).filter(|release| notes.range.is_none() && is_draft_of(release))
+        {
             notes.entries.iter_mut().for_each(|entry| entry.release = Some(release.clone()));
             releases = vec![release];
         }

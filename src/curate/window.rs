@@ -151,7 +151,7 @@ fn drop_already_had(
                 entry,
                 "already released",
                 dedupe::ALREADY_RELEASED,
-                format!("{since} already has it, from {release}"),
+                format!("{release} already brought it"),
             );
             followed.extend(entry.number().map(|number| (number, (release.clone(), wording))));
             false

@@ -34,14 +34,29 @@ fn curated(notes: Notes) -> Notes {
 
 /// The ledger balances, curating twice changes nothing, and the result can be written and stored.
 fn curation(read: Notes) {
-    let numbers = |notes: &Notes| notes.entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect::<Vec<_>>();
+    let numbers = |notes: &Notes| {
+        notes
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.pulls)
+            .map(|pull| pull.number)
+            .collect::<Vec<_>>()
+    };
     let once = curated(read.clone());
     let mut accounted = numbers(&once);
-    accounted.extend(once.decisions.iter().filter(|decision| decision.action == Action::Dropped).filter_map(|decision| decision.pull));
+    accounted.extend(
+        once.decisions
+            .iter()
+            .filter(|decision| decision.action == Action::Dropped)
+            .filter_map(|decision| decision.pull),
+    );
     assert!(numbers(&read).iter().all(|number| accounted.contains(number)), "a PR is lost");
 
     let stored = json::read("stored", &json::write(&once).unwrap()).unwrap();
-    assert_eq!(curated(stored).entries.iter().map(|entry| &entry.text).collect::<Vec<_>>(), once.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>());
+    assert_eq!(
+        curated(stored).entries.iter().map(|entry| &entry.text).collect::<Vec<_>>(),
+        once.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>()
+    );
     let taxonomy = Taxonomy::default();
     markdown::render(&once, Options::new(&taxonomy));
     let page = html::render(&once, "Notes", Options::new(&taxonomy));
@@ -49,7 +64,11 @@ fn curation(read: Notes) {
 }
 
 fn linting(text: &str, format: Format) {
-    let linter = Linter { taxonomy: &Taxonomy::default(), style: &Style::default(), levels: &Levels::default() };
+    let linter = Linter {
+        taxonomy: &Taxonomy::default(),
+        style: &Style::default(),
+        levels: &Levels::default(),
+    };
     let _ = linter.fix("file", text, format);
 }
 
@@ -72,7 +91,9 @@ pub fn yaml(text: &str) {
     let _ = crate::config::Config::read("file", text);
     linting(text, Format::Map);
     let change = edit::Change { text: Some("`new`: text".into()), ..edit::Change::default() };
-    if let (Ok(()), Ok(edited)) = (Maps::default().add("file", text), edit::apply("file", text, 7, &change)) {
+    if let (Ok(()), Ok(edited)) =
+        (Maps::default().add("file", text), edit::apply("file", text, 7, &change))
+    {
         let mut maps = Maps::default();
         maps.add("file", &edited).unwrap();
         assert_eq!(maps.of(7).last().unwrap().note.text, change.text);
@@ -91,7 +112,8 @@ pub fn description(body: &str) {
     let title = body.lines().next().unwrap_or_default().to_owned();
     crate::description::relations::reverts(&title, body, &[]);
     crate::description::title::read(&title);
-    let report = check::check(&PullData { body: body.to_owned(), title, ..PullData::default() }, &settings);
+    let report =
+        check::check(&PullData { body: body.to_owned(), title, ..PullData::default() }, &settings);
     assert!(report.diagnostics.iter().all(|found| body.get(found.span.clone()).is_some()));
     if let Some(entry) = report.entry {
         containment(&entry.text);
@@ -119,7 +141,9 @@ pub fn containment(text: &str) {
                 depth += 1;
             }
             Event::End(TagEnd::Item) => depth -= 1,
-            Event::Start(Tag::Paragraph | Tag::CodeBlock(_)) => assert!(depth > 0, "text left its bullet:\n{written}"),
+            Event::Start(Tag::Paragraph | Tag::CodeBlock(_)) => {
+                assert!(depth > 0, "text left its bullet:\n{written}")
+            }
             Event::Html(_) | Event::InlineHtml(_) => panic!("HTML is live:\n{written}"),
             _ => {}
         }
@@ -131,7 +155,9 @@ pub fn containment(text: &str) {
 pub fn style(text: &str) {
     let code_and_links = |text: &str| {
         let kept = |event| match event {
-            Event::Code(code) | Event::Start(Tag::Link { dest_url: code, .. }) => Some(code.into_string()),
+            Event::Code(code) | Event::Start(Tag::Link { dest_url: code, .. }) => {
+                Some(code.into_string())
+            }
             _ => None,
         };
         Parser::new(&text.replace('<', "(")).filter_map(kept).collect::<Vec<_>>()
@@ -141,5 +167,8 @@ pub fn style(text: &str) {
     let (once, _) = style::polish(&text, false, &style);
     assert_eq!(style::polish(&once, false, &style).0, once);
     let after = code_and_links(&once);
-    assert!(code_and_links(&text).iter().all(|kept| after.contains(kept)), "{text:?} became {once:?}");
+    assert!(
+        code_and_links(&text).iter().all(|kept| after.contains(kept)),
+        "{text:?} became {once:?}"
+    );
 }

@@ -8,7 +8,12 @@ use crate::model::{Entry, Kind, Notes, Pull, Release, Repo, Sig, Taxonomy};
 use crate::render::{Links, Options, markdown};
 
 fn seeded() -> ProptestConfig {
-    ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Few enough texts and numbers that twins, bumps and reverts meet.
@@ -28,8 +33,33 @@ const TEXTS: &[&str] = &[
 ];
 
 const SCRAPS: &[&str] = &[
-    "fix ", "the pod ", "--gear-count ", "`", "```", "\n", "\n\n", "  ", "- ", "1. ", "# ", "<b>", "<!--", "-->", "[", "](", ")",
-    "(#12, @dev-a)", "https://example.com/a_b ", "\"", "é", "---", "> ", "|", "\\", "action required: ", "release-note",
+    "fix ",
+    "the pod ",
+    "--gear-count ",
+    "`",
+    "```",
+    "\n",
+    "\n\n",
+    "  ",
+    "- ",
+    "1. ",
+    "# ",
+    "<b>",
+    "<!--",
+    "-->",
+    "[",
+    "](",
+    ")",
+    "(#12, @dev-a)",
+    "https://example.com/a_b ",
+    "\"",
+    "é",
+    "---",
+    "> ",
+    "|",
+    "\\",
+    "action required: ",
+    "release-note",
 ];
 
 fn entry() -> impl Strategy<Value = Entry> {
@@ -37,15 +67,21 @@ fn entry() -> impl Strategy<Value = Entry> {
     let sig = select(&["api-machinery", "cli", "node"][..]).prop_map(Sig::new);
     let authors = select(vec![vec![], vec!["dev-a"], vec!["dev-b", "helper[bot]"]]);
     let release = select(&["v1.1.0", "v1.2.0-rc.1", "v1.2.0"][..]).prop_map(Release::parse);
-    (select(TEXTS), 1..12u64, authors, kind, prop::collection::btree_set(sig, 0..3), release).prop_map(|(text, number, authors, kind, sigs, release)| Entry {
-        text: text.to_owned(),
-        pulls: vec![Pull { repo: Repo::parse("example/widgets"), number, authors: authors.iter().map(|&login| login.into()).collect(), ..Pull::default() }],
-        sigs: sigs.into_iter().collect(),
-        kinds: vec![kind],
-        action_required: text.starts_with("ACTION"),
-        release,
-        ..Entry::default()
-    })
+    (select(TEXTS), 1..12u64, authors, kind, prop::collection::btree_set(sig, 0..3), release)
+        .prop_map(|(text, number, authors, kind, sigs, release)| Entry {
+            text: text.to_owned(),
+            pulls: vec![Pull {
+                repo: Repo::parse("example/widgets"),
+                number,
+                authors: authors.iter().map(|&login| login.into()).collect(),
+                ..Pull::default()
+            }],
+            sigs: sigs.into_iter().collect(),
+            kinds: vec![kind],
+            action_required: text.starts_with("ACTION"),
+            release,
+            ..Entry::default()
+        })
 }
 
 fn notes() -> impl Strategy<Value = Notes> {

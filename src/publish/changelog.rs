@@ -9,7 +9,7 @@ use crate::changelog::{self, Heading};
 use crate::model::{Entry, Notes, Release};
 use crate::render::{Options, markdown, toc};
 use crate::text::lines::{self, Fences, LineIndex};
-use crate::text::splice;
+use crate::text::{escape, splice};
 
 /// The comments around a table of contents: those of Kubernetes, then of mdtoc and markdown-toc.
 const CONTENTS: [(&str, &str); 3] = [
@@ -55,8 +55,7 @@ pub fn update(
             .map_or(text.len(), start_of);
         before_definitions(text, start_of(heading)..end)
     };
-    let body = demoted(&markdown::render(notes, Options { toc: false, ..options }), level - 1);
-    let (span, section) = match existing {
+    let (span, opening) = match existing {
         Some(heading) => {
             let own = start_of(heading)..end_of(heading);
             // The heading stays, and so do the downloads and introduction before a generated part.
@@ -69,7 +68,7 @@ pub fn update(
                     .is_ok_and(|lead| lead.notes.entries.iter().all(|e| e.pulls.is_empty()))
             };
             let kept = Frame::find(lead).filter(is_kept).map_or(0, |frame| frame.above.len());
-            (title_end + kept..own.end, body)
+            (title_end + kept..own.end, String::new())
         }
         None => {
             let is_rising =
@@ -85,7 +84,7 @@ pub fn update(
             let since = since.map_or(String::new(), |since| {
                 format!("{} Changelog since {since}\n\n", "#".repeat(level + 1))
             });
-            (at..at, format!("{} {release}\n\n{since}{body}", "#".repeat(level)))
+            (at..at, format!("{} {release}\n\n{since}", "#".repeat(level)))
         }
     };
     let replaced = read.notes.entries.into_iter().filter(|entry| {
@@ -95,7 +94,8 @@ pub fn update(
             .and_then(|origin| index.start_of(origin.line))
             .is_some_and(|at| span.contains(&at))
     });
-    let replaced = replaced.collect();
+    let replaced: Vec<Entry> = replaced.collect();
+    let section = opening + &demoted(&with_notices(notes, &replaced, options), level - 1);
     let ending = lines::ending(text);
     let section = [
         gap_after(&text[..span.start], ending),
@@ -105,6 +105,25 @@ pub fn update(
     .concat();
     let text = splice(text, [(span, section.replace('\n', ending).as_str())]);
     Ok(Updated { text: with_fresh_contents(text, ending), replaced })
+}
+
+/// The notes as markdown. Known issues and other notices are written by hand, so those that the
+/// file has stay, unless the notes bring one that starts the same.
+fn with_notices(notes: &Notes, old: &[Entry], options: Options) -> String {
+    let options = Options { toc: false, ..options };
+    let fresh = markdown::render(notes, options);
+    let is_missing = |entry: &&Entry| {
+        !fresh.contains(&escape::html(entry.text.lines().next().unwrap_or_default().to_owned()))
+    };
+    let notices = old
+        .iter()
+        .filter(|entry| entry.is_passage())
+        .filter(is_missing)
+        .map(|entry| Entry { release: None, ..entry.clone() });
+    markdown::render(
+        &Notes { entries: notices.chain(notes.entries.iter().cloned()).collect(), ..notes.clone() },
+        options,
+    )
 }
 
 /// What must follow `before` for a blank line to end it.

@@ -27,7 +27,8 @@ pub fn render(notes: &Notes, title: &str, options: Options) -> String {
             body.push_str(&format!("<section><h{0}>{1}</h{0}>\n", level + shift, text(title)));
         }
         section.entries.sort_by_cached_key(|entry| {
-            (!entry.is_passage()).then(|| layout::sort_key(entry.group.as_deref().unwrap_or(&entry.text)))
+            (!entry.is_passage())
+                .then(|| layout::sort_key(entry.group.as_deref().unwrap_or(&entry.text)))
         });
         body.push_str("<ul class=\"notes\">\n");
         section.entries.iter().for_each(|entry| push_note(&mut body, entry, options));

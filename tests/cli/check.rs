@@ -14,12 +14,22 @@ fn verdicts_follow_the_table() {
         (block(""), "missing", 1, "missing-note"),
         (block("") + "/release-note-none", "none", 0, ""),
         (format!("<!--\n{}-->", block("NONE")), "missing", 1, "missing-note"),
-        (format!("{question}<!-- advice -->\n```text\nFixed a leak in the pool.\n```"), "note", 1, "unnamed-block"),
+        (
+            format!("{question}<!-- advice -->\n```text\nFixed a leak in the pool.\n```"),
+            "note",
+            1,
+            "unnamed-block",
+        ),
         ("**Release note**:\n```\nFixed a leak in the pool.\n```".into(), "note", 0, ""),
         ("Run:\n```\nmake\n```".into(), "missing", 1, "missing-note"),
         (format!("Logs:\n```\nleft open\n{}", block("NONE")), "none", 0, ""),
         ("```release-note \nFixed a leak in the pool.\n```".into(), "note", 0, "misspelled-block"),
-        ("```release-note\nFixed a leak in the pool.\n\n#### Docs\n```docs\n```".into(), "note", 1, "unclosed-block"),
+        (
+            "```release-note\nFixed a leak in the pool.\n\n#### Docs\n```docs\n```".into(),
+            "note",
+            1,
+            "unclosed-block",
+        ),
         (block("Added a gear setting:\n```yaml\ngears: 2\n```"), "note", 0, ""),
         (block("NONE") + &block("Fixed a leak in the pool."), "note", 0, "two-blocks"),
         (block("action required: pass `--new` instead."), "action-required", 0, ""),
@@ -32,16 +42,29 @@ fn verdicts_follow_the_table() {
         let run = Place::new().pipe("check - --format json --label kind/bug", &body);
         assert_eq!(run.status, status, "{body}");
         let report = run.json();
-        let rules: Vec<&str> = report["findings"].as_array().unwrap().iter().map(|found| found["rule"].as_str().unwrap()).collect();
-        assert_eq!((report["verdict"].as_str().unwrap(), rules.join(" ").as_str()), (verdict, rule), "{body}");
+        let rules: Vec<&str> = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|found| found["rule"].as_str().unwrap())
+            .collect();
+        assert_eq!(
+            (report["verdict"].as_str().unwrap(), rules.join(" ").as_str()),
+            (verdict, rule),
+            "{body}"
+        );
     }
 }
 
 #[test]
 fn the_report_points_corrects_and_previews() {
     let place = Place::new();
-    let run = place.pipe("check - --strict", &format!("Some words.\r\n\r\n{}", block("fix a leak when --gears is set")));
-    let corrected = run.out.split_once("description:\n\n").unwrap().1.split_once("\n\n").unwrap().0.to_owned();
+    let run = place.pipe(
+        "check - --strict",
+        &format!("Some words.\r\n\r\n{}", block("fix a leak when --gears is set")),
+    );
+    let corrected =
+        run.out.split_once("description:\n\n").unwrap().1.split_once("\n\n").unwrap().0.to_owned();
     assert_snapshot!(run.transcript());
     place.pipe("check - --strict --label kind/bug", &corrected).ok();
 }
@@ -52,7 +75,10 @@ fn settings_give_levels_and_exemptions() {
     place.write(".relnote.yaml", "rules: {missing-kind: error}\nlabels: {enhancement: feature}\ncheck: {exempt_labels: [skip]}\n");
     let status = |args: &str, body: &str| place.pipe(&format!("check - {args}"), body).status;
     let body = block("Added a gear pool.");
-    assert_eq!([status("", &body), status("--label enhancement", &body), status("--label skip", "")], [1, 0, 0]);
+    assert_eq!(
+        [status("", &body), status("--label enhancement", &body), status("--label skip", "")],
+        [1, 0, 0]
+    );
 }
 
 #[test]
@@ -60,11 +86,15 @@ fn a_public_pr_needs_no_token() {
     let mut project = Project::with_notes(&["Fixed a leak in the pool."]);
     project.place.set("GITHUB_TOKEN", "");
     for args in ["--pr 1", "https://github.com/example/widgets/pull/1/files"] {
-        assert_has(&project.run(&format!("check {args}")).ok().out, &["- Fixed a leak in the pool. (#1, @dev-a)"]);
+        assert_has(
+            &project.run(&format!("check {args}")).ok().out,
+            &["- Fixed a leak in the pool. (#1, @dev-a)"],
+        );
     }
     project.run("check --pr 5").refused(&["example/widgets#5"]);
     project.run("check https://elsewhere.example/a/b/pull/1").refused(&["GITHUB_API_URL is for"]);
-    for (name, value) in [("REPO_OWNER", "example"), ("REPO_NAME", "widgets"), ("PULL_NUMBER", "1")] {
+    for (name, value) in [("REPO_OWNER", "example"), ("REPO_NAME", "widgets"), ("PULL_NUMBER", "1")]
+    {
         project.place.set(name, value);
     }
     assert_has(&project.run("check").ok().out, &["(#1, @dev-a)"]);
@@ -73,8 +103,15 @@ fn a_public_pr_needs_no_token() {
 pub fn in_actions(place: &mut Place, author: &str, body: Option<&str>) {
     let event = json!({ "pull_request": { "number": 1, "body": body, "labels": [], "user": { "login": author } } });
     place.write("event.json", event.to_string());
-    let variables = [("GITHUB_EVENT_PATH", "event.json"), ("GITHUB_STEP_SUMMARY", "summary.md"), ("GITHUB_OUTPUT", "output.txt")];
-    for (name, value) in variables.into_iter().chain([("GITHUB_ACTIONS", "true"), ("GITHUB_REPOSITORY", "example/widgets")]) {
+    let variables = [
+        ("GITHUB_EVENT_PATH", "event.json"),
+        ("GITHUB_STEP_SUMMARY", "summary.md"),
+        ("GITHUB_OUTPUT", "output.txt"),
+    ];
+    for (name, value) in variables
+        .into_iter()
+        .chain([("GITHUB_ACTIONS", "true"), ("GITHUB_REPOSITORY", "example/widgets")])
+    {
         place.set(name, value);
     }
 }
@@ -84,8 +121,14 @@ fn actions_get_annotations_a_summary_and_outputs() {
     let mut place = Place::new();
     in_actions(&mut place, "dev-a", None);
     let run = place.run("check");
-    assert!(run.status == 1 && run.out.starts_with("::error title=relnote missing-note::"), "{run:?}");
-    assert_eq!(place.read("output.txt"), "verdict=missing\nlabel=do-not-merge/release-note-label-needed\n");
+    assert!(
+        run.status == 1 && run.out.starts_with("::error title=relnote missing-note::"),
+        "{run:?}"
+    );
+    assert_eq!(
+        place.read("output.txt"),
+        "verdict=missing\nlabel=do-not-merge/release-note-label-needed\n"
+    );
     assert_has(&place.read("summary.md"), &["```release-note"]);
     in_actions(&mut place, "helper[bot]", None);
     place.write(".relnote.yaml", "check: {exempt_authors: ['*[bot]']}");
@@ -99,17 +142,32 @@ fn a_rerun_checks_the_live_description() {
     let mut project = Project::with_notes(&["Fixed a leak in the pool."]);
     in_actions(&mut project.place, "dev-a", None);
     project.run("check").ok();
-    assert_has(&project.place.read("summary.md"), &["### Bug or Regression\n\n- Fixed a leak in the pool."]);
+    assert_has(
+        &project.place.read("summary.md"),
+        &["### Bug or Regression\n\n- Fixed a leak in the pool."],
+    );
 }
 
 #[test]
 fn a_description_runs_no_workflow_command() {
     let mut place = Place::new();
-    in_actions(&mut place, "dev-a", Some(&(block("fix --it ##[group]a\n  ::add-mask::b\r::add-mask::c") + "/kind ##[group]d")));
+    in_actions(
+        &mut place,
+        "dev-a",
+        Some(&(block("fix --it ##[group]a\n  ::add-mask::b\r::add-mask::c") + "/kind ##[group]d")),
+    );
     for format in ["text", "json"] {
         let log = place.run(&format!("check --format {format}")).transcript();
         let is_ours = |line: &&str| line.starts_with("::warning title=relnote ");
-        assert!(!log.contains("##[") && log.split(['\n', '\r']).map(str::trim).filter(|line| line.starts_with("::")).all(|line| is_ours(&line)), "{log}");
+        assert!(
+            !log.contains("##[")
+                && log
+                    .split(['\n', '\r'])
+                    .map(str::trim)
+                    .filter(|line| line.starts_with("::"))
+                    .all(|line| is_ours(&line)),
+            "{log}"
+        );
     }
 }
 

@@ -9,7 +9,12 @@ fn titled(title: &str, note: &str) -> Pull {
 }
 
 fn pick_of(parent: u64) -> Pull {
-    Pull { body: format!("This is an automated cherry-pick of #{parent}\n{}", block("")), author: "picker[bot]".into(), labels: vec![], ..pull("") }
+    Pull {
+        body: format!("This is an automated cherry-pick of #{parent}\n{}", block("")),
+        author: "picker[bot]".into(),
+        labels: vec![],
+        ..pull("")
+    }
 }
 
 #[test]
@@ -26,8 +31,15 @@ fn every_history_is_accounted_for() {
     project.merge(12, titled("Revert \"Add turbo\"", "NONE"), Style::Squash);
     project.merge(13, titled("Add turbo again", "Added a turbo mode."), Style::Rebase);
     project.merge(14, titled("Revert \"Add paging (#1)\"", "Removed paging."), Style::Squash);
-    project.merge(15, Pull { author: String::new(), body: "No block.".into(), ..pull("") }, Style::Squash);
-    let labels = (0..110).map(|n| format!("topic/{n}")).chain(["sig/node".into(), "release-note-action-required".into()]).collect();
+    project.merge(
+        15,
+        Pull { author: String::new(), body: "No block.".into(), ..pull("") },
+        Style::Squash,
+    );
+    let labels = (0..110)
+        .map(|n| format!("topic/{n}"))
+        .chain(["sig/node".into(), "release-note-action-required".into()])
+        .collect();
     project.merge(16, Pull { labels, ..pull("Pass `--new`.") }, Style::Squash);
     project.commit("Mend the build (#999)");
     project.git("checkout -q --orphan elsewhere");
@@ -35,17 +47,28 @@ fn every_history_is_accounted_for() {
     project.git("checkout -q main");
     project.git("merge -q --allow-unrelated-histories -m Subtree elsewhere");
     project.git("branch release-1.2");
-    project.merge(17, Pull { author: String::new(), ..pull("Fixed a hang, which came by a second parent.") }, Style::Merge);
+    project.merge(
+        17,
+        Pull { author: String::new(), ..pull("Fixed a hang, which came by a second parent.") },
+        Style::Merge,
+    );
     project.git("checkout -q release-1.2");
     project.git("tag v1.2.0-rc.0");
     project.git("merge -q --no-ff -m Sync main");
     project.git("checkout -q main");
-    project.merge(90, Pull { author: "dev-b".into(), ..pull("Fixed a leak in the gear pool.") }, Style::Merge);
+    project.merge(
+        90,
+        Pull { author: "dev-b".into(), ..pull("Fixed a leak in the gear pool.") },
+        Style::Merge,
+    );
     project.git("checkout -q release-1.2");
     project.merge(18, pick_of(90), Style::Merge);
 
     let transcript = project.run("collect --links plain --explain").transcript();
-    let mut lines: Vec<String> = transcript.lines().map(|line| regex::Regex::new("[0-9a-f]{12}").unwrap().replace(line, "ID").into()).collect();
+    let mut lines: Vec<String> = transcript
+        .lines()
+        .map(|line| regex::Regex::new("[0-9a-f]{12}").unwrap().replace(line, "ID").into())
+        .collect();
     // Commits made within one second may come in either order.
     let orphans = lines.iter().position(|line| line.contains("[no-pull]")).unwrap();
     lines[orphans..orphans + 4].sort();
@@ -62,19 +85,27 @@ fn reverts_cancel_restore_or_are_flagged() {
     project.merge(6, reverting("This reverts part of #2"), Style::Squash);
     let belts = project.github.state().pulls[&3].commits[0].clone();
     project.merge(7, reverting(&format!("This reverts commit {belts}.")), Style::Squash);
-    assert_eq!(project.run("collect --format json").says(&["#2: #6 may revert it"]).numbers(), [1, 2]);
+    assert_eq!(
+        project.run("collect --format json").says(&["#2: #6 may revert it"]).numbers(),
+        [1, 2]
+    );
 }
 
 #[test]
 fn a_falling_version_is_only_flagged() {
-    let project = Project::with_notes(&["Updated gearctl to v1.3.0.", "Updated gearctl to v1.2.0."]);
-    assert_eq!(project.run("collect --format json").says(&["#2: it lowers a version"]).numbers(), [1, 2]);
+    let project =
+        Project::with_notes(&["Updated gearctl to v1.3.0.", "Updated gearctl to v1.2.0."]);
+    assert_eq!(
+        project.run("collect --format json").says(&["#2: it lowers a version"]).numbers(),
+        [1, 2]
+    );
 }
 
 #[test]
 fn the_range_follows_the_versions() {
     let project = Project::new();
-    let chosen = |args: &str, words: &str| drop(project.run(&format!("collect {args}")).ok().says(&[words]));
+    let chosen =
+        |args: &str, words: &str| drop(project.run(&format!("collect {args}")).ok().says(&[words]));
     chosen("", "HEAD (all history");
     project.git("checkout -q -b release-1.9");
     for tag in ["v1.9.0", "v1.9.1"] {
@@ -103,24 +134,54 @@ fn a_monorepo_selects_by_prefix_path_and_label() {
     let land = |number, path: &str, content: &str, label: &str, style| {
         project.place.write(path, content);
         project.git("add .");
-        project.merge(number, Pull { labels: vec![label.into()], ..pull(&format!("Changed {path}.")) }, style);
+        project.merge(
+            number,
+            Pull { labels: vec![label.into()], ..pull(&format!("Changed {path}.")) },
+            style,
+        );
     };
-    land(1, "api/go.mod", "require (\n\ta.example/old v1.0.0\n\ta.example/up v1.0.0\n)\n", "api", Style::Squash);
+    land(
+        1,
+        "api/go.mod",
+        "require (\n\ta.example/old v1.0.0\n\ta.example/up v1.0.0\n)\n",
+        "api",
+        Style::Squash,
+    );
     project.git("tag api/v0.1.0");
-    land(2, "api/go.mod", "require a.example/new v0.1.0\nrequire a.example/up v1.1.0\n", "api", Style::Merge);
+    land(
+        2,
+        "api/go.mod",
+        "require a.example/new v0.1.0\nrequire a.example/up v1.1.0\n",
+        "api",
+        Style::Merge,
+    );
     land(3, "web/page", "new", "web", Style::Rebase);
     project.run("collect").refused(&["--tag-prefix api/"]);
     assert_eq!(project.collected("--tag-prefix api/ --path web"), [3]);
     assert_eq!(project.collected("--tag-prefix api/ --require-label api"), [2]);
-    let run = project.run("collect --tag-prefix api/ --path api --dependencies").ok().says(&["2 PRs: 1 note, 1 not selected"]);
-    assert_has(&run.out, &["### Added\n\n- a.example/new: v0.1.0", "- a.example/up: v1.0.0 → v1.1.0", "### Removed\n\n- a.example/old: v1.0.0"]);
+    let run = project
+        .run("collect --tag-prefix api/ --path api --dependencies")
+        .ok()
+        .says(&["2 PRs: 1 note, 1 not selected"]);
+    assert_has(
+        &run.out,
+        &[
+            "### Added\n\n- a.example/new: v0.1.0",
+            "- a.example/up: v1.0.0 → v1.1.0",
+            "### Removed\n\n- a.example/old: v1.0.0",
+        ],
+    );
     project.run("collect --tag-prefix api/ --path apy").refused(&["--path apy"]);
 }
 
 #[test]
 fn titles_can_be_the_notes() {
     let project = Project::with_notes(&[]);
-    project.merge(1, Pull { body: String::new(), labels: vec![], ..titled("feat(gears): add a pool", "") }, Style::Squash);
+    project.merge(
+        1,
+        Pull { body: String::new(), labels: vec![], ..titled("feat(gears): add a pool", "") },
+        Style::Squash,
+    );
     project.merge(2, titled("🐛 Mend it", "Fixed a leak."), Style::Squash);
     project.merge(3, titled("chore: tidy", "NONE"), Style::Squash);
     assert_eq!(project.collected(""), [2]);
@@ -146,7 +207,10 @@ fn an_enterprise_server_is_reached_through_a_proxy() {
     project.git("remote set-url origin https://git.example.test/example/widgets");
     project.place.set("GITHUB_API_URL", "http://git.example.test/api/v3");
     project.place.set("HTTP_PROXY", &project.github.url);
-    assert_has(&project.run("collect").ok().out, &["https://git.example.test/example/widgets/pull/1"]);
+    assert_has(
+        &project.run("collect").ok().out,
+        &["https://git.example.test/example/widgets/pull/1"],
+    );
     assert_eq!(project.github.requests(), ["POST http://git.example.test/api/graphql"]);
 }
 

@@ -27,7 +27,10 @@ fn the_cache_saves_requests_and_sees_edits() {
     assert_has(&edited, &["Reworded"]);
     assert_eq!(project.github.state().pulls_served, 5);
     project.github.requests();
-    assert_eq!((project.run("collect --offline").ok().out, project.github.requests().len()), (edited, 0));
+    assert_eq!(
+        (project.run("collect --offline").ok().out, project.github.requests().len()),
+        (edited, 0)
+    );
     project.run("collect --refresh").ok();
     assert_eq!(project.github.state().pulls_served, 9);
 }
@@ -67,7 +70,10 @@ fn passing_faults_are_waited_out() {
         (200, "retry-after: 1", r#"{"errors":[{"type":"RATE_LIMITED"}]}"#),
     ] {
         project.github.fail("graphql", status, header, body);
-        assert_eq!(project.run("collect --refresh --format json").says(&["trying again in"]).numbers(), [1, 2, 3, 4]);
+        assert_eq!(
+            project.run("collect --refresh --format json").says(&["trying again in"]).numbers(),
+            [1, 2, 3, 4]
+        );
     }
     project.github.state().heaviest = Some(1);
     assert_eq!(project.collected("--refresh"), [1, 2, 3, 4]);

@@ -9,8 +9,16 @@ fn any_way_of_saving_gives_the_same_notes() {
     let place = Place::with_fixtures();
     for name in ["forms.md", "release-1.2/draft.json"] {
         let (text, clean) = (place.read(name), place.run(&format!("render {name}")).ok().out);
-        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
-        let variants = [text.replace('\n', "\r\n").into(), text.replace('\n', "\r").into(), format!("\u{feff}{text}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>()
+        };
+        let variants = [
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            format!("\u{feff}{text}").into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ];
         for saved in variants {
             place.write(name, saved);
             assert_eq!(place.run(&format!("render {name}")).ok().out, clean);
@@ -47,29 +55,46 @@ fn bad_input_is_refused_with_its_place_and_a_way_out() {
 fn a_yaml_bomb_is_refused() {
     let place = Place::with_fixtures();
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", format!("*l{},", n - 1).repeat(9));
-    place.write("maps/a.yaml", format!("pr: 1\nl0: &l0 x\n{}", (1..12).map(level).collect::<String>()));
+    place.write(
+        "maps/a.yaml",
+        format!("pr: 1\nl0: &l0 x\n{}", (1..12).map(level).collect::<String>()),
+    );
     place.write("maps/b.yaml", format!("pr: 1\nx: {}", "[".repeat(50_000)));
-    place.run("render messy.md --maps maps").refused(&["a.yaml:1: its aliases", "b.yaml:2: brackets"]);
+    place
+        .run("render messy.md --maps maps")
+        .refused(&["a.yaml:1: its aliases", "b.yaml:2: brackets"]);
 }
 
 #[test]
 fn a_note_in_a_code_block_is_reported() {
-    Place::new().pipe("render", "```\n- Fixed a leak. (#1, @dev-a)\n```\n").ok().says(&["<stdin>:2", "inside the code block"]);
+    Place::new()
+        .pipe("render", "```\n- Fixed a leak. (#1, @dev-a)\n```\n")
+        .ok()
+        .says(&["<stdin>:2", "inside the code block"]);
 }
 
 #[test]
 fn control_characters_reach_no_terminal() {
-    let run = Place::new().pipe("render --explain --polish", "- fix \u{1b}[2J a leak (#1, @dev-a)\n").ok();
+    let run = Place::new()
+        .pipe("render --explain --polish", "- fix \u{1b}[2J a leak (#1, @dev-a)\n")
+        .ok();
     assert!(!run.transcript().contains('\u{1b}'));
 }
 
 #[test]
 fn output_keeps_the_text_around_a_marked_part() {
     let place = Place::with_fixtures();
-    place.write("notes.md", "# Highlights\n\nGears!\n\n<!-- BEGIN relnote -->\nold\n<!-- END relnote -->\nThanks.\n");
+    place.write(
+        "notes.md",
+        "# Highlights\n\nGears!\n\n<!-- BEGIN relnote -->\nold\n<!-- END relnote -->\nThanks.\n",
+    );
     place.run("render messy.md -o notes.md").ok();
     let once = place.read("notes.md");
-    assert!(once.starts_with("# Highlights\n\nGears!\n\n") && once.ends_with("\nThanks.\n") && !once.contains("\nold\n"));
+    assert!(
+        once.starts_with("# Highlights\n\nGears!\n\n")
+            && once.ends_with("\nThanks.\n")
+            && !once.contains("\nold\n")
+    );
     assert_has(&once, &["a leak when logs rotate"]);
     place.run("render messy.md -o notes.md").ok();
     assert_eq!(place.read("notes.md"), once);
@@ -78,8 +103,17 @@ fn output_keeps_the_text_around_a_marked_part() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let place = Place::new();
-    place.write("long.md", (1..3000).map(|n| format!("- Fixed leak {n}. (#{n}, @dev-a)\n")).collect::<String>());
-    let mut child = place.command(BINARY).args(["parse", "long.md"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    place.write(
+        "long.md",
+        (1..3000).map(|n| format!("- Fixed leak {n}. (#{n}, @dev-a)\n")).collect::<String>(),
+    );
+    let mut child = place
+        .command(BINARY)
+        .args(["parse", "long.md"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     assert_eq!(Run::from(child.wait_with_output().unwrap()).ok().err, "");
 }

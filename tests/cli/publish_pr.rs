@@ -12,16 +12,31 @@ struct Team(Project);
 
 impl Team {
     fn new() -> Self {
-        let project = Project::with_notes(&["Fixed a leak.", "Fixed a hang, as @dev-b asked.", "Fixed a race."]);
+        let project = Project::with_notes(&[
+            "Fixed a leak.",
+            "Fixed a hang, as @dev-b asked.",
+            "Fixed a race.",
+        ]);
         for (owner, name) in [("example", "upstream"), ("dev-a", "fork")] {
             project.git(&format!("init -q --bare -b main ../{name}.git"));
-            let key = format!("url.{}.insteadOf", project.place.path(&format!("../{name}.git")).display());
-            project.place.git(&["config", "--global", &key, &format!("https://github.com/{owner}/notes")]);
+            let key = format!(
+                "url.{}.insteadOf",
+                project.place.path(&format!("../{name}.git")).display()
+            );
+            project.place.git(&[
+                "config",
+                "--global",
+                &key,
+                &format!("https://github.com/{owner}/notes"),
+            ]);
         }
         for checkout in ["notes", "editor"] {
             project.git(&format!("init -q -b main ../{checkout}"));
-            project.git(&format!("-C ../{checkout} remote add upstream https://github.com/example/notes"));
-            project.git(&format!("-C ../{checkout} remote add origin https://github.com/dev-a/notes"));
+            project.git(&format!(
+                "-C ../{checkout} remote add upstream https://github.com/example/notes"
+            ));
+            project
+                .git(&format!("-C ../{checkout} remote add origin https://github.com/dev-a/notes"));
         }
         project.git("-C ../notes commit -q --allow-empty -m Start");
         project.git("-C ../notes push -q upstream main");
@@ -49,7 +64,10 @@ impl Team {
         let (project, path) = (&self.0, format!("../editor/{FOLDER}/{file}"));
         project.git(&format!("-C ../editor fetch -q {remote} {branch}"));
         project.git("-C ../editor checkout -q --detach FETCH_HEAD");
-        project.place.write(&path, change(std::fs::read_to_string(project.place.path(&path)).unwrap_or_default()));
+        project.place.write(
+            &path,
+            change(std::fs::read_to_string(project.place.path(&path)).unwrap_or_default()),
+        );
         project.git("-C ../editor add .");
         project.git("-C ../editor commit -q -m Edit --author=dev-c<dev-c@example.com>");
         project.git(&format!("-C ../editor push -q {remote} HEAD:refs/heads/{branch}"));
@@ -57,7 +75,9 @@ impl Team {
 
     /// Runs the command that a refusal gives.
     fn follow(&self, refusal: &Run) {
-        self.0.run(refusal.err.lines().last().unwrap().trim().strip_prefix("relnote ").unwrap()).ok();
+        self.0
+            .run(refusal.err.lines().last().unwrap().trim().strip_prefix("relnote ").unwrap())
+            .ok();
     }
 }
 
@@ -67,29 +87,52 @@ fn two_weeks_make_one_pr_and_leave_the_checkout_alone() {
     let project = &team.0;
     project.place.write("../notes/own-work.txt", "unfinished");
     project.git("-C ../notes add .");
-    project.place.write(".relnote/maps/pr-1-map.yaml", "pr: 1\nreleasenote:\n  text: Fixed a leak of gears.\n");
-    let state = || ["status --porcelain --branch", "rev-parse HEAD", "branch"].map(|ask| project.git(&format!("-C ../notes {ask}")));
+    project.place.write(
+        ".relnote/maps/pr-1-map.yaml",
+        "pr: 1\nreleasenote:\n  text: Fixed a leak of gears.\n",
+    );
+    let state = || {
+        ["status --porcelain --branch", "rev-parse HEAD", "branch"]
+            .map(|ask| project.git(&format!("-C ../notes {ask}")))
+    };
     let before = state();
-    assert_has(&project.run("publish pr --into ../notes --dry-run").ok().out, &["+- Fixed a leak of gears.", "POST /repos/example/notes/pulls"]);
+    assert_has(
+        &project.run("publish pr --into ../notes --dry-run").ok().out,
+        &["+- Fixed a leak of gears.", "POST /repos/example/notes/pulls"],
+    );
     assert_eq!(project.git("-C ../fork.git branch"), "");
 
     assert_eq!(team.publish().ok().out, "https://example.com/1\n");
     let opened = project.github.state().opened[0].clone();
-    assert_eq!((&opened["from"], &opened["base"], &opened["draft"]), (&format!("dev-a:{BRANCH}").into(), &"main".into(), &true.into()));
+    assert_eq!(
+        (&opened["from"], &opened["base"], &opened["draft"]),
+        (&format!("dev-a:{BRANCH}").into(), &"main".into(), &true.into())
+    );
     assert_has(&team.on_branch("release-notes-draft.json"), &["\"pr_number\": 3"]);
     assert_has(&team.on_branch("maps/pr-1-map.yaml"), &["of gears"]);
     project.github.requests();
     team.publish().ok().says(&["nothing was done"]);
-    assert!(project.github.requests().iter().all(|line| line.starts_with("GET") || line.ends_with("graphql")));
+    assert!(
+        project
+            .github
+            .requests()
+            .iter()
+            .all(|line| line.starts_with("GET") || line.ends_with("graphql"))
+    );
 
-    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| format!("# Highlights\n\nGears!\n\n{draft}"));
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        format!("# Highlights\n\nGears!\n\n{draft}")
+    });
     project.github.edit(2, block("Fixed two hangs, as @dev-b asked."));
     project.github.edit(3, block("NONE"));
     project.merge(4, pull("ACTION REQUIRED: Pass `--new`."), Style::Squash);
     team.publish().ok();
     insta::assert_snapshot!(team.body());
     assert!(team.on_branch("release-notes-draft.md").starts_with("# Highlights\n\nGears!\n\n"));
-    assert_eq!((project.github.state().opened.len(), team.commits(), state()), (1, "4".into(), before));
+    assert_eq!(
+        (project.github.state().opened.len(), team.commits(), state()),
+        (1, "4".into(), before)
+    );
 }
 
 #[cfg(unix)]
@@ -97,7 +140,9 @@ fn two_weeks_make_one_pr_and_leave_the_checkout_alone() {
 fn running_again_finishes_after_a_rejected_push_or_a_failed_request() {
     let team = Team::new();
     let project = &team.0;
-    project.place.write_script("../fork.git/hooks/pre-receive", "echo closed for the night; exit 1");
+    project
+        .place
+        .write_script("../fork.git/hooks/pre-receive", "echo closed for the night; exit 1");
     team.publish().refused(&["cannot push", "closed for the night"]);
     std::fs::remove_file(project.place.path("../fork.git/hooks/pre-receive")).unwrap();
     project.github.fail("POST /repos", 502, "", "");
@@ -120,10 +165,17 @@ fn an_editors_work_is_never_undone() {
     team.publish().ok();
     team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
         let race = draft.lines().find(|line| line.contains("a race")).unwrap();
-        let kept: Vec<&str> = draft.lines().filter(|line| !line.contains("a hang") && *line != race).collect();
-        kept.join("\n").replace("a leak", "a slow leak").replace("### Bug", &format!("### Feature\n\n{race}\n\n### Bug"))
+        let kept: Vec<&str> =
+            draft.lines().filter(|line| !line.contains("a hang") && *line != race).collect();
+        kept.join("\n")
+            .replace("a leak", "a slow leak")
+            .replace("### Bug", &format!("### Feature\n\n{race}\n\n### Bug"))
     });
-    let refusal = team.publish().refused(&["#1: reworded to \"Fixed a slow leak.\"", "#2: hidden", "#3: moved"]);
+    let refusal = team.publish().refused(&[
+        "#1: reworded to \"Fixed a slow leak.\"",
+        "#2: hidden",
+        "#3: moved",
+    ]);
     team.follow(&refusal);
     team.publish().ok();
     let draft = team.on_branch("release-notes-draft.md");
@@ -145,11 +197,16 @@ fn a_draft_from_krel_is_compared_with_the_prs() {
     let krel = team.0.run("collect --format krel-json").ok().out;
     let markdown = "## Changes by Kind\n\n### Bug or Regression\n\n- Fixed a leak. (#1, @dev-a)\n- Fixed a rare race. (#3, @dev-a)\n";
     team.edit("upstream", "main", "release-notes-draft.json", |_| krel.clone());
-    team.edit("upstream", "main", "release-notes-draft.md", |_| format!("{markdown}\nThanks, all.\n"));
-    let refusal = team.publish().refused(&["#2: hidden", "#3: reworded", "line 8: hand-written text"]);
+    team.edit("upstream", "main", "release-notes-draft.md", |_| {
+        format!("{markdown}\nThanks, all.\n")
+    });
+    let refusal =
+        team.publish().refused(&["#2: hidden", "#3: reworded", "line 8: hand-written text"]);
     assert!(!refusal.err.contains("#1:"));
     team.follow(&refusal);
-    team.edit("upstream", "main", "release-notes-draft.md", |_| format!("Thanks, all.\n\n{markdown}"));
+    team.edit("upstream", "main", "release-notes-draft.md", |_| {
+        format!("Thanks, all.\n\n{markdown}")
+    });
     team.publish().ok();
     assert_has(&team.on_branch("release-notes-draft.md"), &["Thanks, all.", "a rare race"]);
 }
@@ -167,7 +224,10 @@ fn after_a_merge_the_branch_starts_again_from_the_base() {
     project.merge(4, pull("Fixed a crash."), Style::Squash);
     team.publish().ok();
     assert_has(&team.body(), &["1 new"]);
-    assert_eq!(project.git(&format!("-C ../fork.git rev-parse {BRANCH}^")), project.git("-C ../upstream.git rev-parse main"));
+    assert_eq!(
+        project.git(&format!("-C ../fork.git rev-parse {BRANCH}^")),
+        project.git("-C ../upstream.git rev-parse main")
+    );
 }
 
 #[test]

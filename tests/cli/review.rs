@@ -29,7 +29,14 @@ impl Terminal {
 
 #[test]
 fn every_key_is_saved_as_a_map() {
-    let notes = ["fix a leak", "Fixed a hang.", "Fixed a race.", "Added noise.", "Added gears.", "ACTION REQUIRED: Pass `--new`."];
+    let notes = [
+        "fix a leak",
+        "Fixed a hang.",
+        "Fixed a race.",
+        "Added noise.",
+        "Added gears.",
+        "ACTION REQUIRED: Pass `--new`.",
+    ];
     let mut project = Project::with_notes(&notes);
     project.place.write_script("editor", "echo '`widgetd`: Fixed a race at start-up.' > \"$1\"");
     project.place.set("EDITOR", "./editor");
@@ -46,7 +53,10 @@ fn every_key_is_saved_as_a_map() {
     terminal.answer(&["URGENT, Feature"], "q");
     assert_has(&terminal.close(), &["Reviewed 6 notes, with 0 left"]);
 
-    insta::assert_snapshot!(project.run("collect --links plain").ok().out + &project.place.read(".relnote/maps/pr-1-map.yaml"));
+    insta::assert_snapshot!(
+        project.run("collect --links plain").ok().out
+            + &project.place.read(".relnote/maps/pr-1-map.yaml")
+    );
     assert_eq!(project.run("review --list").ok().out, "");
 }
 
@@ -58,7 +68,10 @@ fn an_interrupt_loses_nothing_and_a_skipped_note_waits() {
     terminal.answer(&["2 of 3"], "s");
     terminal.answer(&["3 of 3"], "\u{3}");
     terminal.close();
-    assert_eq!(project.run("review --maps maps --list").ok().out, "#2 (new): Fixed a hang.\n#3 (new): Fixed a race.\n");
+    assert_eq!(
+        project.run("review --maps maps --list").ok().out,
+        "#2 (new): Fixed a hang.\n#3 (new): Fixed a race.\n"
+    );
     project.run("review --maps maps").refused(&["needs a terminal"]);
 }
 
@@ -70,10 +83,20 @@ fn a_changed_source_comes_back_with_both_texts() {
     terminal.answer(&["2 of 2"], "h");
     terminal.close();
     let map = ".relnote/maps/pr-1-map.yaml";
-    project.place.write(map, format!("# Agreed with SIG Gears.\n{}pr_body: \"\"\n", project.place.read(map)));
+    project.place.write(
+        map,
+        format!("# Agreed with SIG Gears.\n{}pr_body: \"\"\n", project.place.read(map)),
+    );
     project.github.edit(1, block("fix two leaks"));
     project.github.edit(2, block("Added music."));
-    assert_has(&project.run("collect").ok().says(&["pr-1-map.yaml is stale", "pr-2-map.yaml is stale"]).out, &["Fixed a leak."]);
+    assert_has(
+        &project
+            .run("collect")
+            .ok()
+            .says(&["pr-1-map.yaml is stale", "pr-2-map.yaml is stale"])
+            .out,
+        &["Fixed a leak."],
+    );
 
     let mut terminal = Terminal::open(&project, "review");
     terminal.answer(&["1 of 2", "fix a leak", "fix two leaks", "Fixed a leak."], "a");

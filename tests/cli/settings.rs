@@ -8,10 +8,14 @@ use crate::support::{Place, assert_has};
 #[test]
 fn stored_formats_open_whole() {
     let place = Place::with_fixtures();
-    let stored: serde_json::Value = serde_json::from_str(&place.read("stored/notes-v1.json")).unwrap();
+    let stored: serde_json::Value =
+        serde_json::from_str(&place.read("stored/notes-v1.json")).unwrap();
     assert_eq!(place.run("parse stored/notes-v1.json").ok().json(), stored);
-    assert_snapshot!(place.run("render messy.md --config stored/settings-v1.yaml --links plain").transcript());
-    let import = place.run("review release-1.2/draft.json --maps fresh --import stored/draft-v1.md").ok();
+    assert_snapshot!(
+        place.run("render messy.md --config stored/settings-v1.yaml --links plain").transcript()
+    );
+    let import =
+        place.run("review release-1.2/draft.json --maps fresh --import stored/draft-v1.md").ok();
     assert_eq!(import.out, "#203: reworded to \"Added a turbo mode for gears.\"\n");
 }
 
@@ -45,7 +49,12 @@ fn init_writes_what_works_and_overwrites_nothing() {
     assert_eq!(place.read(".github/PULL_REQUEST_TEMPLATE.md"), "ours");
     assert_has(&place.read(".github/workflows/release-note.yml"), &["uses: example/relnote@v1"]);
     place.run("render messy.md").ok();
-    let uncommented: Vec<String> = place.read(".relnote.yaml").lines().skip(1).map(|line| line.strip_prefix("# ").unwrap_or(line).to_owned()).collect();
+    let uncommented: Vec<String> = place
+        .read(".relnote.yaml")
+        .lines()
+        .skip(1)
+        .map(|line| line.strip_prefix("# ").unwrap_or(line).to_owned())
+        .collect();
     place.write(".relnote.yaml", uncommented.join("\n"));
     place.run("init").ok();
     assert_has(&place.run("render messy.md").ok().out, &["### Fixes"]);

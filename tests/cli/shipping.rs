@@ -7,14 +7,23 @@ use crate::support::{BINARY, Place, Run, assert_has, block, source};
 
 /// Runs a step of `action.yml` as a runner does, with `env` in place of its expressions.
 fn step(place: &Place, id: &str, env: &[(&str, &str)]) -> Run {
-    let action: Value = serde_yaml::from_str(&std::fs::read_to_string(source("action.yml")).unwrap()).unwrap();
-    let step = action["runs"]["steps"].as_sequence().unwrap().iter().find(|step| step["id"] == id).unwrap();
+    let action: Value =
+        serde_yaml::from_str(&std::fs::read_to_string(source("action.yml")).unwrap()).unwrap();
+    let step = action["runs"]["steps"]
+        .as_sequence()
+        .unwrap()
+        .iter()
+        .find(|step| step["id"] == id)
+        .unwrap();
     let script = step["run"].as_str().unwrap();
     assert!(!script.contains("${{"), "inputs must go through env");
     let mut command = place.command("bash");
     command.args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script]);
     command.envs(step["env"].as_mapping().unwrap().keys().map(|name| (name.as_str().unwrap(), "")));
-    command.envs(env.iter().copied()).env("GITHUB_ACTION_PATH", source("")).env("RUNNER_TEMP", place.path("temp"));
+    command
+        .envs(env.iter().copied())
+        .env("GITHUB_ACTION_PATH", source(""))
+        .env("RUNNER_TEMP", place.path("temp"));
     command.output().unwrap().into()
 }
 
@@ -35,7 +44,20 @@ fn the_action_installs_what_the_release_packs_and_verifies_it() {
     let version = concat!("v", env!("CARGO_PKG_VERSION"));
     let folder = format!("example/relnote/releases/download/{version}");
     place.write_script("built/relnote", "echo released");
-    Run::from(place.command("bash").args([&source(".ci/pack"), "built/relnote", "x86_64-unknown-linux-musl", version, &folder]).output().unwrap()).ok();
+    Run::from(
+        place
+            .command("bash")
+            .args([
+                &source(".ci/pack"),
+                "built/relnote",
+                "x86_64-unknown-linux-musl",
+                version,
+                &folder,
+            ])
+            .output()
+            .unwrap(),
+    )
+    .ok();
     place.set("GITHUB_OUTPUT", "output.txt");
     place.set("RUNNER_OS", "Linux");
     place.set("RUNNER_ARCH", "X64");

@@ -67,7 +67,9 @@ pub fn apply(pool: &mut Pool) {
             .min_by(|a, b| a.0.0.cmp(&b.0.0));
         let lowest = lowest
             .map(|((version, span), index)| (version, pool.entry(index).text[span].to_owned()));
-        bumps.sort_by_cached_key(|bump| Reverse((bump.to.clone(), same_text::rank(pool.entry(bump.index)))));
+        bumps.sort_by_cached_key(|bump| {
+            Reverse((bump.to.clone(), same_text::rank(pool.entry(bump.index))))
+        });
         let winner = &bumps[0];
         for bump in &bumps[1..] {
             let reason = format!(
@@ -104,7 +106,9 @@ fn fallen(pool: &Pool, bumps: &[Bump]) -> Option<usize> {
     }
     // Without an order, a release after a higher pre-release is most likely a step back from it.
     let highest = bumps.iter().max_by_key(|bump| &bump.to)?;
-    let newest = bumps.iter().max_by_key(|bump| pool.entry(bump.index).pulls.iter().map(|pull| pull.number).max())?;
+    let newest = bumps
+        .iter()
+        .max_by_key(|bump| pool.entry(bump.index).pulls.iter().map(|pull| pull.number).max())?;
     if merged.is_empty() && highest.to.is_prerelease() && newest.to.line() < highest.to.line() {
         return Some(newest.index);
     }

@@ -53,11 +53,16 @@ impl GitHub {
     pub fn start() -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let state = Arc::new(Mutex::new(State::default()));
-        let github = Self { url: format!("http://{}", server.server_addr()), state: state.clone(), server: server.clone() };
+        let github = Self {
+            url: format!("http://{}", server.server_addr()),
+            state: state.clone(),
+            server: server.clone(),
+        };
         std::thread::spawn(move || {
             for mut request in server.incoming_requests() {
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or(Value::Null);
-                let token = request.headers().iter().find(|header| header.field.equiv("authorization"));
+                let token =
+                    request.headers().iter().find(|header| header.field.equiv("authorization"));
                 let token = token.map(|header| header.value.to_string());
                 let line = format!("{} {}", request.method(), request.url());
                 let (status, header, text) = state.lock().unwrap().answer(line, token, body);
@@ -96,16 +101,27 @@ impl Drop for GitHub {
 }
 
 impl State {
-    fn answer(&mut self, line: String, token: Option<String>, body: Value) -> (u16, &'static str, String) {
+    fn answer(
+        &mut self,
+        line: String,
+        token: Option<String>,
+        body: Value,
+    ) -> (u16, &'static str, String) {
         self.log.push(line.clone());
         if let Some(fault) = self.faults.pop_front_if(|fault| line.contains(fault.on)) {
             return (fault.status, fault.header, fault.body.to_owned());
         }
         let (status, reply) = match token {
-            Some(token) if !token.ends_with(TOKEN) => (401, json!({ "message": format!("Bad credentials: {token}") })),
-            None if !line.starts_with("GET") => (401, json!({ "message": "Requires authentication" })),
+            Some(token) if !token.ends_with(TOKEN) => {
+                (401, json!({ "message": format!("Bad credentials: {token}") }))
+            }
+            None if !line.starts_with("GET") => {
+                (401, json!({ "message": "Requires authentication" }))
+            }
             _ if line.ends_with("/graphql") => self.graphql(&body),
-            _ => self.rest(&line.replace("/api/v3", ""), body).map_or((404, json!({})), |reply| (200, reply)),
+            _ => self
+                .rest(&line.replace("/api/v3", ""), body)
+                .map_or((404, json!({})), |reply| (200, reply)),
         };
         (status, "", reply.to_string())
     }
@@ -126,10 +142,15 @@ impl State {
     }
 
     fn graphql(&mut self, request: &Value) -> (u16, Value) {
-        static FIELD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?:(\w+): )?(?:pullRequest\(number: (\d+)|object\(oid: "(\w+))"#).unwrap());
+        static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?:(\w+): )?(?:pullRequest\(number: (\d+)|object\(oid: "(\w+))"#).unwrap()
+        });
         let query = request["query"].as_str().unwrap();
         if !["widgets", "old-name"].contains(&request["variables"]["name"].as_str().unwrap()) {
-            return (200, json!({ "data": { "repository": null }, "errors": [{ "type": "NOT_FOUND", "path": ["repository"] }] }));
+            return (
+                200,
+                json!({ "data": { "repository": null }, "errors": [{ "type": "NOT_FOUND", "path": ["repository"] }] }),
+            );
         }
         if self.heaviest.is_some_and(|most| query.matches("pullRequest(").count() > most) {
             return (502, json!({ "message": "timed out" }));
@@ -139,10 +160,21 @@ impl State {
         for field in FIELD.captures_iter(query) {
             let number = field.get(2).map(|number| number.as_str().parse::<u64>().unwrap());
             match (field.get(1).map(|alias| alias.as_str()), number) {
-                (None, Some(number)) => repository["pullRequest"] = json!({ "labels": labels(&self.pulls[&number], 100) }),
-                (Some(alias), Some(number)) if self.broken.contains(&number) || !self.pulls.contains_key(&number) => {
-                    let kind = if self.broken.contains(&number) { "SERVICE_UNAVAILABLE" } else { "NOT_FOUND" };
-                    errors.push(json!({ "type": kind, "path": ["repository", alias], "message": "no" }));
+                (None, Some(number)) => {
+                    repository["pullRequest"] =
+                        json!({ "labels": labels(&self.pulls[&number], 100) })
+                }
+                (Some(alias), Some(number))
+                    if self.broken.contains(&number) || !self.pulls.contains_key(&number) =>
+                {
+                    let kind = if self.broken.contains(&number) {
+                        "SERVICE_UNAVAILABLE"
+                    } else {
+                        "NOT_FOUND"
+                    };
+                    errors.push(
+                        json!({ "type": kind, "path": ["repository", alias], "message": "no" }),
+                    );
                     repository[alias] = Value::Null;
                 }
                 (Some(alias), Some(number)) => {
@@ -150,16 +182,22 @@ impl State {
                     repository[alias] = self.node(number);
                 }
                 (alias, None) => {
-                    let owners = self.pulls.iter().filter(|(_, pull)| pull.commits.iter().any(|id| *id == field[3]));
+                    let owners = self
+                        .pulls
+                        .iter()
+                        .filter(|(_, pull)| pull.commits.iter().any(|id| *id == field[3]));
                     let nodes: Vec<Value> = owners.map(|(number, _)| self.node(*number)).collect();
-                    repository[alias.unwrap()] = json!({ "associatedPullRequests": { "nodes": nodes } });
+                    repository[alias.unwrap()] =
+                        json!({ "associatedPullRequests": { "nodes": nodes } });
                 }
             }
         }
         if query.contains("UPDATED_AT") {
-            let mut nodes: Vec<Value> = self.pulls.keys().map(|number| self.node(*number)).collect();
+            let mut nodes: Vec<Value> =
+                self.pulls.keys().map(|number| self.node(*number)).collect();
             nodes.sort_by_key(|node| std::cmp::Reverse(node["updatedAt"].to_string()));
-            repository["pullRequests"] = json!({ "nodes": nodes, "pageInfo": { "hasNextPage": false } });
+            repository["pullRequests"] =
+                json!({ "nodes": nodes, "pageInfo": { "hasNextPage": false } });
         }
         (200, json!({ "data": { "repository": repository }, "errors": errors }))
     }
@@ -167,10 +205,13 @@ impl State {
     fn rest(&mut self, line: &str, mut body: Value) -> Option<Value> {
         let (method, url) = line.split_once(' ')?;
         let parts: Vec<&str> = url.split('?').next()?.split('/').skip(1).collect();
-        let written = if parts.get(3) == Some(&"releases") { &mut self.releases } else { &mut self.opened };
+        let written =
+            if parts.get(3) == Some(&"releases") { &mut self.releases } else { &mut self.opened };
         Some(match (method, &parts[..]) {
             ("GET", ["user"]) => json!({ "login": "dev-a" }),
-            ("GET", ["repos", owner, name]) => json!({ "full_name": format!("{owner}/{name}"), "default_branch": "main" }),
+            ("GET", ["repos", owner, name]) => {
+                json!({ "full_name": format!("{owner}/{name}"), "default_branch": "main" })
+            }
             ("GET", ["repos", _, _, _]) => written.clone().into(),
             ("GET", ["repos", _, _, "pulls", number]) => {
                 let number: u64 = number.parse().ok()?;
@@ -196,6 +237,7 @@ impl State {
 }
 
 fn labels(pull: &Pull, from: usize) -> Value {
-    let nodes: Vec<Value> = pull.labels.iter().skip(from).take(100).map(|name| json!({ "name": name })).collect();
+    let nodes: Vec<Value> =
+        pull.labels.iter().skip(from).take(100).map(|name| json!({ "name": name })).collect();
     json!({ "nodes": nodes, "pageInfo": { "hasNextPage": pull.labels.len() > from + 100, "endCursor": "100" } })
 }

@@ -15,7 +15,9 @@ pub fn source(path: &str) -> String {
 }
 
 pub fn block(note: &str) -> String {
-    format!("#### Does this PR introduce a user-facing change?\r\n```release-note\r\n{note}\r\n```\r\n")
+    format!(
+        "#### Does this PR introduce a user-facing change?\r\n```release-note\r\n{note}\r\n```\r\n"
+    )
 }
 
 /// A folder to work in, with an environment that has no token, no settings and no network.
@@ -37,8 +39,15 @@ impl Place {
             ("GITHUB_API_URL", "http://127.0.0.1:9".into()),
         ];
         env.extend(["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"].map(|name| (name, "dev-a".into())));
-        env.extend(["GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"].map(|name| (name, "dev-a@example.com".into())));
-        env.extend(["PATH", "SYSTEMROOT", "TEMP"].into_iter().filter_map(|name| Some((name, std::env::var(name).ok()?))));
+        env.extend(
+            ["GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"]
+                .map(|name| (name, "dev-a@example.com".into())),
+        );
+        env.extend(
+            ["PATH", "SYSTEMROOT", "TEMP"]
+                .into_iter()
+                .filter_map(|name| Some((name, std::env::var(name).ok()?))),
+        );
         env.push(("TMPDIR", within("")));
         Self { home, env }
     }
@@ -89,7 +98,11 @@ impl Place {
 
     pub fn pipe(&self, args: &str, input: &str) -> Run {
         let mut command = self.command(BINARY);
-        command.args(args.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(args.split_whitespace())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
@@ -106,7 +119,11 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -138,7 +155,12 @@ impl Run {
     /// The first PR of each entry of its JSON.
     #[track_caller]
     pub fn numbers(self) -> Vec<u64> {
-        self.ok().json()["entries"].as_array().unwrap().iter().filter_map(|entry| entry["pulls"][0]["number"].as_u64()).collect()
+        self.ok().json()["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|entry| entry["pulls"][0]["number"].as_u64())
+            .collect()
     }
 
     pub fn transcript(self) -> String {
@@ -162,6 +184,9 @@ impl Place {
     }
 
     pub fn put_on_path(&mut self, folder: &str) {
-        self.set("PATH", format!("{}:{}", self.path(folder).display(), std::env::var("PATH").unwrap()));
+        self.set(
+            "PATH",
+            format!("{}:{}", self.path(folder).display(), std::env::var("PATH").unwrap()),
+        );
     }
 }

@@ -15,7 +15,13 @@ pub struct Project {
 }
 
 pub fn pull(note: &str) -> Pull {
-    Pull { title: "A change".into(), body: block(note), author: "dev-a".into(), labels: vec!["kind/bug".into()], ..Pull::default() }
+    Pull {
+        title: "A change".into(),
+        body: block(note),
+        author: "dev-a".into(),
+        labels: vec!["kind/bug".into()],
+        ..Pull::default()
+    }
 }
 
 impl Place {
@@ -42,7 +48,9 @@ impl Project {
     pub fn with_notes(notes: &[&str]) -> Self {
         let project = Self::new();
         project.git("tag v1.1.0");
-        (1..).zip(notes).for_each(|(number, note)| project.merge(number, pull(note), Style::Squash));
+        (1..)
+            .zip(notes)
+            .for_each(|(number, note)| project.merge(number, pull(note), Style::Squash));
         project
     }
 
@@ -65,7 +73,14 @@ impl Project {
                 self.git("checkout -q -B topic");
                 let own = self.commit(&pull.title);
                 self.git("checkout -q -");
-                self.place.git(&["merge", "-q", "--no-ff", "-m", &format!("Merge pull request #{number} from dev-a/topic"), "topic"]);
+                self.place.git(&[
+                    "merge",
+                    "-q",
+                    "--no-ff",
+                    "-m",
+                    &format!("Merge pull request #{number} from dev-a/topic"),
+                    "topic",
+                ]);
                 vec![own, self.git("rev-parse HEAD")]
             }
         };
