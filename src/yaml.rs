@@ -26,6 +26,11 @@ pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Opti
     serde_yaml::Deserializer::from_str(text).map(read).collect()
 }
 
+/// Whether a line starts or ends a document.
+pub fn is_separator(line: &str) -> bool {
+    matches!(line.split([' ', '\t']).next(), Some("---" | "..."))
+}
+
 /// The parser's time grows with the square of the depth of brackets.
 fn check_nesting(file: &str, text: &str) -> Result<()> {
     // Prose in a value may leave brackets open, so the bound here is loose.

@@ -9,6 +9,9 @@ use super::source::Source;
 use crate::model::{Entry, Origin};
 use crate::text::{escape, lines, marker::Urgency};
 
+/// Each child repeats its label, so a longer one stays a note of its own.
+const LONGEST_LABEL: usize = 2048;
+
 /// Appends the entries of `item`, each starting as a copy of `template`.
 pub fn entries(source: &Source, mut item: Item, template: &Entry, out: &mut Vec<Entry>) {
     if item.attributions.is_empty() && item.credited() == 1 {
@@ -21,7 +24,8 @@ pub fn entries(source: &Source, mut item: Item, template: &Entry, out: &mut Vec<
         children.into_iter().filter(|c| is_label || c.credited() > 0).collect();
     let text = text_of(source, &item, &separate);
     let labelled;
-    let for_children = if is_label {
+    let outer = template.group.as_deref().unwrap_or_default();
+    let for_children = if is_label && outer.len() + text.len() <= LONGEST_LABEL {
         labelled = with_label(template, &text);
         &labelled
     } else {

@@ -212,7 +212,7 @@ fn holds_no_notes(words: &str) -> bool {
 
 fn sig_of(plain: &str) -> Option<Sig> {
     let name = strip_prefix_any_case(plain, "sig")?.strip_prefix([' ', '-'])?;
-    (name.split(' ').count() <= 2).then(|| Sig::new(name))
+    (name.len() <= 48 && name.split(' ').count() <= 2).then(|| Sig::new(name))
 }
 
 /// A heading that only divides the page.

@@ -25,7 +25,7 @@ use list::Item;
 use passage::Passage;
 use source::Source;
 
-/// The longest paragraph that is taken as the label of the list after it.
+/// The longest paragraph or heading that is taken as the label of the list after it.
 const LONGEST_LEAD_IN: usize = 200;
 
 #[derive(Debug, Default)]
@@ -268,7 +268,8 @@ impl Reader<'_> {
             group: if is_credited {
                 None
             } else {
-                self.lead_in.clone().or(scope.topic.clone().filter(|_| scope.level > 1))
+                let is_label = |topic: &Arc<str>| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN;
+                self.lead_in.clone().or(scope.topic.clone().filter(is_label))
             },
             ..Entry::default()
         };

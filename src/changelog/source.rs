@@ -9,6 +9,9 @@ use super::attribution::{self, Attribution, Strength};
 use crate::limits;
 use crate::text::lines::{self, Fence};
 
+/// How far before a joint its attribution may start.
+const JOINT_REACH: usize = 256;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// Counted from 1.
@@ -72,7 +75,8 @@ impl<'a> Source<'a> {
             );
             let end = start + line.len();
             while let Some(joint) = joints.next_if(|&joint| joint < end) {
-                if source.is_credited(&text[start..joint + 2]) {
+                let near = text.floor_char_boundary(joint.saturating_sub(JOINT_REACH)).max(start);
+                if source.is_credited(&text[near..joint + 2]) {
                     source.push(index + 1, start, &text[start..joint + 2]);
                     start = joint + 2;
                 }

@@ -17,6 +17,7 @@ use crate::model::{Action, Entry, Notes, Pull, Taxonomy};
 use crate::render::{Options, html, markdown};
 use crate::style::Style;
 use crate::text::blank::Blank;
+use crate::text::spans;
 use crate::{changelog, json, style};
 
 fn curated(notes: Notes) -> Notes {
@@ -153,22 +154,13 @@ pub fn containment(text: &str) {
 
 /// Polishing twice changes nothing, and no code span or link is touched.
 pub fn style(text: &str) {
-    let code_and_links = |text: &str| {
-        let kept = |event| match event {
-            Event::Code(code) | Event::Start(Tag::Link { dest_url: code, .. }) => {
-                Some(code.into_string())
-            }
-            _ => None,
-        };
-        Parser::new(&text.replace('<', "(")).filter_map(kept).collect::<Vec<_>>()
-    };
     let style = Style::default();
     let text = crate::text::lines::tidy(text);
     let (once, _) = style::polish(&text, false, &style);
     assert_eq!(style::polish(&once, false, &style).0, once);
-    let after = code_and_links(&once);
+    let after = spans::literals(&once);
     assert!(
-        code_and_links(&text).iter().all(|kept| after.contains(kept)),
+        spans::literals(&text).iter().all(|kept| after.contains(kept)),
         "{text:?} became {once:?}"
     );
 }

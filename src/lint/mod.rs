@@ -1,5 +1,6 @@
 //! The style rules over a whole file of notes, with fixes that change only their own bytes.
 
+mod map;
 pub mod rules;
 
 use anyhow::Result;
@@ -7,13 +8,11 @@ use foldhash::HashMap;
 
 use crate::check::{Diagnostic, Levels};
 use crate::curate::dedupe;
-use crate::maps::Maps;
 use crate::model::{Entry, Taxonomy};
 use crate::style::{self, Style};
 use crate::text::align::Alignment;
 use crate::text::blank::Blank;
 use crate::text::lines::LineIndex;
-use crate::text::marker::Urgency;
 use crate::text::spans::Spans;
 use crate::text::splice;
 use crate::text::wording::Wording;
@@ -38,7 +37,7 @@ impl Linter<'_> {
         let mut found = match format {
             Format::Markdown => self.markdown(file, text)?,
             Format::Json => self.json(file, text)?,
-            Format::Map => self.map(file, text),
+            Format::Map => map::lint(self, file, text),
         };
         self.levels.apply(&mut found);
         Ok(found)
@@ -109,70 +108,6 @@ impl Linter<'_> {
             .flat_map(|(entry, at)| self.remarks(&entry.text, entry.action_required, text, at));
         Ok(remarks.map(|found| Diagnostic { fix: None, ..found }).collect())
     }
-
-    fn map(self, file: &str, text: &str) -> Vec<Diagnostic> {
-        let index = LineIndex::new(text);
-        let at_line =
-            |line: usize| index.start_of(line).map_or(text.len()..text.len(), |start| start..start);
-        let mut maps = Maps::default();
-        if let Err(error) = maps.add(file, text) {
-            let error = error.to_string();
-            let located =
-                error.strip_prefix(file).and_then(|rest| rest.strip_prefix(':')?.split_once(": "));
-            let (line, message) = located.unwrap_or(("1", &error));
-            return vec![Diagnostic::new(
-                &rules::INVALID_MAP,
-                at_line(line.parse().unwrap_or(1)),
-                message,
-            )];
-        }
-        let key_slip = |finding: &crate::model::Finding| {
-            Diagnostic::new(
-                &rules::MAP_KEY,
-                at_line(finding.origin.as_ref().map_or(1, |origin| origin.line)),
-                &finding.message,
-            )
-        };
-        let mut found: Vec<Diagnostic> = maps.findings.iter().map(key_slip).collect();
-        // Checking a fix reads the file again, so only so many are checked; the next pass goes on.
-        let mut checks = 0..256;
-        for map in maps.iter().filter(|map| map.note.do_not_publish != Some(true)) {
-            let Some(note) = map.note.text.as_deref().map(str::trim) else { continue };
-            let urgent =
-                map.note.action_required.unwrap_or_else(|| Urgency::of(note).is_required());
-            let remarks = style::check(note, urgent, self.style);
-            let located =
-                self.remarks(note, urgent, text, text_value(text, at_line(map.origin.line).start));
-            for (remark, mut diagnostic) in remarks.into_iter().zip(located) {
-                // Where quotes or a plain scalar would make the new bytes mean something else.
-                let reads_back = |fix: &str| {
-                    let wanted = splice(note, [(remark.span.clone(), fix)]);
-                    let mut fixed = Maps::default();
-                    fixed.add(file, &splice(text, [(diagnostic.span.clone(), fix)])).is_ok()
-                        && fixed
-                            .of(map.pr)
-                            .iter()
-                            .any(|map| map.note.text.as_deref().map(str::trim) == Some(&wanted))
-                };
-                diagnostic.fix =
-                    diagnostic.fix.clone().filter(|fix| checks.next().is_some() && reads_back(fix));
-                found.push(diagnostic);
-            }
-        }
-        found
-    }
-}
-
-/// The offset after the `text:` key of the map whose `pr:` is at `from`.
-fn text_value(text: &str, from: usize) -> usize {
-    let document = text[..from].rfind("\n---").unwrap_or(0);
-    let is_key = |&(at, _): &(usize, &str)| {
-        text[..document + at].trim_end_matches(' ').ends_with(['\n', '\r', '{', ','])
-    };
-    text[document..]
-        .match_indices("text:")
-        .find(is_key)
-        .map_or(from, |(at, key)| document + at + key.len())
 }
 
 fn with_fixes(text: &str, found: &[Diagnostic]) -> String {

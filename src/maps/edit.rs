@@ -98,8 +98,8 @@ fn settings(old: &Mapping, change: &Change) -> Vec<(&'static str, &'static str, 
 }
 
 fn document_spans(rows: &[String]) -> Vec<Range<usize>> {
-    let is_separator = |row: &str| matches!(row.split([' ', '\t']).next(), Some("---" | "..."));
-    let ends = (0..rows.len()).filter(|&index| is_separator(&rows[index])).chain([rows.len()]);
+    let ends =
+        (0..rows.len()).filter(|&index| yaml::is_separator(&rows[index])).chain([rows.len()]);
     ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
 }
 

@@ -134,18 +134,24 @@ impl Entry {
 
     /// Removes the repeats that [`Entry::absorb`] leaves.
     pub fn settle(&mut self) {
-        let mut first_of: HashMap<u64, usize> = HashMap::default();
+        let (mut first_with_number, mut first_in_repo) = (HashMap::default(), HashMap::default());
         for pull in std::mem::take(&mut self.pulls) {
-            let at = *first_of.entry(pull.number).or_insert(self.pulls.len());
-            match self.pulls[at..].iter_mut().find(|kept| kept.is(&pull)) {
+            let first = *first_with_number.entry(pull.number).or_insert(self.pulls.len());
+            let at = if self.pulls.get(first).is_none_or(|kept| kept.is(&pull)) {
+                first
+            } else {
+                let repo = pull.repo.as_ref().map(|repo| repo.as_str().to_lowercase());
+                *first_in_repo.entry((pull.number, repo)).or_insert(self.pulls.len())
+            };
+            match self.pulls.get_mut(at) {
                 Some(kept) => {
                     kept.repo = kept.repo.take().or(pull.repo);
                     kept.authors.extend(pull.authors);
-                    keep_first(&mut kept.authors);
                 }
                 None => self.pulls.push(pull),
             }
         }
+        self.pulls.iter_mut().for_each(|pull| keep_first(&mut pull.authors));
         self.sigs.sort_unstable();
         self.sigs.dedup();
         keep_first(&mut self.areas);

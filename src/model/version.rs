@@ -22,6 +22,11 @@ enum Part {
 
 impl Version {
     pub fn parse(text: &str) -> Option<Self> {
+        // Every note of a release repeats its name.
+        const LONGEST: usize = 128;
+        if text.len() > LONGEST {
+            return None;
+        }
         let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
         let text = text.split_once('+').map_or(text, |(version, _build)| version);
         let core_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());

@@ -1,6 +1,6 @@
 //! One entry as the markdown of one bullet.
 
-use super::{Links, Options};
+use super::{Links, Options, containment};
 use crate::changelog::{Definitions, attribution};
 use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
@@ -48,7 +48,13 @@ pub fn indent(text: String) -> String {
 
 /// A note's text, made safe to stand in a list.
 pub fn text(text: &str, options: Options) -> String {
-    disarm_attributions(safe(lines::tidy(text), NO_HEADINGS, options))
+    let escaped = disarm_attributions(safe(lines::tidy(text), NO_HEADINGS, options));
+    let is_simple = memchr::memchr2(b'\n', b'<', escaped.as_bytes()).is_none();
+    let as_bullet = || indent(["- ", &escaped, separator(&escaped), "(credit)"].concat());
+    if is_simple || containment::holds(&as_bullet()) {
+        return escaped;
+    }
+    safe(containment::literal(&printable(&lines::tidy(text))), NO_HEADINGS, options)
 }
 
 pub fn safe(text: String, shallowest_heading: usize, options: Options) -> String {

@@ -1,6 +1,7 @@
 //! Notes to text: a file a format.
 
 pub mod bullet;
+mod containment;
 pub mod fit;
 pub mod html;
 mod layout;

@@ -19,7 +19,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use crate::text::spans::Spans;
+use crate::text::spans::{self, Spans};
+use crate::text::splice;
 
 pub static RULES: [Rule; 12] = [
     whitespace::RULE,
@@ -174,7 +175,25 @@ pub fn check(text: &str, action_required: bool, style: &Style) -> Vec<Remark> {
         }
         is_free
     });
+    if disturbs_code(text, &remarks) {
+        remarks.iter_mut().for_each(|remark| remark.fix = None);
+    }
     remarks
+}
+
+fn fixed(text: &str, remarks: &[Remark]) -> Option<String> {
+    let mut fixes =
+        remarks.iter().filter_map(|r| Some((r.span.clone(), r.fix.as_deref()?))).peekable();
+    fixes.peek().is_some().then(|| splice(text, fixes))
+}
+
+/// No fix is inside a code span or a link, but one beside it can change how it is read.
+fn disturbs_code(text: &str, remarks: &[Remark]) -> bool {
+    let Some(fixed) = fixed(text, remarks).filter(|_| text.contains(['`', '['])) else {
+        return false;
+    };
+    let mut after = spans::literals(&fixed).into_iter();
+    !spans::literals(text).iter().all(|literal| after.any(|other| other == *literal))
 }
 
 /// A fix can uncover another, but never for long.
@@ -186,12 +205,8 @@ pub fn polish(text: &str, action_required: bool, style: &Style) -> (String, Vec<
     let mut rules = Vec::new();
     for _ in 0..MOST_PASSES {
         let remarks = check(&text, action_required, style);
-        let fixes: Vec<_> =
-            remarks.iter().filter_map(|r| Some((r.span.clone(), r.fix.as_deref()?))).collect();
-        if fixes.is_empty() {
-            break;
-        }
-        text = crate::text::splice(&text, fixes);
+        let Some(better) = fixed(&text, &remarks) else { break };
+        text = better;
         for remark in remarks.iter().filter(|remark| remark.fix.is_some()) {
             if !rules.contains(&remark.rule) {
                 rules.push(remark.rule);

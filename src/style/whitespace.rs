@@ -22,7 +22,7 @@ fn check(note: &Note) -> Vec<Remark> {
                 && text[..start].ends_with(char::is_alphanumeric)
         });
         let is_layout =
-            text[..start].ends_with(['\n', '\r', '|', '-', '*']) || after.starts_with('|');
+            text[..start].ends_with(['\n', '\r', '|', '-', '*', '+']) || after.starts_with('|');
         let wanted =
             if start == 0 || after.is_empty() || after.starts_with(['\n', '\r']) || closes_sentence
             {

@@ -61,7 +61,8 @@ pub fn after_marker(line: &str) -> Option<&str> {
         _ => return None,
     };
     let (gap, content) = split_indent(rest);
-    (gap > 0 && !is_rule(line)).then_some(content)
+    // Markers are taken off one by one, so a long line of them must not be read through each time.
+    (gap > 0 && !(line.len() < 256 && is_rule(line))).then_some(content)
 }
 
 /// A thematic break, or the underline of a heading.

@@ -48,6 +48,17 @@ impl Spans {
     }
 }
 
+/// What each code span says, and where each link leads.
+pub fn literals(text: &str) -> Vec<String> {
+    let literal = |event| match event {
+        Event::Code(code) | Event::Start(Tag::Link { dest_url: code, .. }) => {
+            Some(code.into_string())
+        }
+        _ => None,
+    };
+    Parser::new(&text.replace('<', "(")).filter_map(literal).collect()
+}
+
 fn markup(text: &str, links_too: bool) -> Vec<Range<usize>> {
     if !text.contains(['`', '\n', '[']) {
         return Vec::new();

@@ -45,6 +45,10 @@ impl Wording {
 
     /// The share of the two wordings' words that both have.
     pub fn likeness(&self, other: &Self) -> f32 {
+        // Many short notes may be held against one long one, which must not be sorted each time.
+        if self.words.len().max(other.words.len()) > 16 * self.words.len().min(other.words.len()) {
+            return 0.0;
+        }
         let (ours, theirs) = (self.vocabulary(), other.vocabulary());
         let shared = ours.iter().filter(|word| theirs.binary_search(word).is_ok()).count();
         shared as f32 / (ours.len() + theirs.len() - shared).max(1) as f32

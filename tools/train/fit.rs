@@ -1,5 +1,5 @@
-//! Softmax regression by averaged stochastic gradient descent. A note with several labels is
-//! content with any of them. The random numbers are seeded, so the same notes give the same bytes.
+//! A linear model, fitted by averaged stochastic gradient descent. The random numbers are seeded, so
+//! the same notes give the same bytes.
 
 use std::collections::BTreeMap;
 
@@ -9,9 +9,12 @@ use crate::model::{self, KINDS, SLOT};
 const CLASSES: usize = KINDS.len();
 type Scores = [f64; CLASSES];
 
-fn env(n: &str, d: f64) -> f64 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}
+const EPOCHS: usize = 40;
+const RATE: f64 = 0.6;
+/// Each weight shrinks by this after every epoch.
+const DECAY: f64 = 0.9;
+/// The value of the feature that every note has. A small one keeps the bias from swinging.
+const BIAS_INPUT: f64 = 0.2;
 
 struct Feature {
     id: u32,
@@ -22,14 +25,13 @@ struct Example {
     /// Indexes into the features.
     features: Vec<usize>,
     kinds: [bool; CLASSES],
-    weight: f64,
 }
 
 pub fn train(notes: &[&Note], threshold: f32) -> Vec<u8> {
     let notes: Vec<&Note> =
         notes.iter().copied().filter(|note| note.kinds.contains(&true)).collect();
     let features = select_features(&notes);
-    let newest = notes.iter().map(|note| note.minor).max().unwrap_or(0);
+
     let example = |note: &&Note| Example {
         features: note
             .features
@@ -37,7 +39,6 @@ pub fn train(notes: &[&Note], threshold: f32) -> Vec<u8> {
             .filter_map(|id| features.binary_search_by_key(id, |feature| feature.id).ok())
             .collect(),
         kinds: note.kinds,
-        weight: (0..newest - note.minor).fold(1.0, |weight, _| weight * env("AGEING", 0.95)),
     };
     let (weights, bias) = descend(&features, notes.iter().map(example).collect());
     encode(&features, &weights, bias, threshold)
@@ -69,8 +70,7 @@ fn select_features(notes: &[&Note]) -> Vec<Feature> {
             (inside / outside).ln().abs()
         };
         let skew = common.iter().map(skew).sum::<f64>() / common.len().max(1) as f64;
-        (skew + env("SK", 0.2)).powf(env("SP", 1.0))
-            * ((notes.len() as f64 / count).ln() + 1.0).powf(env("IP", 0.5))
+        (skew + 0.2) * ((notes.len() as f64 / count).ln() + 1.0)
     };
     let most = counts.values().map(importance).fold(0.0, f64::max);
     counts
@@ -93,23 +93,17 @@ impl Random {
 }
 
 fn descend(features: &[Feature], mut examples: Vec<Example>) -> (Vec<Scores>, Scores) {
-    let (epochs, rate, dropout, decay, even) = (
-        env("EP", 40.) as usize,
-        env("RATE", 0.3),
-        env("DROP", 50.) as usize,
-        env("DECAY", 0.9),
-        env("EVEN", 0.0),
-    );
     let mut random = Random(1);
     // The bias is the weight of a last feature, which every note has.
     let mut weights = vec![[0.0; CLASSES]; features.len() + 1];
     let mut average = weights.clone();
-    for epoch in 0..epochs {
+    for epoch in 0..EPOCHS {
         for index in (1..examples.len()).rev() {
             examples.swap(index, random.below(index + 1));
         }
         for example in &examples {
-            let kept = example.features.iter().filter(|_| random.below(100) >= dropout);
+            // Hiding half of the features each time keeps the model from leaning on a few.
+            let kept = example.features.iter().filter(|_| random.below(100) >= 50);
             let mut inputs: Vec<(usize, f64)> =
                 kept.map(|&at| (at, f64::from(features[at].importance))).collect();
             let norm = inputs.iter().map(|(_, value)| value * value).sum::<f64>().sqrt();
@@ -118,36 +112,35 @@ fn descend(features: &[Feature], mut examples: Vec<Example>) -> (Vec<Scores>, Sc
             let scores: Scores = std::array::from_fn(|kind| {
                 inputs.iter().map(|&(at, value)| weights[at][kind] * value).sum()
             });
-            let gradient = gradient(scores, example.kinds, even);
+            let gradient = gradient(scores, example.kinds);
             for (at, value) in inputs {
                 weights[at]
                     .iter_mut()
                     .zip(gradient)
-                    .for_each(|(weight, slope)| *weight -= rate * example.weight * slope * value);
+                    .for_each(|(weight, slope)| *weight -= RATE * slope * value);
             }
         }
         for (weight, mean) in weights.as_flattened_mut().iter_mut().zip(average.as_flattened_mut())
         {
-            *mean += if epoch >= epochs / 2 { *weight / (epochs / 2) as f64 } else { 0.0 };
-            *weight *= decay;
+            *mean += if epoch >= EPOCHS / 2 { *weight / (EPOCHS / 2) as f64 } else { 0.0 };
+            *weight *= DECAY;
         }
     }
     let bias = average.pop().unwrap_or_default().map(|weight| weight * BIAS_INPUT);
     (average, bias)
 }
 
-const BIAS_INPUT: f64 = 0.2;
-
-/// The slope of `-ln(the probability of any of the labels)`.
-fn gradient(scores: Scores, kinds: [bool; CLASSES], even: f64) -> Scores {
+/// The slope of two losses, evenly mixed. The first picks the best kind, and is content with any of
+/// a note's labels. The second makes each score say whether its kind is among them.
+fn gradient(scores: Scores, kinds: [bool; CLASSES]) -> Scores {
     let odds = scores.map(f64::exp);
     let all: f64 = odds.iter().sum();
     let right: f64 = (0..CLASSES).filter(|&kind| kinds[kind]).map(|kind| odds[kind]).sum();
-    let n = kinds.iter().filter(|k| **k).count() as f64;
-    let q = (right / all).powf(env("Q", 0.0));
     std::array::from_fn(|kind| {
-        q * (odds[kind] / all
-            - if kinds[kind] { (1.0 - even) * odds[kind] / right + even / n } else { 0.0 })
+        let label = f64::from(u8::from(kinds[kind]));
+        let among_kinds = odds[kind] / all - label * odds[kind] / right;
+        let on_its_own = odds[kind] / (1.0 + odds[kind]) - label;
+        (among_kinds + on_its_own) / 2.0
     })
 }
 

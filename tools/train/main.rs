@@ -21,8 +21,9 @@ use drafts::Note;
 use model::Model;
 
 /// The share of unseen notes that the threshold is set to place.
-const COVERAGE: f64 = 0.78;
-/// How many of the newest releases are each left out in turn.
+const COVERAGE: f64 = 0.755;
+/// How many of the newest releases set the threshold, each left out in turn. As many before them
+/// are then a check that nothing was tuned on.
 const HELD_OUT: usize = 6;
 
 fn main() -> Result<()> {
@@ -32,22 +33,21 @@ fn main() -> Result<()> {
     let mut releases: Vec<u32> = notes.iter().map(|note| note.minor).collect();
     releases.dedup();
     ensure!(
-        releases.len() > HELD_OUT,
+        releases.len() >= 2 * HELD_OUT,
         "{} has too few release-notes-draft.json files",
         checkout.display()
     );
 
-    let trials: Vec<(u32, Vec<Outcome>)> = releases[releases.len() - HELD_OUT..]
+    let outcomes: Vec<(u32, Vec<Outcome>)> = releases[releases.len() - 2 * HELD_OUT..]
         .iter()
         .map(|&minor| (minor, left_out(&notes, minor)))
         .collect();
-    let pooled: Vec<Outcome> = trials.iter().flat_map(|(_, outcomes)| outcomes).copied().collect();
-    let threshold = threshold_for(&pooled);
+    let (earlier, newest) = outcomes.split_at(HELD_OUT);
+    let threshold = threshold_for(&pooled(newest));
     println!("| left out | notes | placed | right |\n| --- | --- | --- | --- |");
-    for (minor, outcomes) in &trials {
-        print_row(&format!("1.{minor}"), outcomes, threshold);
+    for trials in newest.chunks(1).chain([newest, earlier]) {
+        print_row(trials, threshold);
     }
-    print_row("all six", &pooled, threshold);
 
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let bytes = fit::train(&notes.iter().collect::<Vec<_>>(), threshold);
@@ -87,7 +87,16 @@ fn threshold_for(outcomes: &[Outcome]) -> f32 {
     (confidences[(confidences.len() as f64 * COVERAGE) as usize] * 1000.0).round() / 1000.0
 }
 
-fn print_row(name: &str, outcomes: &[Outcome], threshold: f32) {
+fn pooled(trials: &[(u32, Vec<Outcome>)]) -> Vec<Outcome> {
+    trials.iter().flat_map(|(_, outcomes)| outcomes).copied().collect()
+}
+
+fn print_row(trials: &[(u32, Vec<Outcome>)], threshold: f32) {
+    let name = match trials {
+        [(first, _), .., (last, _)] => format!("1.{first} to 1.{last}"),
+        _ => format!("1.{}", trials[0].0),
+    };
+    let outcomes = pooled(trials);
     let placed: Vec<_> =
         outcomes.iter().filter(|outcome| outcome.confidence >= threshold).collect();
     let right = placed.iter().filter(|outcome| outcome.is_right).count();

@@ -28,7 +28,8 @@ impl Model<'_> {
         self.header(0)
     }
 
-    /// The likeliest kind, as an index into [`KINDS`], and its probability.
+    /// The likeliest kind, as an index into [`KINDS`], and the probability that it is among the
+    /// note's labels.
     pub fn predict(self, features: &[u32]) -> (usize, f32) {
         let (slots, _) = self.0[HEADER..].as_chunks::<SLOT>();
         let key = |slot: &[u8; SLOT]| u32::from_le_bytes([slot[0], slot[1], slot[2], slot[3]]);
@@ -49,6 +50,6 @@ impl Model<'_> {
             std::array::from_fn(|kind| self.header(2 + kind) + sums[kind] as f32 * scale);
         let best = (0..KINDS.len())
             .fold(0, |best, kind| if scores[kind] > scores[best] { kind } else { best });
-        (best, 1.0 / scores.iter().map(|score| (score - scores[best]).exp()).sum::<f32>())
+        (best, 1.0 / (1.0 + (-scores[best]).exp()))
     }
 }

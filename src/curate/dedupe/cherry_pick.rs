@@ -13,6 +13,9 @@ pub const DOC: RuleDoc = RuleDoc {
     good: "- Fixed a leak in the gear pool. (#11, @dev-a, #12, @dev-b)",
 };
 
+/// No real pick has more parents than this, or more picks of its own to carry along.
+const MOST_PULLS: usize = 32;
+
 pub fn apply(pool: &mut Pool) {
     let open = pool.open_to(DOC.name);
     let picks: Vec<_> =
@@ -24,6 +27,7 @@ pub fn apply(pool: &mut Pool) {
     for &index in &open {
         by_number.extend(pool.entry(index).pulls.iter().map(|pull| (pull.number, index)));
     }
+    let mut vocabularies: HashMap<usize, Vec<u64>> = HashMap::default();
     for (pick, (numbers, is_only_title)) in picks {
         let found: Vec<usize> =
             numbers.iter().filter_map(|number| by_number.get(number).copied()).collect();
@@ -36,12 +40,15 @@ pub fn apply(pool: &mut Pool) {
                 .is_some_and(|(a, b)| a.shares_repo(b))
         };
         found.retain(|&parent| parent != pick && shares_repo(parent));
-        let Some(&parent) = found.first().filter(|_| pool.is_live(pick)) else { continue };
+        let is_open = pool.is_live(pick) && pool.entry(pick).pulls.len() <= MOST_PULLS;
+        let Some(&parent) = found.first().filter(|_| is_open) else { continue };
         let (ours, theirs) = (&pool.slots[pick].wording, &pool.slots[parent].wording);
-        let mut known: Vec<u64> =
-            found.iter().flat_map(|&index| pool.slots[index].wording.vocabulary()).collect();
-        known.sort_unstable();
-        let adds_nothing = ours.words().iter().all(|word| known.binary_search(word).is_ok());
+        for &index in &found {
+            vocabularies.entry(index).or_insert_with(|| pool.slots[index].wording.vocabulary());
+        }
+        let is_known =
+            |word| found.iter().any(|index| vocabularies[index].binary_search(word).is_ok());
+        let adds_nothing = ours.words().iter().all(is_known);
         let is_sole = numbers.len() == 1;
         let reason = format!("it is a cherry-pick of {}", pool.entry(parent).name());
         if is_sole && !is_only_title && !adds_nothing && ours.extends(theirs, false) {
@@ -52,12 +59,7 @@ pub fn apply(pool: &mut Pool) {
             || (is_only_title && found.len() == numbers.len())
             || (is_sole && ours.likeness(theirs) >= 0.5)
         {
-            for &other in &found[1..] {
-                let credit = pool.entry(pick).pulls.clone();
-                let entry = &mut pool.slots[other].entry;
-                entry.pulls.extend(credit);
-                entry.settle();
-            }
+            found[1..].iter().for_each(|&other| pool.credit(pick, other));
             pool.merge_repeat(pick, parent, DOC.name, reason);
         } else {
             let message = format!("{reason}, but their notes differ, so both stay");
@@ -74,5 +76,5 @@ fn parents(entry: &Entry) -> Option<(Vec<u64>, bool)> {
     let named = if is_title { relations::picks("", "", &entry.text, &[]) } else { Vec::new() };
     let is_only_title = !named.is_empty();
     let numbers = if pull.picks.is_empty() { named } else { pull.picks.clone() };
-    (1..=32).contains(&numbers.len()).then_some((numbers, is_only_title))
+    (1..=MOST_PULLS).contains(&numbers.len()).then_some((numbers, is_only_title))
 }

@@ -89,6 +89,13 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// Credits one entry's own PR on another too.
+    pub fn credit(&mut self, from: usize, on: usize) {
+        let pull = self.entry(from).pulls.first().cloned();
+        self.slots[on].entry.pulls.extend(pull);
+        self.slots[on].has_absorbed = true;
+    }
+
     pub fn reword(&mut self, index: usize, text: String) {
         let slot = &mut self.slots[index];
         slot.entry.reword(text);

@@ -14,6 +14,8 @@ pub const DOC: RuleDoc = RuleDoc {
 
 /// A note is compared with this many earlier notes of its PR, and no more.
 const REACH: usize = 16;
+/// A PR with more different notes than this is no real one, and merging them would be quadratic.
+const MOST_NOTES: usize = 256;
 
 pub fn apply(pool: &mut Pool) {
     let mut listed = Vec::with_capacity(pool.slots.len());
@@ -22,7 +24,9 @@ pub fn apply(pool: &mut Pool) {
     }
     listed.sort_unstable();
     listed.dedup();
-    for group in listed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+    for group in
+        listed.chunk_by(|a, b| a.0 == b.0).filter(|group| (2..=MOST_NOTES).contains(&group.len()))
+    {
         let mut pairs = Vec::new();
         for (at, &(number, later)) in group.iter().enumerate() {
             for &(_, earlier) in &group[at.saturating_sub(REACH)..at] {
@@ -49,9 +53,9 @@ pub fn apply(pool: &mut Pool) {
 }
 
 fn is_same_subject(a: &Entry, b: &Entry, number: u64) -> bool {
-    let pull =
-        |entry: &'_ Entry| entry.pulls.iter().take(64).find(|pull| pull.number == number).cloned();
-    pull(a).zip(pull(b)).is_some_and(|(ours, theirs)| ours.is(&theirs))
+    let [ours, theirs] =
+        [a, b].map(|entry| entry.pulls.iter().take(64).find(|pull| pull.number == number));
+    ours.zip(theirs).is_some_and(|(ours, theirs)| ours.is(theirs))
         && (a.group == b.group || a.group.is_none() || b.group.is_none())
 }
 
