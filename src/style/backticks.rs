@@ -63,11 +63,14 @@ fn is_code(note: &Note, index: usize) -> bool {
         ["feature", "field", "fields", "gate", "method", "function", "option", "featuregate"]
             .contains(&next)
             || matches!(note.preceding(index), Some("gate" | "field"));
+    // `GitHub` or `OpenShift` may be a product, but no product is three words in one.
+    let is_humped = humps(word) >= if names_it { 1 } else { 2 }
+        && (names_it || word.chars().all(char::is_alphanumeric));
     is_flag(word)
         || is_version(word)
         || is_path(word)
         || is_identifier(word)
-        || (names_it && has_humps(word) && !vocabulary::is_name(word, note.style))
+        || (is_humped && !vocabulary::is_name(word, note.style))
         || vocabulary::is_code(word, note.style)
 }
 
@@ -106,16 +109,16 @@ fn is_identifier(word: &str) -> bool {
         inner.contains('_') && inner.starts_with(char::is_alphabetic) && !inner.ends_with('_');
     let is_field = ["spec.", "status.", "metadata."].iter().any(|root| inner.starts_with(root));
     let is_camel =
-        inner.bytes().take_while(u8::is_ascii_lowercase).count() >= 2 && has_humps(inner);
+        inner.bytes().take_while(u8::is_ascii_lowercase).count() >= 2 && humps(inner) > 0;
     !word.contains(['/', '-', ':']) && (is_snake || is_field || is_camel)
 }
 
-fn has_humps(word: &str) -> bool {
-    let is_hump = |three: &[u8]| {
+fn humps(word: &str) -> usize {
+    let is_hump = |three: &&[u8]| {
         three[0].is_ascii_alphanumeric()
             && three[1].is_ascii_uppercase()
             && three[2].is_ascii_lowercase()
             && three[2] != b's'
     };
-    word.as_bytes().windows(3).any(is_hump)
+    word.as_bytes().windows(3).filter(is_hump).count()
 }

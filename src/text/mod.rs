@@ -43,12 +43,12 @@ pub fn capitalize(text: &str) -> String {
 /// A leading `component:` or `[component]`, and the text after it.
 pub fn split_prefix(text: &str) -> Option<(&str, &str)> {
     const LONGEST: usize = 48;
-    let head = text.as_bytes().iter().take(LONGEST);
+    let head = &text.as_bytes()[..text.len().min(LONGEST)];
     let (name, rest) = if text.starts_with('[') {
-        let end = head.clone().position(|&b| b == b']')?;
+        let end = memchr::memchr(b']', head)?;
         (&text[1..end], text[end + 1..].strip_prefix(':').unwrap_or(&text[end + 1..]))
     } else {
-        let end = head.clone().position(|&b| b == b':')?;
+        let end = memchr::memchr(b':', head)?;
         (&text[..end], text[end + 1..].trim_start_matches('*'))
     };
     let name = name.trim_matches(['`', '*', ' ']);

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::{stable_hash, verbs};
+use super::verbs;
 
 #[derive(Clone, Debug)]
 pub struct Wording {
@@ -72,24 +72,38 @@ fn push_words(text: &str, words: &mut Vec<u64>) {
         &lower.chars().map(plain).collect::<String>()
     };
     let bytes = text.as_bytes();
-    let in_word = |b: u8| b.is_ascii_alphanumeric() || !b.is_ascii();
     let mut at = 0;
-    while at < bytes.len() {
-        let start = at;
-        at += 1;
-        if in_word(bytes[start]) {
-            while at < bytes.len() && in_word(bytes[at]) {
-                at += 1;
+    while let Some(&first) = bytes.get(at) {
+        let (start, mut hash) = (at, 0u64);
+        while let Some(letter @ 1..) = bytes.get(at).map(|&byte| FOLDED[usize::from(byte)]) {
+            hash = (hash.rotate_left(5) ^ u64::from(letter)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            at += 1;
+        }
+        if at == start {
+            if first != b' ' && carries_meaning(bytes, start) {
+                words.push(u64::from(first));
             }
+            at += 1;
+        } else {
             // `-v` and `-V` are different flags.
             let is_short_flag = at == start + 1 && start > 0 && starts_sign(bytes, start - 1);
-            let fold = if is_short_flag { 0 } else { 0x20 };
-            words.push(stable_hash(bytes[start..at].iter().map(|b| b | fold)));
-        } else if bytes[start] != b' ' && carries_meaning(bytes, start) {
-            words.push(u64::from(bytes[start]));
+            words.push(hash ^ u64::from(is_short_flag && first.is_ascii_uppercase()));
+            at += usize::from(bytes.get(at) == Some(&b' '));
         }
     }
 }
+
+/// Each byte that is part of a word, in lower case. Any other is zero.
+const FOLDED: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], u8::MAX);
+    while byte > 0 {
+        if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
+            table[byte as usize] = byte.to_ascii_lowercase();
+        }
+        byte -= 1;
+    }
+    table
+};
 
 fn starts_sign(bytes: &[u8], at: usize) -> bool {
     bytes[at] == b'-' && (at == 0 || matches!(bytes[at - 1], b' ' | b'`' | b'='))

@@ -63,10 +63,11 @@ pub fn learn(notes: &[Note]) -> String {
         names.contains(word) || word.strip_suffix('s').is_some_and(|word| names.contains(word))
     };
     let is_code = |word: &str, uses: &Uses| {
-        let is_component = word.bytes().all(|b| b.is_ascii_lowercase() || b == b'-')
-            && ["kube", "etcd", "client-go"].iter().any(|start| word.starts_with(start));
+        // Editors differ on "the kubelet", but a hyphenated component can only be a program.
+        let is_component =
+            word.starts_with("kube-") && word.bytes().all(|b| b.is_ascii_lowercase() || b == b'-');
         (is_camel(word) && !is_name(word) && uses.code >= 2 && uses.code >= 3 * uses.prose)
-            || (is_component && uses.code >= 3 && 2 * uses.code >= uses.prose)
+            || (is_component && uses.code >= 3)
     };
     let code = uses.iter().filter(|(word, uses)| is_code(word, uses)).map(|(word, _)| *word);
     let commands =

@@ -129,7 +129,7 @@ fn find_reverts(entries: &[Entry]) -> Vec<(usize, Vec<Revert>)> {
                 .map(|r| Revert { doubtful: r.doubtful || says_more, ..*r })
                 .collect();
             if let Some(quoted) = said.title {
-                let by_wording = by_wording.get_or_insert_with(|| index_wordings(entries));
+                let by_wording = by_wording.get_or_insert_with(|| index_quoted(entries));
                 let numbers =
                     by_wording.get(&Wording::of(quoted).key()).into_iter().flatten().take(64);
                 let last = numbers.filter(|&&number| number < pull.number).max();
@@ -143,9 +143,16 @@ fn find_reverts(entries: &[Entry]) -> Vec<(usize, Vec<Revert>)> {
     found
 }
 
-fn index_wordings(entries: &[Entry]) -> HashMap<u64, Vec<u64>> {
+/// The PRs under their wordings, for the notes that end as some `Revert "…"` does.
+fn index_quoted(entries: &[Entry]) -> HashMap<u64, Vec<u64>> {
+    let last_word = |text: &str| {
+        let mut words = text.rsplit(|c: char| !c.is_alphanumeric());
+        words.find(|word| !word.is_empty()).unwrap_or_default().to_lowercase()
+    };
+    let quoted = entries.iter().filter_map(|entry| relations::quoted_title(&entry.text));
+    let endings: HashSet<String> = quoted.map(last_word).collect();
     let mut index: HashMap<u64, Vec<u64>> = HashMap::default();
-    for entry in entries {
+    for entry in entries.iter().filter(|entry| endings.contains(&last_word(&entry.text))) {
         index.entry(Wording::of(&entry.text).key()).or_default().extend(entry.number());
     }
     index
