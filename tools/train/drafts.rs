@@ -16,6 +16,7 @@ pub struct Note {
     pub features: Vec<u32>,
     /// Which of [`KINDS`] it is labelled with.
     pub kinds: [bool; KINDS.len()],
+    pub labels: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -39,23 +40,23 @@ pub fn read(checkout: &Path) -> Result<Vec<Note>> {
         let draft: BTreeMap<String, Stored> = serde_json::from_slice(&std::fs::read(path)?)
             .with_context(|| format!("cannot read {}", path.display()))?;
         for (pull, Stored { text, kinds, do_not_publish }) in draft {
-            let labels = kinds.unwrap_or_default();
+            let labels: Vec<String> = kinds.into_iter().flatten().map(section).collect();
             let is_note = text.split_whitespace().count() > 1;
             if !do_not_publish && is_note && !labels.is_empty() && seen.insert(pull) {
                 let mut found = Vec::new();
                 features::extract(&text, &mut found);
-                let kinds = KINDS.map(|kind| labels.iter().any(|label| section(label) == kind));
-                notes.push(Note { minor, text, features: found, kinds });
+                let kinds = KINDS.map(|kind| labels.iter().any(|label| label == kind));
+                notes.push(Note { minor, text, features: found, kinds, labels });
             }
         }
     }
     Ok(notes)
 }
 
-fn section(label: &str) -> &str {
-    match label {
-        "regression" => "bug",
-        "flake" => "cleanup",
-        other => other,
+fn section(label: String) -> String {
+    match label.as_str() {
+        "regression" => "bug".to_owned(),
+        "flake" => "cleanup".to_owned(),
+        _ => label,
     }
 }

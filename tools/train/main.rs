@@ -5,6 +5,8 @@
 
 #![expect(clippy::print_stdout, reason = "the figures are this tool's output")]
 
+#[path = "../../src/curate/classify/cues.rs"]
+mod cues;
 mod drafts;
 #[path = "../../src/curate/classify/features.rs"]
 mod features;
@@ -18,10 +20,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use drafts::Note;
-use model::Model;
+use model::{KINDS, Model};
 
 /// The share of unseen notes that the threshold is set to place.
-const COVERAGE: f64 = 0.755;
+const COVERAGE: f64 = 0.75;
 /// How many of the newest releases set the threshold, each left out in turn. As many before them
 /// are then a check that nothing was tuned on.
 const HELD_OUT: usize = 6;
@@ -63,21 +65,31 @@ fn main() -> Result<()> {
 }
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Outcome<'a> {
+    note: &'a Note,
+    kind: &'static str,
     confidence: f32,
-    is_right: bool,
 }
 
-/// How a model that never saw a release does on it. A guess is right if it is among the labels.
-fn left_out(notes: &[Note], minor: u32) -> Vec<Outcome> {
+impl Outcome<'_> {
+    /// `None` if the note is not placed. A guess is right if it is among the labels.
+    fn is_right(&self, threshold: f32) -> Option<bool> {
+        let guess =
+            cues::kind(&self.note.text).or((self.confidence >= threshold).then_some(self.kind))?;
+        Some(self.note.labels.iter().any(|label| label == guess))
+    }
+}
+
+/// How a model that never saw a release does on it.
+fn left_out<'a>(notes: &'a [Note], minor: u32) -> Vec<Outcome<'a>> {
     let (test, train): (Vec<&Note>, Vec<&Note>) =
         notes.iter().partition(|note| note.minor == minor);
     let bytes = fit::train(&train, 0.0);
-    let outcome = |note: &&Note| {
+    let outcome = |note: &'a Note| {
         let (kind, confidence) = Model(&bytes).predict(&note.features);
-        Outcome { confidence, is_right: note.kinds[kind] }
+        Outcome { note, kind: KINDS[kind], confidence }
     };
-    test.iter().map(outcome).collect()
+    test.into_iter().map(outcome).collect()
 }
 
 /// It looks at confidences alone, never at which guesses were right.
@@ -87,7 +99,7 @@ fn threshold_for(outcomes: &[Outcome]) -> f32 {
     (confidences[(confidences.len() as f64 * COVERAGE) as usize] * 1000.0).round() / 1000.0
 }
 
-fn pooled(trials: &[(u32, Vec<Outcome>)]) -> Vec<Outcome> {
+fn pooled<'a>(trials: &[(u32, Vec<Outcome<'a>>)]) -> Vec<Outcome<'a>> {
     trials.iter().flat_map(|(_, outcomes)| outcomes).copied().collect()
 }
 
@@ -98,8 +110,8 @@ fn print_row(trials: &[(u32, Vec<Outcome>)], threshold: f32) {
     };
     let outcomes = pooled(trials);
     let placed: Vec<_> =
-        outcomes.iter().filter(|outcome| outcome.confidence >= threshold).collect();
-    let right = placed.iter().filter(|outcome| outcome.is_right).count();
+        outcomes.iter().filter_map(|outcome| outcome.is_right(threshold)).collect();
+    let right = placed.iter().filter(|is_right| **is_right).count();
     let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole as f64;
     println!(
         "| {name} | {} | {:.1}% | {:.1}% |",

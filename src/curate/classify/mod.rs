@@ -1,5 +1,6 @@
 //! Guesses the kind of a note that has no label or heading for one, and abstains when unsure.
 
+mod cues;
 mod features;
 mod model;
 
@@ -14,8 +15,8 @@ pub fn guess(text: &str, taxonomy: &Taxonomy) -> Option<Kind> {
     let mut found = Vec::with_capacity(256);
     features::extract(text, &mut found);
     let (kind, confidence) = MODEL.predict(&found);
-    Some(Kind::new(KINDS[kind]))
-        .filter(|kind| confidence >= MODEL.threshold() && taxonomy.knows(kind))
+    let predicted = (confidence >= MODEL.threshold()).then_some(KINDS[kind]);
+    cues::kind(text).or(predicted).map(Kind::new).filter(|kind| taxonomy.knows(kind))
 }
 
 pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &mut Ledger) {
