@@ -10,7 +10,7 @@ use crate::check::{self, Exemptions, Level, Levels};
 use crate::collect::NoteFrom;
 use crate::curate::dedupe::{self, Off, Switches};
 use crate::model::{Kind, Repo, Section, Taxonomy};
-use crate::publish::pull_request::Layout;
+use crate::publish::layout::Layout;
 use crate::style::{self, Style};
 use crate::{lint, yaml};
 

@@ -4,8 +4,8 @@ use std::fs::OpenOptions;
 use std::io::Write;
 
 use super::diagnostics::Located;
+use super::environment::variable;
 use super::output;
-use super::project::variable;
 
 pub fn is_running() -> bool {
     variable("GITHUB_ACTIONS").is_some_and(|value| value == "true")

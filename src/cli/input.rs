@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::flags::{Collecting, RepoFlag, Source};
-use super::project::{self, Project};
-use super::{output, progress};
+use super::project::Project;
+use super::{environment, output, progress};
 use crate::collect::{self, Request};
 use crate::files::{self, Text};
 use crate::git::{self, Git};
@@ -152,9 +152,9 @@ pub fn from_git(
     git.refuse_shallow()?;
     let location = git.project(repo.or_setting(project))?;
     let range = git::choose_range(&git, range, flags.tag_prefix(project))?;
-    let endpoint = project::endpoint(&location.host)?;
+    let endpoint = environment::endpoint(&location.host)?;
     let (host, report) = (endpoint.host.clone(), progress::reporter());
-    let client = (!flags.offline).then(|| project::sign_in(endpoint, &report)).transpose()?;
+    let client = (!flags.offline).then(|| environment::sign_in(endpoint, &report)).transpose()?;
     let span = range.from.as_ref().map_or(range.to.clone(), |from| format!("{from}..{}", range.to));
     let goal = range.release.as_ref().map_or(String::new(), |release| format!(" for {release}"));
     output::say(&format!("Collecting {} {span}{goal} ({})", location.repo, range.why));
@@ -164,7 +164,7 @@ pub fn from_git(
         client.as_ref(),
         &host,
         &location.repo,
-        project::cache_folder().as_deref(),
+        environment::cache_folder().as_deref(),
         usage,
     )?;
     let request = Request {

@@ -3,6 +3,7 @@
 mod actions;
 mod commands;
 mod diagnostics;
+mod environment;
 mod flags;
 mod input;
 mod output;

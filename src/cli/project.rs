@@ -1,11 +1,10 @@
-//! The project that the command runs in: its settings, and what the environment adds.
+//! The project that the command runs in: its settings and its maps.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::config::{self, Config};
-use crate::github::{Client, Endpoint, Environment, Report};
 use crate::maps::{self, Maps};
 use crate::{files, limits};
 
@@ -16,11 +15,6 @@ pub struct Project {
     pub config: Config,
     /// The folder of the settings, else the repository's root, else this one.
     root: PathBuf,
-}
-
-/// A variable that is set and not empty.
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
 /// The nearest folder that has settings or is a repository's root, relative to this one.
@@ -69,38 +63,4 @@ pub fn read_maps(paths: &[PathBuf]) -> Result<Maps> {
             files::read(path, limits::SMALL_FILE_BYTES).map(|file| (file.name, file.text))
         }),
     )
-}
-
-pub fn cache_folder() -> Option<PathBuf> {
-    variable("RELNOTE_CACHE_DIR")
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::cache_dir()?.join("relnote")))
-}
-
-pub fn token_variable() -> Option<String> {
-    variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN"))
-}
-
-pub fn endpoint(host: &str) -> Result<Endpoint> {
-    let environment = Environment {
-        token: token_variable(),
-        enterprise: variable("GH_HOST").zip(variable("GH_ENTERPRISE_TOKEN")),
-        api_url: variable("GITHUB_API_URL"),
-        graphql_url: variable("GITHUB_GRAPHQL_URL"),
-    };
-    Endpoint::new(host, environment)
-}
-
-/// A client for work that needs a token.
-pub fn sign_in<'a>(endpoint: Endpoint, report: Report<'a>) -> Result<Client<'a>> {
-    let token = endpoint.token()?.with_context(|| {
-        format!("there is no token for {}; {}", endpoint.host, endpoint.how_to_sign_in())
-    })?;
-    Client::new(endpoint, Some(token), report)
-}
-
-/// A client that uses a token if there is one.
-pub fn visit<'a>(endpoint: Endpoint, report: Report<'a>) -> Result<Client<'a>> {
-    let token = endpoint.token()?;
-    Client::new(endpoint, token, report)
 }

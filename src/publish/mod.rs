@@ -6,5 +6,9 @@ pub mod changelog;
 pub mod draft;
 pub mod edits;
 pub mod frame;
+pub mod layout;
 pub mod pull_request;
 pub mod release;
+pub mod target;
+
+pub use branch::Files;

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Args;
-use crate::cli::project::{self, Project, variable};
+use crate::cli::environment::{self, variable};
+use crate::cli::project::Project;
 use crate::cli::{input, output, progress};
 use crate::git::{Git, Location};
 use crate::github::PullData;
@@ -48,7 +49,7 @@ pub fn find(args: &Args, project: &Project) -> Result<Option<Subject>> {
             let (host, repo, number) = pull.context(
                 "that is no PR's URL; write it like https://github.com/OWNER/NAME/pull/12",
             )?;
-            let api = project::endpoint(&host)?.host;
+            let api = environment::endpoint(&host)?.host;
             ensure!(
                 host == api || host == GITHUB_HOST,
                 "that PR is on {host}, but GITHUB_API_URL is for {api}; unset it, or check a PR there"
@@ -101,7 +102,7 @@ fn location(args: &Args, project: &Project) -> Result<Location> {
 
 fn fetch(location: Location, number: u64) -> Result<Subject> {
     let report = progress::reporter();
-    let client = project::visit(project::endpoint(&location.host)?, &report)?;
+    let client = environment::visit(environment::endpoint(&location.host)?, &report)?;
     Ok(Subject::of_pull(client.pull_request(&location.repo, number)?.into(), Some(location)))
 }
 
@@ -145,7 +146,7 @@ fn from_event(path: &Path, location: Option<Location>) -> Result<Option<Subject>
         }
     };
     // Running a job again replays its old event, so the live PR is better where it can be had.
-    if let Some(location) = location.clone().filter(|_| project::token_variable().is_some()) {
+    if let Some(location) = location.clone().filter(|_| environment::token_variable().is_some()) {
         match fetch(location, pull.number) {
             Ok(live) => return Ok(Some(live)),
             Err(error) => {

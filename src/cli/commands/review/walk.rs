@@ -8,8 +8,8 @@ use console::{Key, Term};
 
 use super::screen;
 use super::store::Store;
+use crate::cli::environment::variable;
 use crate::cli::output;
-use crate::cli::project::variable;
 use crate::maps::Maps;
 use crate::maps::edit::Change;
 use crate::model::{Field, Kind, Taxonomy};

@@ -1,0 +1,38 @@
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Common;
+use crate::cli::output;
+use crate::cli::project::Project;
+use crate::model::Entry;
+use crate::publish::changelog;
+use crate::{files, limits};
+
+pub fn run(path: &Path, common: &Common, project: &Project) -> Result<()> {
+    let old = files::read_if_present(path, limits::FILE_BYTES)?.unwrap_or_default();
+    let name = path.display().to_string();
+    let (notes, release) = common.curated(project)?;
+    let updated = changelog::update(&name, &old.text, &release, &notes, common.options(project))?;
+    let kept: foldhash::HashSet<u64> =
+        notes.entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect();
+    let is_gone = |entry: &&Entry| {
+        entry.number().map_or_else(
+            || !updated.text.contains(entry.text.lines().next().unwrap_or_default()),
+            |n| !kept.contains(&n),
+        )
+    };
+    let gone: Vec<String> = updated.replaced.iter().filter(is_gone).map(Entry::name).collect();
+    if !gone.is_empty() {
+        output::warn(&format!("{release} no longer lists {}", gone.join(", ")));
+    }
+    if updated.text == old.text {
+        output::say(&format!("{name} is up to date"));
+    } else if common.dry_run {
+        output::print(&output::diff(&name, &old.text, &updated.text))?;
+    } else {
+        files::create(path, &old.encoding.encode(&updated.text))?;
+        output::say(&format!("Wrote {release} to {name}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::{Common, show_request};
+use crate::cli::project::{self, Project};
+use crate::cli::{environment, output, pipeline, progress};
+use crate::git::Git;
+use crate::model::{Entry, Notes, Repo};
+use crate::publish::Files;
+use crate::publish::draft::Draft;
+use crate::publish::edits::Edits;
+use crate::publish::pull_request::{ChangedFile, Outcome};
+use crate::publish::target::{Request, Target};
+use crate::text::count;
+use crate::{curate, files, limits};
+
+#[derive(Args)]
+pub struct Destination {
+    /// A checkout of the repository that keeps the draft; its branch and files are not touched
+    #[arg(long, value_name = "CHECKOUT", default_value = ".")]
+    into: PathBuf,
+    /// That repository, if the checkout's remotes do not say
+    #[arg(long, value_name = "OWNER/NAME")]
+    into_repo: Option<Repo>,
+    /// The remote to push to [default: your fork]
+    #[arg(long, value_name = "NAME")]
+    remote: Option<String>,
+    /// The branch to push [default: release-notes-draft-X.Y]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// The branch that the PR goes to [default: the repository's own]
+    #[arg(long, value_name = "NAME")]
+    base: Option<String>,
+}
+
+pub fn run(destination: &Destination, common: &Common, project: &Project) -> Result<()> {
+    let git = Git::open(&destination.into)?;
+    let (input, release) = common.read(project)?;
+    let mut layout = project.config.publish.for_release(&release)?;
+    layout.branch = destination.branch.clone().unwrap_or(layout.branch);
+    let location = git.project(destination.into_repo.as_ref()).ok();
+    let location = location.with_context(|| {
+        format!(
+            "no remote of {} names a GitHub repository; pass --into-repo OWNER/NAME",
+            git.root.display()
+        )
+    })?;
+    let report = progress::reporter();
+    let client = environment::sign_in(environment::endpoint(&location.host)?, &report)?;
+    let draft_path = git.root.join(&layout.draft);
+    let target = Target::find(Request {
+        git: &git,
+        client: &client,
+        other_maps: other_maps(&git.root.join(&layout.maps), &input.notes, common, project)?,
+        layout,
+        release: &release,
+        repo: &location.repo,
+        may_be_fork: destination.into_repo.is_none(),
+        remote: destination.remote.as_deref(),
+        base: destination.base.as_deref(),
+        warn: &output::warn,
+    })?;
+    let (maps, sources) = (target.maps()?, curate::sources(&input.notes.entries));
+    let notes = pipeline::shape(input, &common.shaping, &maps, project)?;
+    let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
+        Outcome::Ready(plan) => plan,
+        Outcome::Refused(edits, remote_draft) => {
+            return refuse(&edits, remote_draft, &draft_path, destination, common);
+        }
+    };
+    if plan.changes.is_empty() && plan.write.is_none() {
+        output::say("The draft is up to date; nothing was done");
+    } else if common.dry_run {
+        let diff = |ChangedFile { path, old, new }: &ChangedFile| {
+            output::diff(path, &String::from_utf8_lossy(old), &String::from_utf8_lossy(new))
+        };
+        output::print(&plan.changes.iter().map(diff).collect::<String>())?;
+        return show_request(plan.write.as_ref());
+    } else if !plan.changes.is_empty() {
+        output::say(&format!(
+            "Pushing {} to {}",
+            count(plan.changes.len(), "changed file"),
+            target.remote
+        ));
+    }
+    target.carry_out(plan)?.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+}
+
+/// The maps for these notes that are kept outside the checkout's folder, and so must be copied in.
+fn other_maps(
+    own_folder: &Path,
+    notes: &Notes,
+    common: &Common,
+    project: &Project,
+) -> Result<Files> {
+    let own_folder = own_folder.canonicalize().ok();
+    let mut paths = project.map_files(&common.shaping.curating.maps)?;
+    paths.retain(|path| {
+        !own_folder
+            .as_ref()
+            .is_some_and(|own| path.canonicalize().is_ok_and(|path| path.starts_with(own)))
+    });
+    let maps = project::read_maps(&paths)?;
+    let used = notes.entries.iter().filter_map(Entry::number).flat_map(|number| maps.of(number));
+    let read = |path: &Path| {
+        Ok((
+            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            files::read(path, limits::SMALL_FILE_BYTES)?.text.into(),
+        ))
+    };
+    used.map(|map| read(Path::new(&*map.origin.file))).collect()
+}
+
+/// A draft that is only on a remote is copied out, since the working tree is not ours to update.
+fn refuse(
+    edits: &Edits,
+    remote_draft: Option<Draft>,
+    local_path: &Path,
+    destination: &Destination,
+    common: &Common,
+) -> Result<()> {
+    let mut path = local_path.to_owned();
+    if let Some(draft) = remote_draft {
+        path = tempfile::Builder::new().prefix("relnote-").tempdir()?.keep().join("draft.md");
+        files::replace(&path, draft.markdown.unwrap_or_default().as_bytes())?;
+        draft
+            .json
+            .map(|text| files::replace(&path.with_extension("json"), text.as_bytes()))
+            .transpose()?;
+    }
+    let sources: String =
+        common.source.paths.iter().map(|path| format!(" {}", path.display())).collect();
+    let range =
+        common.source.range.as_ref().map_or(String::new(), |range| format!(" --range {range}"));
+    let release =
+        common.release.as_ref().map_or(String::new(), |release| format!(" --release {release}"));
+    let maps: String = common
+        .shaping
+        .curating
+        .maps
+        .iter()
+        .map(|folder| format!(" --maps {}", folder.display()))
+        .collect();
+    bail!(
+        "the draft holds edits that publishing would undo, so nothing was published:\n  {}\n\
+         To keep them as maps, run this and publish again:\n  relnote review{sources}{range}{release}{maps} --into {} --import {}",
+        edits.list().join("\n  "),
+        destination.into.display(),
+        path.display(),
+    )
+}

@@ -1,0 +1,52 @@
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Common, show_request};
+use crate::cli::project::Project;
+use crate::cli::{environment, output, progress};
+use crate::git::{Git, Location};
+use crate::publish::release;
+
+pub fn run(common: &Common, project: &Project) -> Result<()> {
+    let (notes, release) = common.curated(project)?;
+    let repo =
+        common.source.repo.or_setting(project).or(notes.range.as_ref().map(|range| &range.repo));
+    let git = Git::open(Path::new(".")).ok();
+    let location = git
+        .as_ref()
+        .and_then(|git| git.project(repo).ok())
+        .or(repo.cloned().map(Location::on_github));
+    let location = location
+        .context("cannot tell which repository the release is for; pass --repo OWNER/NAME")?;
+    let is_its_checkout = |git: &Git| {
+        git.remotes().is_ok_and(|remotes| {
+            remotes.iter().any(|remote| remote.location.as_ref() == Some(&location))
+        })
+    };
+    let git = git.filter(is_its_checkout);
+    let tag_prefix = common.source.collecting.tag_prefix(project);
+    let tagged = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(tag_prefix))?;
+    let commit =
+        notes.range.as_ref().map(|range| range.commit.clone()).or_else(|| git?.find_commit("HEAD"));
+    let request = release::Request {
+        repo: &location.repo,
+        release: &release,
+        tag_prefix,
+        commit: commit.filter(|_| !tagged.contains(&release)),
+        tagged,
+    };
+
+    let (endpoint, report) = (environment::endpoint(&location.host)?, progress::reporter());
+    let can_skip_github = common.dry_run && endpoint.token()?.is_none();
+    let client = (!can_skip_github).then(|| environment::sign_in(endpoint, &report)).transpose()?;
+    let plan = release::plan(client.as_ref(), request, &notes, common.options(project))?;
+    plan.left_out
+        .inspect(|what| output::warn(&format!("left out to fit a release's body: {what}")));
+    let url = match (&plan.write, client) {
+        (None, _) => plan.url.inspect(|_| output::say("The draft release is up to date")),
+        (Some(write), Some(client)) if !common.dry_run => Some(client.write(write)?),
+        (write, _) => return show_request(write.as_ref()),
+    };
+    url.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+}
