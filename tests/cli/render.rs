@@ -222,3 +222,20 @@ fn markup_stays_text_in_html() {
     );
     assert!(!page.contains("<i>") && !page.contains("<img"));
 }
+
+#[test]
+fn a_deprecation_is_taken_at_its_word() {
+    let place = Place::new();
+    place.write("notes.md", "- widgetd: deprecated the `--spin` flag. (#11, @dev-a)");
+    assert_has(&place.run("render notes.md").ok().out, &["### Deprecation"]);
+}
+
+#[test]
+fn a_label_too_long_to_repeat_stays_a_note_of_its_own() {
+    let place = Place::new();
+    let label = "Gears turn. ".repeat(200);
+    place.write("notes.md", format!("- {label}\n  - One. (#11, @dev-a)\n  - Two. (#12, @dev-a)"));
+    let notes = place.run("parse notes.md").ok().json();
+    let texts: Vec<_> = notes["entries"].as_array().unwrap().iter().map(|e| &e["text"]).collect();
+    assert_eq!(texts, [label.trim(), "One.", "Two."]);
+}

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{Place, assert_has};
+use crate::support::{Place, assert_has, source};
 
 /// The files in `fixtures/stored` are never changed. A new format version adds files beside them.
 #[test]
@@ -58,4 +58,29 @@ fn init_writes_what_works_and_overwrites_nothing() {
     place.write(".relnote.yaml", uncommented.join("\n"));
     place.run("init").ok();
     assert_has(&place.run("render messy.md").ok().out, &["### Fixes"]);
+}
+
+#[test]
+fn the_examples_in_the_manual_work() {
+    let example = |page: &str, language: &str| {
+        let page = std::fs::read_to_string(source(page)).unwrap();
+        let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+        rest.split("```").next().unwrap().to_owned()
+    };
+    let place = Place::new();
+    place.write(".relnote.yaml", example("docs/settings.md", "yaml"));
+    place.write(".relnote/maps/12.yaml", example("docs/formats.md", "yaml"));
+    place.write("notes.json", example("docs/formats.md", "json"));
+    place.write("urgent.j2", example("docs/formats.md", "jinja"));
+    place.write("more.md", "- ACTION REQUIRED: fix leak (#12, @dev-a)");
+    assert_has(
+        &place.run("render notes.json more.md").ok().out,
+        &["### Fixes", "### CVE-2030-0001"],
+    );
+    let urgent = place.run("render notes.json more.md --template urgent.j2").ok();
+    assert_eq!(urgent.out.trim(), "* Fixed a leak when logs rotate.");
+    assert_has(
+        &example("docs/checking.md", "yaml"),
+        &[include_str!("../../src/cli/templates/workflow.yml")],
+    );
 }
