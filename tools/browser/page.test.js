@@ -48,7 +48,7 @@ test("search and filters narrow the notes, count them, and live in the URL", asy
   await page.fill("#search", "GEAR pool");
   await page.reload();
   assert.equal(await page.textContent("#count"), "1 of 6 notes; 2 urgent hidden");
-  assert.match(page.url(), /#sig=node&q=GEAR\+pool$/);
+  assert.equal(await page.evaluate(() => location.hash), "#sig=node&q=GEAR+pool");
   assert.equal(await page.getByRole("heading", { name: "Deprecation" }).count(), 0);
   assert.equal(await page.getByRole("link", { name: "#131" }).getAttribute("href"), "https://github.com/example/widgets/pull/131");
   await page.click("#clear");
@@ -61,7 +61,7 @@ test("it works by keyboard", async () => {
   await page.keyboard.press("/");
   await page.keyboard.type("gear");
   for (const key of ["Tab", "Tab", "Tab", "Tab", "Space"]) await page.keyboard.press(key);
-  assert.match(page.url(), /#kind=bug&q=gear$/);
+  assert.equal(await page.evaluate(() => location.hash), "#kind=bug&q=gear");
 });
 
 test("it follows the system's theme, and has a switch", async () => {
