@@ -34,7 +34,7 @@ pub struct Settings<'a> {
 pub fn curate(notes: Notes, settings: Settings) -> (Notes, Tally) {
     let Notes { range, mut entries, decisions, findings, dependencies } = notes;
     let mut ledger = Ledger::new(decisions, findings, entries.len());
-    overrides::apply(&mut entries, settings.maps, &mut ledger);
+    overrides::apply(&mut entries, settings.maps, settings.taxonomy, &mut ledger);
     strip_markers(&mut entries, &mut ledger);
     settings.window.select(&mut entries, settings.dedupe, &mut ledger);
     // A revert often has no note, so the rules about history must see the blank entries too.

@@ -6,11 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::ledger::Ledger;
 use crate::maps::{Map, Maps};
-use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity};
+use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity, Taxonomy};
 use crate::text::marker::{self, Urgency};
 use crate::text::{escape, excerpt};
+use crate::yaml::closest;
 
-pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, ledger: &mut Ledger) {
+pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger: &mut Ledger) {
     ledger.findings.extend(maps.findings.iter().cloned());
     if maps.iter().next().is_none() {
         return;
@@ -26,6 +27,7 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, ledger: &mut Ledger) {
         matched.insert(number);
         for map in maps.of(number) {
             warn_if_stale(entry, map, &sources[&number], ledger);
+            warn_of_kind_slips(entry, map, taxonomy, ledger);
             let before = entry.clone();
             override_fields(entry, map);
             let changed = changed_fields(&before, entry);
@@ -75,6 +77,21 @@ fn warn_if_stale(entry: &Entry, map: &Map, source: &str, ledger: &mut Ledger) {
             excerpt(source, 160),
         );
         ledger.flag(entry, Severity::Warning, "stale-map", message);
+    }
+}
+
+/// Projects have kinds that no section takes, so only one that is nearly a known kind is a slip.
+fn warn_of_kind_slips(entry: &Entry, map: &Map, taxonomy: &Taxonomy, ledger: &mut Ledger) {
+    for kind in
+        map.note.kinds.iter().flatten().filter(|kind| !taxonomy.knows(kind)).map(Kind::as_str)
+    {
+        if let Some(meant) = closest(kind, taxonomy.kinds().map(Kind::as_str)) {
+            let message = format!(
+                "{} sets the kind `{kind}`, which no section takes; did you mean `{meant}`?",
+                map.origin.file
+            );
+            ledger.flag(entry, Severity::Warning, "unknown-kind", message);
+        }
     }
 }
 

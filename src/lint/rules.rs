@@ -41,7 +41,7 @@ pub const MAP_KEY: Rule = Rule {
     severity: Severity::Warning,
     doc: RuleDoc {
         name: "map-key",
-        summary: "A key that is misspelled or misplaced is ignored.",
+        summary: "A key that is misspelled or misplaced is ignored, and so is a file with no keys.",
         bad: "pr: 12\nkinds: [bug]",
         good: "pr: 12\nreleasenote:\n  kinds: [bug]",
     },

@@ -116,7 +116,13 @@ impl Maps {
         let starts_map = |line: &str| line.starts_with("pr:");
         let mut pr_lines =
             lines::with_offsets(text).enumerate().filter(|(_, (_, line))| starts_map(line));
-        for document in yaml::documents::<Document>(file, text)?.into_iter().flatten() {
+        let documents = yaml::documents::<Document>(file, text)?;
+        if documents.iter().all(Option::is_none) {
+            let origin = Some(Origin { file: file.into(), line: 1 });
+            let message = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
+            self.findings.push(Finding::at(origin, Severity::Warning, "map-key", message));
+        }
+        for document in documents.into_iter().flatten() {
             let origin = Origin {
                 file: file.into(),
                 line: pr_lines.next().map_or(1, |(index, _)| index + 1),

@@ -103,6 +103,16 @@ fn maps_reword_hide_add_and_advise() {
 }
 
 #[test]
+fn an_empty_map_and_a_misspelled_kind_get_warnings() {
+    let place = Place::with_fixtures();
+    place.write("maps/a.yaml", "# to do\n");
+    place.write("maps/b.yaml", "pr: 425\nreleasenote:\n  kinds: [features, support]\n");
+    let run = place.run("render messy.md --maps maps").ok();
+    assert!(!run.err.contains("`support`"));
+    run.says(&["a.yaml:1", "holds no map", "`features`", "did you mean `feature`?"]);
+}
+
+#[test]
 fn all_bad_maps_are_reported_at_once() {
     let place = Place::with_fixtures();
     place.write("maps/a.yaml", "pr: 1\nreleasenote:\n  text: `widgetd` leaks\n");

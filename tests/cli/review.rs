@@ -115,3 +115,11 @@ fn a_terminal_shows_progress() {
     command.arg("collect").env("TERM", "xterm");
     assert_has(&Terminal(spawn_command(command, Some(30_000)).unwrap()).close(), &["Fetching PRs"]);
 }
+
+#[test]
+fn a_long_note_is_wrapped_between_words() {
+    let project = Project::with_notes(&[&format!("Added {}.", ["`--gear-pool`"; 40].join(" "))]);
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["`--gear-pool`\r\n  `--gear-pool`"], "q");
+    terminal.close();
+}

@@ -33,7 +33,13 @@ pub fn listing(item: &Item) -> String {
     line
 }
 
-pub fn page(item: &Item, position: usize, total: usize, taxonomy: &Taxonomy) -> String {
+pub fn page(
+    item: &Item,
+    position: usize,
+    total: usize,
+    taxonomy: &Taxonomy,
+    columns: usize,
+) -> String {
     let entry = &item.entry;
     let section = match taxonomy.section_title(&entry.kinds) {
         _ if item.is_hidden => "not published".to_owned(),
@@ -47,7 +53,7 @@ pub fn page(item: &Item, position: usize, total: usize, taxonomy: &Taxonomy) -> 
         let _ = writeln!(out, "{}", style(printable(&credit(pull))).dim());
     }
     let mut part = |title: &str, text: &str| {
-        let _ = writeln!(out, "\n{}\n  {}", style(title).bold(), text.replace('\n', "\n  "));
+        let _ = writeln!(out, "\n{}\n{}", style(title).bold(), indented(text, columns));
     };
     if let Some((before, now)) = &item.changed {
         part("At the last review, the PR said", &printable(before));
@@ -67,6 +73,16 @@ pub fn page(item: &Item, position: usize, total: usize, taxonomy: &Taxonomy) -> 
         part("Findings", &findings.join("\n"));
     }
     out
+}
+
+/// Wrapped at spaces only, so that a flag or a link stays whole.
+fn indented(text: &str, columns: usize) -> String {
+    let options = textwrap::Options::new(columns)
+        .initial_indent("  ")
+        .subsequent_indent("  ")
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(text, options)
 }
 
 fn credit(pull: &Pull) -> String {

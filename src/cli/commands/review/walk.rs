@@ -58,7 +58,7 @@ pub fn run(items: Vec<Item>, store: &Store, maps: &Maps, taxonomy: &Taxonomy) ->
         walk.term.clear_screen()?;
         walk.term.write_line(&format!(
             "{}\n{hint_line}{}",
-            screen::page(&card.item, at + 1, total, taxonomy),
+            screen::page(&card.item, at + 1, total, taxonomy, walk.term.size().1.into()),
             screen::KEYS
         ))?;
         match walk.answer(card)? {
