@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 use crate::limits;
+use crate::text::closest;
 
 /// Every document of a file. An empty one is `None`.
 pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Option<T>>> {
@@ -80,16 +81,6 @@ fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> anyhow::Error {
         format!("{cause}write `{key}: |-` and put the text on the next line, indented")
     };
     anyhow!("{file}:{line}: {problem}; {remedy}")
-}
-
-/// The name that `wrong` is most likely a slip for.
-pub fn closest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let wrong = wrong.to_lowercase();
-    let scored = names.map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
-    scored
-        .filter(|(score, _)| *score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
 }
 
 /// Walks a document with its aliases expanded, spending a budget of bytes and building nothing.

@@ -67,6 +67,10 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
                 break;
             }
             b'(' if !tokens.is_empty() => closed = false,
+            b'h' if joins_authors(rest, definitions) && !tokens.is_empty() => {
+                rest = &rest[..rest.len() - "with".len()];
+                continue;
+            }
             _ => match ["by", "and", "in", "both"].iter().find_map(|word| strip_word(rest, word)) {
                 Some(before) if !tokens.is_empty() => {
                     start = if rest.ends_with("by") { before.len() } else { start };
@@ -211,6 +215,12 @@ fn sig_list(list: &str) -> Vec<Sig> {
 
 fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     text.strip_suffix(word).filter(|before| before.ends_with([' ', '(', '\n']))
+}
+
+/// Whether `text` ends as GitHub's `by @ana with @bo` does before its second author.
+fn joins_authors(text: &str, definitions: &Definitions) -> bool {
+    let token = strip_word(text, "with").and_then(|rest| last_token(rest.trim_end(), definitions));
+    matches!(token, Some((_, Token::Author(_))))
 }
 
 /// Splits off the `[...]` that ends `text`.

@@ -7,7 +7,8 @@ use super::heading;
 use super::list::Item;
 use super::source::Source;
 use crate::model::{Entry, Origin};
-use crate::text::{escape, lines, marker::Urgency};
+use crate::text::marker::Urgency;
+use crate::text::{escape, lines, mentions, strip_prefix_any_case, verbs};
 
 /// Each child repeats its label, so a longer one stays a note of its own.
 const LONGEST_LABEL: usize = 2048;
@@ -49,6 +50,7 @@ fn with_label(template: &Entry, label: &str) -> Entry {
     let mut template = template.clone();
     if let Some(kind) = heading::kind_in(label) {
         template.kinds = vec![kind];
+        template.group = template.group.or(heading::verb_of(label).map(Into::into));
     } else if !label.is_empty() {
         template.action_required |= Urgency::of(label).is_required();
         template.group = Some(match &template.group {
@@ -63,7 +65,8 @@ fn entry(source: &Source, item: Item, text: String, template: &Entry) -> Entry {
     let line = source.lines[item.lines.start].number;
     let mut entry = template.clone();
     entry.origin = entry.origin.map(|Origin { file, .. }| Origin { file, line });
-    entry.action_required |= Urgency::of(&text).is_required();
+    entry.action_required |= Urgency::of(&text).is_required() || is_marked_breaking(&text);
+    entry.group.take_if(|group| heading::verb_of(group).is_some() && has_own_verb(&text));
     entry.cut_off = text.ends_with("...") || text.ends_with('…');
     entry.text = text;
     for mut found in item.attributions {
@@ -83,6 +86,19 @@ fn entry(source: &Source, item: Item, text: String, template: &Entry) -> Entry {
     entry.sigs.sort_unstable();
     entry.sigs.dedup();
     entry
+}
+
+/// `BREAKING CHANGE:`, `**Breaking:**` or `[Breaking]` opens it.
+fn is_marked_breaking(text: &str) -> bool {
+    let rest = strip_prefix_any_case(text.trim_start_matches(['[', '*', '_']), "breaking");
+    rest.map(|rest| strip_prefix_any_case(rest, " change").unwrap_or(rest))
+        .is_some_and(|rest| rest.trim_start_matches(['s', 'S']).starts_with([':', ']', '*', '_']))
+}
+
+fn has_own_verb(text: &str) -> bool {
+    let is_past = |(_, form)| form == verbs::Form::Past;
+    verbs::look_up(verbs::leading_word(text).1).is_some_and(is_past)
+        || mentions(text, &["remov", "deprecat", "drop", "delet", "no longer"])
 }
 
 /// An item's own markdown, without its marker, its attributions or the `separate` sub-bullets.

@@ -21,7 +21,11 @@ pub struct Scope {
     pub skipped: bool,
     /// The nearest heading, if it says more than a kind.
     pub topic: Option<Arc<str>>,
+    /// `Removed` or `Deprecated`, if a heading says that in place of its bullets.
+    pub verb: Option<&'static str>,
+    pub lists_modules: bool,
     pub is_release: bool,
+    pub is_unreleased: bool,
 }
 
 pub struct Outline<'a> {
@@ -48,7 +52,8 @@ impl<'a> Outline<'a> {
         let mut scope = Scope { level, topic: None, is_release: false, ..self.scope.clone() };
         if release.is_some() || words.starts_with("unreleased") {
             self.release = release;
-            scope = Scope { level, is_release: true, ..Scope::default() };
+            let is_unreleased = self.release.is_none();
+            scope = Scope { level, is_release: true, is_unreleased, ..Scope::default() };
         } else if !within_notice {
             self.interpret(&plain, &words, &mut scope);
         }
@@ -69,6 +74,8 @@ impl<'a> Outline<'a> {
                 && scope.kind.as_ref().is_some_and(|outer| outer.as_str() == "dependency");
             if !lists_modules {
                 scope.kind = Some(kind);
+                scope.lists_modules = words == "dependencies";
+                scope.verb = verb_of(plain);
             }
             scope.skipped = false;
         } else if is_urgent(words) {
@@ -96,6 +103,13 @@ fn plain(title: &str) -> String {
         let shown = if index == 0 { part } else { part.split_once(')').map_or(part, |(_, r)| r) };
         plain.extend(shown.chars().filter(|c| !"*`[]".contains(*c)));
     }
+    let is_emoji_code = |word: &&str| {
+        let name = word.strip_prefix(':').and_then(|rest| rest.strip_suffix(':'));
+        name.is_some_and(|name| {
+            name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:".contains(&b))
+        })
+    };
+    let plain = plain.split(' ').filter(|word| !is_emoji_code(word)).collect::<Vec<_>>().join(" ");
     let plain = plain.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
     plain.trim_end_matches(|c: char| !c.is_alphanumeric() && c != ')').to_owned()
 }
@@ -166,6 +180,17 @@ fn kind_of(words: &str) -> Option<&'static str> {
 /// The kind that a parent bullet such as `Bug fixes:` gives its children.
 pub fn kind_in(label: &str) -> Option<Kind> {
     kind_of(&plain(label).to_lowercase()).map(Kind::new)
+}
+
+/// One section takes both what is removed and what is deprecated, so it cannot say which.
+pub fn verb_of(label: &str) -> Option<&'static str> {
+    ["Removed", "Deprecated"].into_iter().find(|verb| verb.eq_ignore_ascii_case(label))
+}
+
+/// The `v1.1.0` of `Changelog since v1.1.0`.
+pub fn baseline_of(title: &str) -> Option<Release> {
+    let (_, rest) = title.split_once(" since ")?;
+    Release::parse(&plain(rest))
 }
 
 fn notice_of(words: &str) -> Option<Notice> {

@@ -57,7 +57,7 @@ impl Item {
         finishes
     }
 
-    fn strength(&self) -> Option<Strength> {
+    pub fn strength(&self) -> Option<Strength> {
         let own = self.attributions.iter().map(|found| found.strength).max();
         self.children.iter().map(Item::strength).fold(own, Ord::max)
     }

@@ -7,6 +7,7 @@ mod heading;
 mod list;
 mod passage;
 mod source;
+mod topics;
 
 pub use definitions::Definitions;
 
@@ -17,13 +18,14 @@ use anyhow::{Result, ensure};
 
 use crate::limits;
 use crate::model::{Entry, Finding, Notes, Notice, Origin, Release, Severity, Taxonomy};
-use crate::text::count;
 use crate::text::lines::{self, Fence};
+use crate::text::{count, excerpt};
 use attribution::Strength;
 use heading::{BOLD_LEVEL, Outline};
 use list::Item;
 use passage::Passage;
 use source::Source;
+use topics::Topics;
 
 /// The longest paragraph or heading that is taken as the label of the list after it.
 const LONGEST_LEAD_IN: usize = 200;
@@ -34,6 +36,8 @@ pub struct Changelog {
     pub headings: Vec<Heading>,
     /// The first line of each paragraph or code block that is part of no note.
     pub prose_lines: Vec<usize>,
+    /// The releases that headings such as `Changelog since v1.1.0` count from.
+    pub baselines: Vec<Release>,
 }
 
 #[derive(Debug)]
@@ -44,6 +48,18 @@ pub struct Heading {
     pub release: Option<Release>,
     /// It is none of the usual parts of a release's notes.
     pub is_topic: bool,
+    pub role: Role,
+}
+
+/// What stands under a heading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// Notes of some kind, or a notice.
+    Notes,
+    Modules,
+    /// A title such as `Changelog since v1.1.0`.
+    Baseline,
+    Other,
 }
 
 pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Changelog> {
@@ -54,6 +70,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Changelog> {
         outline: Outline::new(taxonomy),
         passage: None,
         lead_in: None,
+        topics: Topics::default(),
         module_lines: 0,
         comments_end: text.rfind("-->").unwrap_or(0),
         changelog: Changelog::default(),
@@ -82,6 +99,7 @@ struct Reader<'a> {
     passage: Option<Passage>,
     /// The short paragraph just before the current list.
     lead_in: Option<Arc<str>>,
+    topics: Topics,
     module_lines: usize,
     /// No comment that opens after this offset is closed.
     comments_end: usize,
@@ -182,6 +200,9 @@ impl Reader<'_> {
                 break;
             }
         }
+        if self.passage.is_none() {
+            self.pass_over(first..end);
+        }
         self.prose(first..end);
         let is_label = end == first + 1
             && line.indent == 0
@@ -191,6 +212,20 @@ impl Reader<'_> {
             && !heading::is_structural(line.content);
         self.lead_in = is_label.then(|| line.content.into());
         end
+    }
+
+    /// Prose is no note, but some of it reads like one that an operator needs.
+    fn pass_over(&mut self, lines: Range<usize>) {
+        let (first, last) = (self.source.lines[lines.start], self.source.lines[lines.end - 1]);
+        let scope = &self.outline.scope;
+        let is_deprecation = scope.kind.as_ref().is_some_and(|kind| kind.as_str() == "deprecation")
+            && last.content.ends_with('.');
+        if is_deprecation || first.content.starts_with("> [!") {
+            let text = excerpt(&self.source.text[first.start..last.end()], 160);
+            let message = format!("this is prose, so it is not among the notes: \"{text}\"");
+            let finding = Finding::at(self.origin(lines.start), Severity::Note, "prose", message);
+            self.changelog.notes.findings.push(finding);
+        }
     }
 
     fn prose(&mut self, lines: Range<usize>) {
@@ -205,12 +240,20 @@ impl Reader<'_> {
         self.lead_in = None;
         self.outline.enter(level, title);
         let scope = &self.outline.scope;
+        let baseline = heading::baseline_of(title);
         self.changelog.headings.push(Heading {
             line: self.source.lines[index].number,
             level,
             release: self.outline.release.clone().filter(|_| scope.is_release),
             is_topic: scope.topic.is_some(),
+            role: match scope.kind {
+                _ if baseline.is_some() => Role::Baseline,
+                _ if scope.lists_modules => Role::Modules,
+                None if !scope.urgent && scope.notice.is_none() => Role::Other,
+                _ => Role::Notes,
+            },
         });
+        self.changelog.baselines.extend(baseline);
         if let Some(passage) = &mut self.passage
             && passage.holds(level)
             && scope.notice.is_some()
@@ -248,7 +291,7 @@ impl Reader<'_> {
 
     fn bullet(&mut self, item: Item) {
         let scope = &self.outline.scope;
-        if scope.skipped {
+        if scope.skipped && item.strength() < Some(Strength::WithAuthor) {
             return;
         }
         let (lines, is_credited) = (item.lines.clone(), item.credited() > 0);
@@ -258,6 +301,9 @@ impl Reader<'_> {
             return;
         }
         let notice = scope.notice.map(|(notice, _)| notice);
+        let is_label = |topic: &Arc<str>| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN;
+        let topic = scope.topic.clone().filter(is_label);
+        let label = if is_credited { None } else { self.lead_in.clone().or(topic.clone()) };
         let template = Entry {
             kinds: scope.kind.iter().cloned().collect(),
             sigs: scope.sig.iter().cloned().collect(),
@@ -265,21 +311,15 @@ impl Reader<'_> {
             notice: notice.filter(|notice| *notice != Notice::Upgrade),
             release: self.outline.release.clone(),
             origin: self.origin(lines.start),
-            group: if is_credited {
-                None
-            } else {
-                let is_label = |topic: &Arc<str>| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN;
-                self.lead_in.clone().or(scope.topic.clone().filter(is_label))
-            },
+            unreleased: scope.is_unreleased,
+            group: label.or(scope.verb.map(Into::into)),
             ..Entry::default()
         };
         if is_credited {
-            return bullet::entries(
-                self.source,
-                item,
-                &template,
-                &mut self.changelog.notes.entries,
-            );
+            let entries = &mut self.changelog.notes.entries;
+            let first = entries.len();
+            bullet::entries(self.source, item, &template, entries);
+            return self.topics.note(topic, first..entries.len());
         }
         let mut entries = Vec::new();
         bullet::entries(self.source, item, &template, &mut entries);
@@ -302,6 +342,7 @@ impl Reader<'_> {
 
     fn finish(mut self) -> Result<Changelog> {
         let notes = &mut self.changelog.notes;
+        self.topics.label_twins(&mut notes.entries);
         notes.entries.extend(self.passage.into_iter().flat_map(Passage::finish));
         let line_of = |entry: &Entry| entry.origin.as_ref().map_or(0, |origin| origin.line);
         if !notes.entries.is_sorted_by_key(line_of) {

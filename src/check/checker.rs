@@ -10,9 +10,9 @@ use crate::github::PullData;
 use crate::model::{Entry, Field, Kind};
 use crate::style;
 use crate::text::align::Alignment;
-use crate::text::blank::Blank;
+use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
-use crate::text::{find_any_case, lines, splice};
+use crate::text::{closest, find_any_case, lines, splice};
 
 pub fn report(pull: &PullData, settings: &Settings) -> Report {
     let description = Description::read(&pull.body);
@@ -107,7 +107,6 @@ impl Checker<'_> {
     }
 
     fn blank_report(&mut self, blank: Blank, entry: &Entry) -> Report {
-        const TEMPLATE: &str = "<what changed for users, or NONE>";
         let place = self.place();
         let (verdict, text) = match blank {
             Blank::Placeholder => {
@@ -116,13 +115,13 @@ impl Checker<'_> {
                     place,
                     "replace the placeholder with the note, or with NONE",
                 );
-                (Verdict::Missing, TEMPLATE)
+                (Verdict::Missing, NOTE_TEMPLATE)
             }
             _ if entry.kinds.contains(&Kind::new("deprecation")) => {
                 self.add(&rules::DEPRECATION, place, "a deprecation needs a note");
                 (
                     if blank == Blank::Empty { Verdict::Missing } else { Verdict::None },
-                    "Deprecated <what>. Use <its replacement> instead.",
+                    DEPRECATION_TEMPLATE,
                 )
             }
             Blank::Empty if !self.has_label(NONE_LABEL) => {
@@ -137,7 +136,7 @@ impl Checker<'_> {
                     place,
                     format!("{problem}; say what changed for users, or write NONE"),
                 );
-                (Verdict::Missing, TEMPLATE)
+                (Verdict::Missing, NOTE_TEMPLATE)
             }
             Blank::NotApplicable => {
                 self.add(&rules::NOT_APPLICABLE, place, "write NONE; Prow takes N/A for a note");
@@ -167,6 +166,12 @@ impl Checker<'_> {
 
     fn note_report(&mut self, mut entry: Entry) -> Report {
         let (note, style) = (&self.description.note, self.settings.style);
+        if means_none(note) {
+            let message = "this would be published; if nothing changes for users, write NONE alone";
+            self.add(&rules::NOT_APPLICABLE, self.place(), message);
+            entry.text.clone_from(note);
+            return self.published(entry, Some(block("NONE")));
+        }
         let alignment = Alignment::new(note, &self.description.visible, self.place().start);
         entry.action_required = self.description.is_urgent(self.has_label(ACTION_LABEL));
         let reworded = match Urgency::of(note) {
@@ -220,7 +225,7 @@ impl Checker<'_> {
             let span = find_any_case(&self.description.visible, &command)
                 .next()
                 .map(|at| at..at + command.len());
-            let hint = crate::yaml::closest(kind.as_str(), known())
+            let hint = closest(kind.as_str(), known())
                 .map_or_else(|| format!("use {}", all()), |name| format!("did you mean `{name}`?"));
             self.add(
                 &rules::UNKNOWN_KIND,
@@ -244,6 +249,15 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// "NONE (tests only)" or "No user-facing change".
+fn means_none(note: &str) -> bool {
+    let lower = note.to_lowercase().replace('-', " ");
+    let is_short = lower.len() <= 48 && !Urgency::of(note).is_required();
+    let explains =
+        lower.strip_prefix("none").is_some_and(|rest| rest.trim_start().starts_with(['(', ',']));
+    is_short && (explains || lower.trim_end_matches(['.', 's']) == "no user facing change")
 }
 
 fn block(text: &str) -> String {

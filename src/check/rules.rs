@@ -96,7 +96,8 @@ pub const NOT_APPLICABLE: Rule = Rule {
     severity: Severity::Warning,
     doc: RuleDoc {
         name: "not-applicable",
-        summary: "N/A is read as NONE here, but Prow takes it for a note.",
+        summary: "N/A is read as NONE here, but Prow takes it for a note. Both take \
+            \"No user-facing change\" or \"NONE (tests only)\" for one.",
         bad: "/kind bug\n```release-note\nN/A\n```",
         good: "/kind bug\n```release-note\nNONE\n```",
     },

@@ -18,10 +18,13 @@ use crate::{changelog, json, limits};
 pub const MARKDOWN: [&str; 2] = ["md", "markdown"];
 pub const STDIN: &str = "<stdin>";
 
+#[derive(Default)]
 pub struct Input {
     pub notes: Notes,
     /// Every release that the input names, with or without notes.
     pub releases: Vec<Release>,
+    /// The releases that it counts from, and has no notes of.
+    pub baselines: Vec<Release>,
     /// What the summary calls the things that were read.
     pub noun: &'static str,
 }
@@ -90,7 +93,7 @@ pub fn from_files(paths: &[PathBuf], repo: &RepoFlag, project: &Project) -> Resu
         );
         files.extend(found);
     }
-    let mut input = Input { notes: Notes::default(), releases: Vec::new(), noun: "item" };
+    let mut input = Input { noun: "item", ..Input::default() };
     for path in &files {
         let file = text(path, limits::FILE_BYTES)?;
         let (mut notes, mut releases) = if json::is_json(&file.text)
@@ -99,6 +102,7 @@ pub fn from_files(paths: &[PathBuf], repo: &RepoFlag, project: &Project) -> Resu
             (json::read(&file.name, &file.text)?, Vec::new())
         } else {
             let read = changelog::read(&file.name, &file.text, &project.config.taxonomy)?;
+            input.baselines.extend(read.baselines);
             (read.notes, read.headings.into_iter().filter_map(|heading| heading.release).collect())
         };
         if notes.entries.is_empty() {
@@ -193,5 +197,6 @@ pub fn from_git(
         .from
         .as_deref()
         .and_then(|tag| Release::parse(tag.strip_prefix(flags.tag_prefix(project))?));
-    Ok(Input { notes, releases: from.into_iter().chain(range.release).collect(), noun: "PR" })
+    let releases = from.into_iter().chain(range.release).collect();
+    Ok(Input { notes, releases, baselines: Vec::new(), noun: "PR" })
 }

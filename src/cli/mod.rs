@@ -113,7 +113,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Collect(args) => render::from_git(args, &project()?),
         Command::Review(args) => review::run(args, &project()?),
         Command::Publish(command) => publish::run(command, &project()?),
-        Command::Init(args) => init::run(args),
+        Command::Init(args) => init::run(args, cli.config.as_deref()),
         Command::Completions(args) => completions::run(args),
         Command::Man => completions::man_page(),
     }?;

@@ -31,7 +31,7 @@ pub fn settings<'a>(
 
 pub fn shape(input: Input, flags: &Shaping, maps: &Maps, project: &Project) -> Result<Notes> {
     let window = flags.curating.window();
-    window.check(input.releases)?;
+    window.check(input.releases, &input.baselines)?;
     let settings = settings(&flags.curating, &window, maps, project);
     let polish = settings.polish.or(flags.polish.then_some(&project.config.style));
     let decided = |rule: &str| {
@@ -46,7 +46,9 @@ pub fn shape(input: Input, flags: &Shaping, maps: &Maps, project: &Project) -> R
     let (mut notes, mut tally) = curate::curate(input.notes, Settings { polish, ..settings });
     tally.read += unselected;
     (0..unselected).for_each(|_| tally.count_gone("not selected"));
-    let hidden = flags.filtering.filter(&project.config.taxonomy).apply(&mut notes.entries);
+    let filter = flags.filtering.filter(&project.config.taxonomy);
+    filter.slips(&notes.entries).iter().for_each(|slip| output::warn(slip));
+    let hidden = filter.apply(&mut notes.entries);
 
     if flags.explain {
         output::decisions(&notes);

@@ -1,8 +1,11 @@
 //! Filters only select: they make no decisions.
 
+use std::collections::BTreeSet;
+
 use regex::Regex;
 
 use crate::model::{Entry, Kind, Sig};
+use crate::text::closest;
 
 /// An entry must match each filter that is set, and any one value of it.
 #[derive(Debug, Default)]
@@ -19,6 +22,17 @@ impl Filter {
     /// Keeps the matching entries, and returns the others.
     pub fn apply(&self, entries: &mut Vec<Entry>) -> Vec<Entry> {
         entries.extract_if(.., |entry| !self.matches(entry)).collect()
+    }
+
+    /// A message for each SIG, kind or area that no entry has, which is most likely a slip.
+    pub fn slips(&self, entries: &[Entry]) -> Vec<String> {
+        let sigs = || entries.iter().flat_map(|entry| &entry.sigs).map(Sig::as_str);
+        let kinds = || entries.iter().flat_map(|entry| &entry.kinds).map(Kind::as_str);
+        let areas = || entries.iter().flat_map(|entry| &entry.areas).map(String::as_str);
+        let sigs = self.sigs.iter().map(|sig| slip("SIG", sig.as_str(), sigs().collect()));
+        let kinds = self.kinds.iter().map(|kind| slip("kind", kind.as_str(), kinds().collect()));
+        let areas = self.areas.iter().map(|area| slip("area", area, areas().collect()));
+        sigs.chain(kinds).chain(areas).flatten().collect()
     }
 
     fn matches(&self, entry: &Entry) -> bool {
@@ -39,4 +53,12 @@ impl Filter {
                 .as_ref()
                 .is_none_or(|pattern| texts.iter().flatten().any(|text| pattern.is_match(text)))
     }
+}
+
+fn slip(noun: &str, wanted: &str, present: BTreeSet<&str>) -> Option<String> {
+    if present.iter().any(|name| name.eq_ignore_ascii_case(wanted)) {
+        return None;
+    }
+    let hint = closest(wanted, present.into_iter()).map(|name| format!("; did you mean `{name}`?"));
+    Some(format!("no note has the {noun} `{wanted}`{}", hint.unwrap_or_default()))
 }

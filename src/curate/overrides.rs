@@ -8,8 +8,7 @@ use super::ledger::Ledger;
 use crate::maps::{Map, Maps};
 use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity, Taxonomy};
 use crate::text::marker::{self, Urgency};
-use crate::text::{escape, excerpt};
-use crate::yaml::closest;
+use crate::text::{closest, escape, excerpt};
 
 pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger: &mut Ledger) {
     ledger.findings.extend(maps.findings.iter().cloned());

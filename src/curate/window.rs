@@ -1,7 +1,7 @@
 //! `--since` and `--until`: what is new to someone who moves from one release to another.
 
 use anyhow::{Result, bail, ensure};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::dedupe::{self, Switches};
 use super::ledger::Ledger;
@@ -20,8 +20,10 @@ impl Window {
         self.since.is_some() || self.until.is_some()
     }
 
-    /// Refuses a version that is not among the `known` ones.
-    pub fn check(&self, mut known: Vec<Release>) -> Result<()> {
+    /// Refuses a version that is not among the `known` ones. `--since` may also be one of the
+    /// `baselines` that the input counts from.
+    pub fn check(&self, mut known: Vec<Release>, baselines: &[Release]) -> Result<()> {
+        known.extend(self.since.clone().filter(|since| baselines.contains(since)));
         known.sort();
         known.dedup();
         for (flag, wanted) in [("--since", &self.since), ("--until", &self.until)] {
@@ -60,8 +62,10 @@ impl Window {
         if !self.is_set() {
             return;
         }
-        let is_inside =
-            |entry: &Entry| entry.release.is_none() || entry.releases().any(|r| self.holds(r));
+        let is_inside = |entry: &Entry| match entry.release {
+            None => !entry.unreleased || self.until.is_none(),
+            Some(_) => entry.releases().any(|release| self.holds(release)),
+        };
         let (inside, outside): (Vec<Entry>, Vec<Entry>) =
             std::mem::take(entries).into_iter().partition(is_inside);
         *entries = inside;
@@ -77,7 +81,8 @@ impl Window {
                 entry.also_in.iter().filter(|release| self.holds(release)).min().cloned();
             entry.also_in.retain(|release| Some(release) != entry.release.as_ref());
         }
-        let mut unplaced = entries.iter().filter(|entry| entry.release.is_none());
+        let mut unplaced =
+            entries.iter().filter(|entry| entry.release.is_none() && !entry.unreleased);
         if let Some(first) = unplaced.next() {
             let message = format!(
                 "no release can be told for {}, from here on; they are kept",
@@ -115,6 +120,8 @@ fn drop_already_had(
             .extend(numbers.clone());
         by_pull.extend(numbers.take(32).map(|number| (number, (release.clone(), wording.clone()))));
     }
+    let key = |entry: &Entry| dedupe::key(entry, &Wording::of(&entry.text));
+    let news: HashSet<u64> = entries.iter().map(key).collect();
     // The first pass goes by text. The second follows those PRs to where an editor reworded them.
     for by_wording in [true, false] {
         let mut notes_of: HashMap<_, usize> = HashMap::default();
@@ -128,14 +135,20 @@ fn drop_already_had(
             };
             let wording = Wording::of(&entry.text);
             let had = if by_wording {
-                // Within one line, the same words under a new PR are a second fix.
-                let is_repeat = |numbers: &[u64]| {
-                    own.version().line() != line
-                        || entry.number().is_none_or(|n| numbers.contains(&n))
+                // Under a new PR, the same words are a second fix, unless the first was a backport:
+                // it came in a patch, or was opened after this one.
+                let is_repeat = |had: &Release, numbers: &[u64]| {
+                    let is_parent = |number: u64| {
+                        own.version().line() != line
+                            && (had.version().patch > 0
+                                || numbers.first().is_none_or(|first| number < *first))
+                    };
+                    entry.number().is_none_or(|n| numbers.contains(&n) || is_parent(n))
+                        && !dedupe::opposite_key(entry).is_some_and(|key| news.contains(&key))
                 };
                 by_text
                     .get(&dedupe::key(entry, &wording))
-                    .filter(|(_, numbers)| is_repeat(numbers))
+                    .filter(|(had, numbers)| is_repeat(had, numbers))
                     .map(|(release, _)| release)
             } else {
                 let earlier = entry.number().and_then(|number| by_pull.get(&number));

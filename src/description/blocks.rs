@@ -219,6 +219,12 @@ fn note_block(body: &str, fence: Fence, opening: Line, after: &[Line]) -> NoteBl
     let mut length = 0;
     while let Some(line) = after.get(length) {
         if fence.is_closed_by(line.text) {
+            let rest = &after[length..];
+            let is_announced = length > 0 && after[length - 1].text.ends_with(':');
+            if let Some(inner) = is_announced.then(|| bare_example_length(fence, rest)).flatten() {
+                length += inner;
+                continue;
+            }
             return block(line.start, length + 1, None);
         }
         if fence.after_close(line.text).is_some() {
@@ -255,4 +261,17 @@ fn example_length(fence: Fence, lines: &[Line]) -> Option<usize> {
     let is_followed = next_fence(following)
         .is_some_and(|at| !following[..at].iter().any(|line| lines::heading(line.text).is_some()));
     is_followed.then_some(close + 2)
+}
+
+/// A bare fence could as well close the note, so the rest must look like nothing but an example.
+fn bare_example_length(fence: Fence, lines: &[Line]) -> Option<usize> {
+    let next_fence = |from: usize| {
+        let stops = |line: &Line| {
+            fence.after_close(line.text).is_some() || lines::heading(line.text).is_some()
+        };
+        let at = from + lines.get(from..)?.iter().position(stops)?;
+        fence.is_closed_by(lines[at].text).then_some(at)
+    };
+    let close = next_fence(1)?;
+    next_fence(close + 1).map(|_| close + 1)
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::model::{Cve, DocLink, Finding, Kind, Origin, Severity, Sig};
-use crate::text::{count, digest, lines};
+use crate::text::{closest, count, digest, lines};
 use crate::yaml;
 
 pub const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
@@ -139,7 +139,7 @@ impl Maps {
                 document.unknown.keys().filter(|key| *key != "pr_body").map(|key| (key, true));
             for (key, at_top) in misplaced.chain(note.unknown.keys().map(|key| (key, false))) {
                 let known = NOTE_KEYS.into_iter().chain(at_top.then_some("releasenote"));
-                let remedy = match yaml::closest(key, known) {
+                let remedy = match closest(key, known) {
                     Some(name) if name == key => "indent it under `releasenote:`".to_owned(),
                     Some(name) => format!("did you mean `{name}`?"),
                     None if at_top => continue,

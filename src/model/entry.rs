@@ -27,6 +27,9 @@ pub struct Entry {
     pub inferred: Vec<Field>,
     #[serde(default)]
     pub release: Option<Release>,
+    /// It stood under an `Unreleased` heading.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unreleased: bool,
     /// The other releases that listed the same note.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<Release>,
@@ -77,6 +80,11 @@ impl Entry {
 
     pub fn releases(&self) -> impl Iterator<Item = &Release> {
         self.release.iter().chain(&self.also_in)
+    }
+
+    /// Whether it is known to come after every release.
+    pub fn is_unreleased(&self) -> bool {
+        self.unreleased && self.release.is_none()
     }
 
     pub fn is_inferred(&self, field: Field) -> bool {

@@ -1,11 +1,12 @@
 //! Puts one release into a changelog, and keeps every other byte.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
 
 use super::frame::Frame;
-use crate::changelog::{self, Heading};
+use crate::changelog::{self, Changelog, Heading, Role};
 use crate::model::{Entry, Notes, Release};
 use crate::render::{Options, markdown, toc};
 use crate::text::lines::{self, Fences, LineIndex};
@@ -22,6 +23,8 @@ pub struct Updated {
     pub text: String,
     /// The notes that the release had in the file.
     pub replaced: Vec<Entry>,
+    /// The first line of each paragraph that stood among those notes, and went with them.
+    pub lost_prose: Vec<String>,
 }
 
 pub fn update(
@@ -67,8 +70,11 @@ pub fn update(
                 changelog::read(file, frame.above, options.taxonomy)
                     .is_ok_and(|lead| lead.notes.entries.iter().all(|e| e.pulls.is_empty()))
             };
-            let kept = Frame::find(lead).filter(is_kept).map_or(0, |frame| frame.above.len());
-            (title_end + kept..own.end, String::new())
+            let listed = notes_within(&read, &index, title_end..own.end, notes);
+            let generated =
+                Frame::find(lead).filter(is_kept).map(|frame| title_end + frame.above.len());
+            let start = generated.unwrap_or(listed.start);
+            (start..listed.end.max(start), String::new())
         }
         None => {
             let is_rising =
@@ -87,6 +93,12 @@ pub fn update(
             (at..at, format!("{} {release}\n\n{since}", "#".repeat(level)))
         }
     };
+    let prose = read.prose_lines.iter().filter_map(|&line| index.start_of(line));
+    let lost_prose = prose
+        .filter(|at| span.contains(at))
+        .filter_map(|at| Some(text[at..].lines().next()?.trim().to_owned()))
+        .filter(|line| line != "_Nothing has changed._")
+        .collect();
     let replaced = read.notes.entries.into_iter().filter(|entry| {
         entry
             .origin
@@ -104,7 +116,40 @@ pub fn update(
     ]
     .concat();
     let text = splice(text, [(span, section.replace('\n', ending).as_str())]);
-    Ok(Updated { text: with_fresh_contents(text, ending), replaced })
+    Ok(Updated { text: with_fresh_contents(text, ending), replaced, lost_prose })
+}
+
+/// The part of a release that lists its notes, without the introduction before them, or the thanks
+/// and links after them. The modules are part of it only if `fresh` brings its own.
+fn notes_within(
+    read: &Changelog,
+    index: &LineIndex,
+    body: Range<usize>,
+    fresh: &Notes,
+) -> Range<usize> {
+    let inside = |line: usize| index.start_of(line).filter(|at| body.contains(at));
+    let prose: Vec<usize> = read.prose_lines.iter().filter_map(|&line| inside(line)).collect();
+    let headings: Vec<(usize, Role)> = read
+        .headings
+        .iter()
+        .filter_map(|heading| Some((inside(heading.line)?, heading.role)))
+        .collect();
+    let starts_of =
+        |wanted: Role| headings.iter().filter(move |(_, role)| *role == wanted).map(|(at, _)| *at);
+    let modules = starts_of(Role::Modules).filter(|_| !fresh.dependencies.is_empty());
+    let notes = read.notes.entries.iter().filter_map(|entry| inside(entry.origin.as_ref()?.line));
+    let listed: BTreeSet<usize> = notes.chain(starts_of(Role::Notes)).chain(modules).collect();
+    let (Some(&first), Some(&last)) = (listed.first(), listed.last()) else {
+        return body.end..body.end;
+    };
+    // A heading with nothing but notes under it goes with them.
+    let kept =
+        prose.iter().copied().chain(starts_of(Role::Baseline)).filter(|&at| at < first).max();
+    let starts = || headings.iter().map(|(at, _)| *at);
+    let start = starts().find(|&at| Some(at) > kept).map_or(first, |at| at.min(first));
+    let ends_in_modules = starts_of(Role::Modules).any(|at| at == last);
+    let after = starts().chain(prose.iter().copied().filter(|_| !ends_in_modules));
+    start..after.filter(|&at| at > last).min().unwrap_or(body.end)
 }
 
 /// The notes as markdown. Known issues and other notices are written by hand, so those that the

@@ -43,14 +43,21 @@ fn command_length(note: &Note, index: usize) -> Option<usize> {
     while let Some(next) = note.following(index, length).filter(|_| length < 8) {
         command = format!("{command} {next}");
         let is_on_line = note.text[note.words[index].start..].starts_with(&command);
-        if !is_on_line
-            || !(vocabulary::is_code(&command, note.style) || (length > 1 && is_flag(next)))
-        {
+        // `kubectl get pods` is typed as it stands.
+        let is_resource = length == 2
+            && next.bytes().all(|b| b.is_ascii_lowercase())
+            && vocabulary::proper_name(next, note.style).is_some();
+        let is_argument = is_resource || (length > 1 && is_flag(next));
+        if !is_on_line || !(is_argument || vocabulary::is_code(&command, note.style)) {
             break;
         }
         length += 1;
     }
-    (length > 1).then_some(length)
+    // "The kubectl version skew" and "updated kubectl version to v1.2" are about no command.
+    let is_noun = length == 2
+        && note.words[index + 1].text == "version"
+        && !matches!(note.following(index, 2), Some("command" | "output" | "now" | "no"));
+    (length > 1 && !is_noun).then_some(length)
 }
 
 fn is_code(note: &Note, index: usize) -> bool {

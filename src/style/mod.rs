@@ -245,9 +245,20 @@ mod tests {
             "iptables rules are now cleaned up.",
             "Added two fields:\n- size\n- speed",
             "See https://example.com/docs",
+            "Workaround: disable the cache.",
+            "Enable the gate to use this feature.",
+            "Upgrade the database first.",
+            "Fix a typo, add an example.",
+            "Fixed kubectl version skew warnings.",
         ] {
             assert_eq!(polish(text, false, &Style::default()).0, text);
         }
+    }
+
+    #[test]
+    fn a_command_keeps_its_resource() {
+        let polished = polish("Fixed kubectl get pods hanging", false, &Style::default()).0;
+        assert_eq!(polished, "Fixed `kubectl get pods` hanging.");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use super::{Note, Remark, Rule, RuleDoc};
-use crate::text::capitalize;
 use crate::text::verbs::{self, Form};
+use crate::text::{capitalize, mentions};
 
 pub const RULE: Rule = Rule {
     doc: RuleDoc {
@@ -26,6 +26,10 @@ const INSTRUCTIONS: [&str; 12] = [
     "check", "ensure", "install", "keep", "let", "migrate", "pass", "run", "set", "use", "verify",
     "wait",
 ];
+
+/// Prefixes that name no component, but address the reader.
+const ADVICE: [&str; 8] =
+    ["note", "warning", "workaround", "important", "caution", "attention", "tip:", "todo"];
 
 const DETERMINERS: [&str; 9] = ["a", "an", "the", "all", "some", "several", "two", "more", "new"];
 const AFTER_NOUN: [&str; 16] = [
@@ -60,7 +64,8 @@ fn check(note: &Note) -> Vec<Remark> {
         .iter()
         .take_while(|word| !CLAUSE_OPENERS.contains(word) && !word.ends_with([',', ':', ';', '.']));
     let is_subject = !has_object && main_clause.any(|word| AUXILIARIES.contains(word));
-    let is_instruction = form == Form::Base && INSTRUCTIONS.contains(&verb.base);
+    let is_advice = mentions(&note.text[..start], &ADVICE);
+    let is_instruction = form == Form::Base && (is_advice || INSTRUCTIONS.contains(&verb.base));
     if note.verbatim.overlaps(&span)
         || word.len() > 1 && word == word.to_uppercase()
         || (is_subject && !AFTER_NOUN.contains(&next))
@@ -73,8 +78,10 @@ fn check(note: &Note) -> Vec<Remark> {
         verb.past.clone()
     };
     let is_plain = PLAIN_VERBS.split_whitespace().any(|plain| plain == verb.base);
-    let tells_reader =
-        form == Form::Base && words.iter().any(|word| ["you", "your", "before"].contains(word));
+    let tells_reader = form == Form::Base
+        && (words.iter().any(|word| ["you", "your", "before"].contains(word))
+            || sentence.trim_end_matches('.').ends_with(" first")
+            || mentions(&sentence, &["to use this", "to use it"]));
     let is_safe = (has_object || (is_plain && !AFTER_NOUN.contains(&next)))
         && !is_instruction
         && !(tells_reader && verb.base != "fix" && verb.base != "add");
@@ -99,7 +106,12 @@ fn second_verb<'a>(note: &Note<'a>, from: usize, form: Form) -> Option<&'a str> 
         .filter(|(_, word)| (from..sentence_end).contains(&word.start));
     let mut clause = clause.take_while(|(_, word)| !CLAUSE_OPENERS[..9].contains(&word.text));
     clause.find_map(|(index, word)| {
-        let next = note.following(index, 1).filter(|_| word.text == "and")?;
+        let next = note.following(index, 1).filter(|_| word.text == "and");
+        let after_comma = note
+            .words
+            .get(index + 1)
+            .filter(|next| note.text[word.span().end..next.start] == *", ");
+        let next = next.or(after_comma.map(|next| next.text))?;
         let (verb, its_form) = verbs::look_up(next)?;
         (its_form == form && PLAIN_VERBS.split_whitespace().any(|plain| plain == verb.base))
             .then_some(next)

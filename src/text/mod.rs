@@ -73,6 +73,16 @@ pub fn excerpt(text: &str, most: usize) -> String {
     line
 }
 
+/// The name that `wrong` is most likely a slip for.
+pub fn closest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let scored = names.map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
 /// `1 note`, `2 notes`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -75,6 +75,13 @@ pub fn look_up(word: &str) -> Option<(&'static Verb, Form)> {
     FORMS.get(std::str::from_utf8(lower).ok()?).copied()
 }
 
+/// The verb that undoes what this one does.
+pub fn opposite(verb: &Verb) -> Option<&'static str> {
+    const PAIRS: [[&str; 2]; 4] =
+        [["enable", "disable"], ["add", "remove"], ["allow", "disallow"], ["lock", "unlock"]];
+    PAIRS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == verb.base)?]))
+}
+
 /// The offset and spelling of a note's first word after any `component:`.
 pub fn leading_word(text: &str) -> (usize, &str) {
     let rest = super::split_prefix(text).map_or(text, |(_, rest)| rest);

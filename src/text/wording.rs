@@ -85,9 +85,10 @@ fn push_words(text: &str, words: &mut Vec<u64>) {
             }
             at += 1;
         } else {
-            // `-v` and `-V` are different flags.
+            // `-v` and `-V` are different flags, and `100m` and `100M` different quantities.
             let is_short_flag = at == start + 1 && start > 0 && starts_sign(bytes, start - 1);
-            words.push(hash ^ u64::from(is_short_flag && first.is_ascii_uppercase()));
+            let is_mega = first.is_ascii_digit() && bytes[at - 1] == b'M';
+            words.push(hash ^ u64::from(is_mega || (is_short_flag && first.is_ascii_uppercase())));
             at += usize::from(bytes.get(at) == Some(&b' '));
         }
     }
@@ -116,6 +117,7 @@ fn carries_meaning(bytes: &[u8], at: usize) -> bool {
         b'<' | b'>' | b'%' | b'+' => true,
         b'!' => next == b'=' || next.is_ascii_alphabetic(),
         b'=' => at > 0 && matches!(bytes[at - 1], b'<' | b'>'),
+        b'_' => at > 0 && bytes[at - 1].is_ascii_alphanumeric() && next.is_ascii_alphanumeric(),
         b'-' => next.is_ascii_digit() && starts_sign(bytes, at),
         _ => false,
     }
@@ -132,6 +134,8 @@ mod tests {
         assert!(!same("Rejected sizes < 0", "Rejected sizes > 0"));
         assert!(!same("Set the default to -1", "Set the default to 1"));
         assert!(!same("Added `-v`", "Added `-V`"));
+        assert!(!same("Set the limit to `100m`", "Set the limit to `100M`"));
+        assert!(!same("Added `--gear-count`", "Added `--gear_count`"));
         assert!(!same("Needs 1.2.3", "Needs 12.3"));
     }
 }

@@ -35,6 +35,8 @@ fn verdicts_follow_the_table() {
         (block("action required: pass `--new` instead."), "action-required", 0, ""),
         (block("Renamed the pool. No user action required."), "note", 0, "no-action-required"),
         (block("NONE") + "/kind deprecation", "none", 1, "deprecation-without-note"),
+        (block("<what changed for users, or NONE>"), "missing", 1, "placeholder"),
+        (block("No user-facing changes."), "note", 0, "not-applicable"),
         (block("WIP"), "missing", 1, "placeholder"),
         (format!("Cherry pick of #10 on release-1.2.\n{}", block("")), "note", 0, ""),
     ];
@@ -175,4 +177,16 @@ fn a_description_runs_no_workflow_command() {
 fn the_untouched_template_asks_for_a_note() {
     let template = std::fs::read_to_string(source(".github/pull_request_template.md")).unwrap();
     assert_has(&Place::new().pipe("check -", &template).out, &["error[missing-note]"]);
+}
+
+#[test]
+fn an_announced_example_in_a_bare_fence_is_part_of_the_note() {
+    let preview =
+        |body: &str| Place::new().pipe("check - --format json", body).json()["preview"].to_string();
+    let body = block("Added a migration. Run:\n```\nwidget migrate\n```\nThen restart `widgetd`.");
+    assert_has(&preview(&body), &["widget migrate", "Then restart"]);
+    assert!(
+        !preview(&(block("Added a migration:") + "\n### Logs\n```\nleft out\n```"))
+            .contains("left out")
+    );
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod collect;
+mod dialects;
 mod faults;
 mod files;
 mod lint;

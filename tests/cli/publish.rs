@@ -73,3 +73,39 @@ fn a_draft_release_is_made_once_and_then_updated() {
     project.github.state().releases[0]["draft"] = false.into();
     project.run("publish release").refused(&["already published"]);
 }
+
+#[test]
+fn the_text_around_a_replaced_release_s_notes_stays() {
+    let place = Place::new();
+    let head = "# v1.2.0\n\nBack up first.\n\n## Changelog since v1.1.0\n\n";
+    let tail =
+        "## Dependencies\n\n### Added\n\n- example.com/gear: v1.0.0\n\n## Thanks\n\nTo all.\n";
+    let old = "### Helm chart\n\n- Old. (#1)\n\n### Fixed\n\nMind the gap.\n\n- Older. (#2)\n\n";
+    place.write("log.md", [head, old, tail].concat());
+    let publish = || {
+        place
+            .pipe("publish changelog - --file log.md --release 1.2.0", "### Added\n- New. (#3)")
+            .ok()
+    };
+    publish().says(&["no longer lists #1, #2", "Mind the gap."]);
+    let new = "## Changes by Kind\n\n### Feature\n\n- New. (#3)\n\n";
+    assert_eq!(place.read("log.md"), [head, new, tail].concat());
+    publish().says(&["up to date"]);
+}
+
+#[test]
+fn unreleased_notes_go_to_a_new_release_only() {
+    let place = Place::new();
+    let log = "## [Unreleased]\n- Added dark mode. (#5)\n## [1.0.0]\n- Fixed a leak. (#1)\n";
+    for (release, number) in [("1.0.0", 1), ("1.1.0", 5)] {
+        place
+            .pipe(&format!("publish changelog - --file {release}.md --release {release}"), log)
+            .ok();
+        assert_eq!(
+            place.run(&format!("parse {release}.md --repo example/widgets")).ok().numbers(),
+            [number]
+        );
+    }
+    assert_eq!(place.pipe("render --until 1.0.0 --format json", log).ok().numbers(), [1]);
+    assert_eq!(place.pipe("render --since 1.0.0 --format json", log).ok().numbers(), [5]);
+}

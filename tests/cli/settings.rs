@@ -56,6 +56,8 @@ fn init_writes_what_works_and_overwrites_nothing() {
         .map(|line| line.strip_prefix("# ").unwrap_or(line).to_owned())
         .collect();
     place.write(".relnote.yaml", uncommented.join("\n"));
+    place.run("init --config other.yaml").ok();
+    assert_has(&place.read("other.yaml"), &["version: 1"]);
     place.run("init").ok();
     assert_has(&place.run("render messy.md").ok().out, &["### Fixes"]);
 }

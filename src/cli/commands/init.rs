@@ -21,7 +21,7 @@ pub struct Args {
     action: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, settings: Option<&Path>) -> Result<()> {
     let root = project::root();
     let action = args.action.as_deref().or(option_env!("RELNOTE_ACTION"));
     let is_plain = |action: &str| {
@@ -29,7 +29,7 @@ pub fn run(args: Args) -> Result<()> {
             && action.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./@".contains(&b))
     };
     ensure!(action.is_none_or(is_plain), "--action is written OWNER/NAME@REF");
-    write_new(&root.join(config::FILE_NAME), SETTINGS)?;
+    write_new(settings.unwrap_or(&root.join(config::FILE_NAME)), SETTINGS)?;
     if !args.github {
         return Ok(());
     }

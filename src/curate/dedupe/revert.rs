@@ -53,6 +53,10 @@ pub fn apply(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger)
             let is_open = |&other: &usize| {
                 entries[other].pulls.len() == 1 && switches.allow(DOC.name, &entries[other])
             };
+            // A note that quotes one of a PR's several notes says nothing of the others.
+            let quotes_one = relations::quoted_title(&entry.text).is_some()
+                && entry.pulls[0].order.is_none()
+                && found.iter().any(|&other| entries[other].text != entries[found[0]].text);
             if found.is_empty() {
                 if is_blank && !doubtful && !entry.mapped {
                     let message = format!(
@@ -60,7 +64,7 @@ pub fn apply(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger)
                     );
                     ledger.flag(entry, Severity::Warning, DOC.name, message);
                 }
-            } else if doubtful || !found.iter().all(is_open) {
+            } else if doubtful || quotes_one || !found.iter().all(is_open) {
                 if found.iter().any(|&other| Blank::of(&entries[other].text).is_none()) {
                     let message = format!(
                         "{} may revert it, wholly or in part; check that its note still holds",

@@ -5,8 +5,8 @@ use crate::style::RuleDoc;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "same-pr",
-    summary: "A PR's note that is listed again becomes one entry. A whole copy wins over one that \
-        is cut short, and a later release's wording over an earlier one's. Two different notes of \
+    summary: "A PR's note that is listed again becomes one entry. A copy that holds all of another \
+        and more wins; otherwise a later release's wording does. Two different notes of \
         one PR both stay.",
     bad: "- Fixed a leak in the... (#11, @dev-a)\n- Fixed a leak in the gear pool. (#11, @dev-a)",
     good: "- Fixed a leak in the gear pool. (#11, @dev-a)",

@@ -1,4 +1,4 @@
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
 use super::same_pr;
@@ -9,7 +9,8 @@ use crate::text::verbs::{self, Form};
 pub const DOC: RuleDoc = RuleDoc {
     name: "same-text",
     summary: "Notes that are the same but for letter case, punctuation, backticks or the tense of \
-        their first verb become one, which credits every PR. Signs and comparisons count as words.",
+        their first verb become one, which credits every PR. Signs and comparisons count as words. \
+        What was enabled, disabled and enabled again in a later release stays three notes.",
     bad: "- fix a leak in the gear pool (#11, @dev-a)\n- Fixed a leak in the gear pool. (#12, @dev-b)",
     good: "- Fixed a leak in the gear pool. (#12, @dev-b, #11, @dev-a)",
 };
@@ -17,6 +18,7 @@ pub const DOC: RuleDoc = RuleDoc {
 pub fn apply(pool: &mut Pool) {
     let mut first_with: HashMap<u64, usize> =
         HashMap::with_capacity_and_hasher(pool.slots.len(), Default::default());
+    let all: HashSet<u64> = pool.slots.iter().flat_map(|slot| slot.keys.iter().copied()).collect();
     for index in 0..pool.slots.len() {
         for at in 0..pool.slots[index].keys.len() {
             let Some(&key) = pool.slots[index].keys.get(at) else { break };
@@ -28,7 +30,15 @@ pub fn apply(pool: &mut Pool) {
                 continue;
             };
             let earlier = pool.follow(earlier);
-            if earlier != index && pool.is_live(index) {
+            let is_redone = |a: &Entry, b: &Entry| {
+                a.release != b.release
+                    && a.number() != b.number()
+                    && super::opposite_key(b).is_some_and(|opposite| all.contains(&opposite))
+            };
+            if earlier != index
+                && pool.is_live(index)
+                && !is_redone(pool.entry(earlier), pool.entry(index))
+            {
                 merge(pool, earlier, index);
             }
         }

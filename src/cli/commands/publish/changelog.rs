@@ -7,6 +7,7 @@ use crate::cli::output;
 use crate::cli::project::Project;
 use crate::model::Entry;
 use crate::publish::changelog;
+use crate::text::excerpt;
 use crate::{files, limits};
 
 pub fn run(path: &Path, common: &Common, project: &Project) -> Result<()> {
@@ -25,6 +26,12 @@ pub fn run(path: &Path, common: &Common, project: &Project) -> Result<()> {
     let gone: Vec<String> = updated.replaced.iter().filter(is_gone).map(Entry::name).collect();
     if !gone.is_empty() {
         output::warn(&format!("{release} no longer lists {}", gone.join(", ")));
+    }
+    for line in &updated.lost_prose {
+        let line = excerpt(line, 120);
+        output::warn(&format!(
+            "a paragraph among the old notes of {release} goes with them: \"{line}\""
+        ));
     }
     if updated.text == old.text {
         output::say(&format!("{name} is up to date"));

@@ -13,7 +13,7 @@ use crate::cli::project::{self, Project};
 use crate::cli::{output, pipeline};
 use crate::github::rest::Write;
 use crate::json;
-use crate::model::{Notes, Release};
+use crate::model::{Entry, Notes, Release};
 use crate::render::Options;
 use crate::text::count;
 use pull_request::Destination;
@@ -76,13 +76,17 @@ impl Common {
             "there is nothing to publish, as no note or PR was read"
         );
         let release = input.release(self.release.as_ref())?;
-        if input.sole_release().is_none()
+        let entries = &input.notes.entries;
+        let is_own = |entry: &Entry| entry.releases().any(|own| *own == release);
+        // The unreleased notes are those of a release that the input does not have yet.
+        let is_next = !entries.iter().any(is_own);
+        if (input.sole_release().is_none() || entries.iter().any(Entry::is_unreleased))
             && !input.releases.is_empty()
             && !self.shaping.curating.window().is_set()
         {
             let before = input.notes.entries.len();
             input.notes.entries.retain(|entry| {
-                entry.release.is_none() || entry.releases().any(|own| *own == release)
+                is_own(entry) || (entry.release.is_none() && (is_next || !entry.unreleased))
             });
             ensure!(
                 !input.notes.entries.is_empty(),

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args, project: &Project) -> Result<()> {
     let input = args.source.read(project)?;
     let window = args.curating.window();
-    window.check(input.releases.clone())?;
+    window.check(input.releases.clone(), &input.baselines)?;
     let store = Store::new(args.folders(&input, project)?);
     let maps = store.maps(project)?;
     let settings = pipeline::settings(&args.curating, &window, &maps, project);

@@ -1,0 +1,44 @@
+//! Headings such as `### Helm chart`, above notes that have their own PRs. Such notes mostly stand
+//! on their own, so the heading labels them only where it is all that tells two apart.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::model::Entry;
+use crate::text::wording::Wording;
+
+/// The index of each entry that stands under a topic, with that topic.
+#[derive(Default)]
+pub struct Topics(Vec<(usize, Arc<str>)>);
+
+impl Topics {
+    pub fn note(&mut self, topic: Option<Arc<str>>, entries: Range<usize>) {
+        if let Some(topic) = topic {
+            self.0.extend(entries.map(|index| (index, Arc::clone(&topic))));
+        }
+    }
+
+    /// Twins are different PRs of one release that say the same but for a version.
+    pub fn label_twins(&self, entries: &mut [Entry]) {
+        let mut alike: HashMap<_, Vec<&(usize, Arc<str>)>> = HashMap::default();
+        for listed in self.0.iter().filter(|(index, _)| entries[*index].group.is_none()) {
+            let entry = &entries[listed.0];
+            let unversioned = entry.text.trim_end_matches(|c: char| !c.is_alphabetic() || c == 'v');
+            let release = entry.release.as_ref().map(|release| release.version().clone());
+            alike.entry((release, Wording::of(unversioned).key())).or_default().push(listed);
+        }
+        for twins in alike.into_values() {
+            let (first, first_topic) = twins[0];
+            let is_other = |(index, topic): &&(usize, Arc<str>)| {
+                topic != first_topic && entries[*index].number() != entries[*first].number()
+            };
+            if twins.iter().any(is_other) {
+                for (index, topic) in twins {
+                    entries[*index].group = Some(Arc::clone(topic));
+                }
+            }
+        }
+    }
+}

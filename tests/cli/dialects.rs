@@ -1,0 +1,77 @@
+//! Changelogs in other projects' styles, where a heading carries part of a note's meaning.
+
+use crate::support::{Place, assert_has};
+
+fn render(args: &str, log: &str) -> String {
+    Place::new().pipe(format!("render --links plain {args}").trim(), log).ok().out
+}
+
+#[test]
+fn a_removal_is_no_repeat_of_the_addition() {
+    let log = "## 1.1.0\n### Removed\n- The exporter (#9)\n- Dropped gears. (#8)\n## 1.0.0\n### Added\n- The exporter (#1)\n";
+    let out = render("--since 1.0.0", log);
+    assert_has(&out, &["\n- Dropped gears. (#8)", "\n- Removed\n  - The exporter (#9)"]);
+    assert_has(&render("", &out), &["\n- Removed\n  - The exporter (#9)"]);
+}
+
+#[test]
+fn what_is_done_again_is_news() {
+    let log = "# v1.2.0\n- Enabled the cache. (#30)\n- Fixed a crash. (#31)\n\
+        # v1.1.0\n- Disabled the cache. (#20)\n- Fixed a hang. (#8)\n\
+        # v1.0.0\n- Enabled the cache. (#10)\n- Fixed a crash. (#11)\n- Fixed a hang. (#9)\n";
+    let mut numbers = Place::new().pipe("render --since v1.0.0 --format json", log).ok().numbers();
+    numbers.sort_unstable();
+    assert_eq!(numbers, [20, 30, 31]);
+    assert_has(&render("", log), &["cache. (#10)", "cache. (#30)"]);
+}
+
+#[test]
+fn a_component_s_heading_tells_twins_apart() {
+    let log = "### Chart\n- Updated the image to v1.2.0 (#3)\n- Fixed a leak. (#5)\n### Operator\n- Updated the image to v3.0.0 (#4)\n";
+    assert_has(
+        &render("", log),
+        &[
+            "- Chart\n  - Updated the image to v1.2.0 (#3)",
+            "- Operator\n  - Updated",
+            "\n- Fixed a leak.",
+        ],
+    );
+}
+
+#[test]
+fn emoji_codes_marks_and_second_authors_are_read() {
+    let log = "## :bug: Bug Fixes\n* Gears by @dev-a with @dev-b in https://github.com/example/widgets/pull/18\n\
+        * **Breaking:** the port is 8443 (#19)\n* Breaking a gear is now safe (#20)\n";
+    assert_has(
+        &render("", log),
+        &[
+            "upgrade)\n\n- **Breaking:** the port is 8443 (#19)\n\n",
+            "### Bug or Regression",
+            "- Gears (#18, @dev-a, @dev-b)",
+        ],
+    );
+}
+
+#[test]
+fn no_heading_hides_a_credited_note_and_an_alert_is_reported() {
+    let log = "## Docs for contributors\n- Added a guide. (#5, @dev-a)\n- Dev B\n\n> [!WARNING]\n> Back up first.\n";
+    let run = Place::new().pipe("render --explain", log).ok();
+    assert!(run.out.contains("Added a guide.") && !run.out.contains("Dev B"));
+    run.says(&["Back up first.", "[prose]"]);
+}
+
+#[test]
+fn a_quoted_revert_spares_the_pr_s_other_note() {
+    let log = "- Added turbo (#9)\n- Fixed data loss (#9)\n- Revert \"Added turbo\" (#10)\n";
+    let run = Place::new().pipe("render", log).ok();
+    assert_has(&run.out, &["Fixed data loss"]);
+    run.says(&["#10 may revert it"]);
+}
+
+#[test]
+fn since_takes_the_release_that_a_file_counts_from() {
+    let log = "# v1.2.0\n## Changelog since v1.1.0\n- Added gears. (#1, @dev-a) [SIG Node]\n";
+    assert_has(&render("--since v1.1.0", log), &["Added gears."]);
+    Place::new().pipe("render --until v1.1.0", log).refused(&["no such release"]);
+    Place::new().pipe("render --sig nod", log).ok().says(&["did you mean `node`?"]);
+}
