@@ -8,19 +8,28 @@ use crate::model::{Entry, Field, Notes};
 use crate::style::{self, Style};
 use crate::text::blank::Blank;
 use crate::text::marker;
+use crate::text::wording::are_twins;
 
 pub struct Item {
     /// The note as it would be published now. Its text may be a map's, or blank.
     pub entry: Entry,
     pub is_hidden: bool,
-    /// The own note of each of its PRs, where that is known.
-    pub sources: Vec<(u64, Option<String>)>,
+    pub sources: Vec<Source>,
     /// The note that an editor last saw, and what the PR says now.
     pub changed: Option<(String, String)>,
     pub suggestion: String,
     pub doubts: Vec<String>,
     /// Style remarks that have no safe fix.
     pub remarks: Vec<String>,
+}
+
+/// One of the PRs of a note.
+pub struct Source {
+    pub pull: u64,
+    /// Its own note, where that is known.
+    pub text: Option<String>,
+    /// It says what the shown note says. An earlier bump does not, so it must not get that text.
+    pub is_twin: bool,
 }
 
 /// The notes that are new, or whose source has changed since their map was made. Urgent and
@@ -53,12 +62,27 @@ pub fn waiting(read: Notes, settings: Settings, style: &Style) -> Vec<Item> {
     let unpublished =
         unpublished.into_iter().filter(|entry| entry.number().is_some_and(needs_look));
     let mut items: Vec<Item> = Vec::new();
-    for (entry, is_hidden) in joined(notes.entries)
+    for (mut entry, is_hidden) in joined(notes.entries)
         .map(|entry| (entry, false))
         .chain(unpublished.map(|entry| (entry, true)))
     {
+        let changed =
+            entry.pulls.iter().find_map(|pull| change_of(pull.number, &sources, settings.maps));
+        // When one PR of a merged note has changed, the answer is not about the others.
+        if let Some((_, now)) = &changed {
+            entry
+                .pulls
+                .retain(|pull| sources.get(&pull.number).is_some_and(|own| are_twins(own, now)));
+        }
         let numbers = || entry.pulls.iter().map(|pull| pull.number);
-        let changed = numbers().find_map(|number| change_of(number, &sources, settings.maps));
+        let note_of =
+            |pull: u64| settings.maps.text_of(pull).or(sources.get(&pull).map(String::as_str));
+        let shown = entry.number().and_then(note_of).unwrap_or_default();
+        let source = |pull: u64| Source {
+            pull,
+            text: sources.get(&pull).cloned(),
+            is_twin: changed.is_some() || note_of(pull).is_none_or(|own| are_twins(own, shown)),
+        };
         if changed.is_none() && numbers().all(|number| !settings.maps.of(number).is_empty()) {
             continue;
         }
@@ -74,7 +98,7 @@ pub fn waiting(read: Notes, settings: Settings, style: &Style) -> Vec<Item> {
         };
         items.push(Item {
             is_hidden,
-            sources: numbers().map(|number| (number, sources.get(&number).cloned())).collect(),
+            sources: numbers().map(source).collect(),
             doubts: numbers().filter_map(|number| doubts.get(&number)).flatten().cloned().collect(),
             remarks: remarks.into_iter().map(|remark| remark.message).collect(),
             changed,

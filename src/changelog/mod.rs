@@ -34,7 +34,7 @@ const LONGEST_LEAD_IN: usize = 200;
 pub struct Changelog {
     pub notes: Notes,
     pub headings: Vec<Heading>,
-    /// The first line of each paragraph or code block that is part of no note.
+    /// The first line of each paragraph, comment or code block that is part of no note.
     pub prose_lines: Vec<usize>,
     /// The releases that headings such as `Changelog since v1.1.0` count from.
     pub baselines: Vec<Release>,
@@ -44,6 +44,7 @@ pub struct Changelog {
 pub struct Heading {
     pub line: usize,
     pub level: usize,
+    pub title: String,
     /// The release that it starts.
     pub release: Option<Release>,
     /// It is none of the usual parts of a release's notes.
@@ -123,6 +124,7 @@ impl Reader<'_> {
         }
         if line.content.starts_with("<!--") && line.start < self.comments_end {
             let length = source.lines[index..].iter().position(|line| line.content.contains("-->"));
+            self.changelog.prose_lines.push(line.number);
             return Ok(self.skip(index..index + length.unwrap_or(0) + 1, "comment"));
         }
         if let Some((fence, _)) = Fence::open(line.content) {
@@ -244,6 +246,7 @@ impl Reader<'_> {
         self.changelog.headings.push(Heading {
             line: self.source.lines[index].number,
             level,
+            title: title.to_owned(),
             release: self.outline.release.clone().filter(|_| scope.is_release),
             is_topic: scope.topic.is_some(),
             role: match scope.kind {

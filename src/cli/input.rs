@@ -60,9 +60,10 @@ impl Collecting {
 }
 
 impl Source {
-    pub fn read(&self, project: &Project) -> Result<Input> {
+    /// `release` chooses the range, where none is given.
+    pub fn read(&self, release: Option<&Release>, project: &Project) -> Result<Input> {
         if self.paths.is_empty() {
-            from_git(self.range.as_deref(), &self.collecting, &self.repo, project)
+            from_git(self.range.as_deref(), release, &self.collecting, &self.repo, project)
         } else {
             from_files(&self.paths, &self.repo, project)
         }
@@ -147,6 +148,7 @@ fn release_of_folder(path: &Path) -> Option<Release> {
 
 pub fn from_git(
     range: Option<&str>,
+    release: Option<&Release>,
     flags: &Collecting,
     repo: &RepoFlag,
     project: &Project,
@@ -155,13 +157,18 @@ pub fn from_git(
     let git = Git::open(Path::new("."))?;
     git.refuse_shallow()?;
     let location = git.project(repo.or_setting(project))?;
-    let range = git::choose_range(&git, range, flags.tag_prefix(project))?;
+    let range = git::choose_range(&git, range, release, flags.tag_prefix(project))?;
     let endpoint = environment::endpoint(&location.host)?;
     let (host, report) = (endpoint.host.clone(), progress::reporter());
     let client = (!flags.offline).then(|| environment::sign_in(endpoint, &report)).transpose()?;
     let span = range.from.as_ref().map_or(range.to.clone(), |from| format!("{from}..{}", range.to));
     let goal = range.release.as_ref().map_or(String::new(), |release| format!(" for {release}"));
     output::say(&format!("Collecting {} {span}{goal} ({})", location.repo, range.why));
+    if let Some(tag) = &range.overlaps {
+        output::warn(&format!(
+            "{tag} has no final tag yet, so its PRs are included; to leave them out, give the range {tag}.."
+        ));
+    }
 
     let usage = if flags.refresh { CacheUse::Ignore } else { CacheUse::Check };
     let mut pulls = Pulls::open(

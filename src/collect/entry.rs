@@ -38,11 +38,12 @@ impl Reader<'_> {
         };
         let Some(pull) = self.pulls.get(number).filter(may_pick) else { return Vec::new() };
         // The title of a pick's revert quotes the pick's.
-        if relations::quoted_title(&pull.title).is_some() && pull.branch.starts_with("revert") {
+        let is_revert = relations::quoted_title(&pull.title).is_some();
+        if is_revert && pull.branch.starts_with("revert") {
             return Vec::new();
         }
         let mut parents = relations::picks(
-            &pull.title,
+            if is_revert { "" } else { &pull.title },
             &pull.branch,
             &Description::read(&pull.body).visible,
             &self.repos(),

@@ -12,7 +12,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::git::{Chosen, Commit, Git, Location};
 use crate::github::Pulls;
-use crate::model::{Action, Decision, Entry, Notes, Range, Taxonomy};
+use crate::model::{Action, Decision, Entry, Finding, Notes, Range, Severity, Taxonomy};
+use crate::text::blank::Blank;
 use entry::Reader;
 use history::{History, Merged};
 
@@ -90,6 +91,7 @@ pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes>
                 .copied()
                 .or(via_parents.and_then(|picks| picks.first().copied()));
         }
+        found.findings.extend(found.entries.first().and_then(|entry| never_told(entry, &reader)));
         match found
             .entries
             .first()
@@ -138,6 +140,19 @@ fn shipped_picks(shipped: &History, reader: &Reader) -> HashMap<u64, u64> {
     let parents =
         picks.flat_map(|pick| reader.picks(pick).into_iter().map(move |parent| (parent, pick)));
     parents.filter(|(parent, _)| !reverted.contains(parent)).collect()
+}
+
+/// A change may have shipped through a pick that said NONE.
+fn never_told(entry: &Entry, reader: &Reader) -> Option<Finding> {
+    let pick = entry.pulls.first()?.shipped_as?;
+    let has_note = |entry: &Entry| Blank::of(&entry.text).is_none();
+    let message = format!(
+        "its cherry-pick #{pick} shipped without a note, so no release has this one; to keep it, \
+         set `dedupe: {{already-released: {{except: [{}]}}}}`",
+        entry.number()?
+    );
+    (has_note(entry) && !reader.read(pick).entries.iter().any(has_note))
+        .then(|| Finding::about(entry, Severity::Warning, "already-released", message))
 }
 
 fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {

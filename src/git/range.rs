@@ -13,6 +13,8 @@ pub struct Chosen {
     pub to: String,
     pub release: Option<Release>,
     pub why: &'static str,
+    /// The pre-release of another minor that the range takes in, for want of its final tag.
+    pub overlaps: Option<String>,
 }
 
 #[derive(Clone)]
@@ -57,19 +59,26 @@ impl Git {
     }
 }
 
-/// `range` is `FROM..TO`, with either end left out or only `FROM` given.
-pub fn choose_range(git: &Git, range: Option<&str>, prefix: &str) -> Result<Chosen> {
+/// `range` is `FROM..TO`, with either end left out or only `FROM` given. The ends that are left out
+/// are those of the `wanted` release, if there is one.
+pub fn choose_range(
+    git: &Git,
+    range: Option<&str>,
+    wanted: Option<&Release>,
+    prefix: &str,
+) -> Result<Chosen> {
     let range = range.unwrap_or("..");
     ensure!(!range.contains("..."), "`{range}`: write the range with two dots, as FROM..TO");
     let (from, to) = range.split_once("..").unwrap_or((range, ""));
-    let to = if to.is_empty() { "HEAD" } else { to };
+    let tags = |filter: &[&str]| version_tags(git, prefix, filter);
+    let all = tags(&[])?;
+    let wanted_tag = all.iter().find(|tag| Some(&tag.release) == wanted);
+    let to = if to.is_empty() { wanted_tag.map_or("HEAD", |tag| &tag.name) } else { to };
     ensure!(
         to != "HEAD" || git.find_commit(to).is_some(),
         "this repository has no commits yet; check out a release branch"
     );
     let end = git.commit(to)?;
-    let tags = |filter: &[&str]| version_tags(git, prefix, filter);
-    let all = tags(&[])?;
     let at_end = tags(&["--points-at", &end])?;
     let named = at_end.iter().find(|tag| tag.name == to);
     let released = named.or_else(|| at_end.iter().rfind(|tag| tag.is_final())).or(at_end.last());
@@ -83,26 +92,36 @@ pub fn choose_range(git: &Git, range: Option<&str>, prefix: &str) -> Result<Chos
             .as_ref()
             .is_none_or(|line| line.version().line() <= tag.release.version().line())
     });
-    let target = match released {
-        Some(tag) => Some(tag.core()),
+    let target = match wanted.or(released.map(|tag| &tag.release)) {
+        Some(release) => Some(release.version().core()),
         None => upcoming(git, &all, &tags(&["--merged", &end])?, branch_line, &branch, &end),
     };
-    let release = released.map(|tag| tag.release.clone()).or(target.map(Release::numbered));
+    let release = wanted.or(released.map(|tag| &tag.release)).cloned();
+    let release = release.or_else(|| spelled_like(all.last(), target?));
     let to = released.filter(|tag| tag.is_final()).map_or(to, |tag| &tag.name).to_owned();
+    let chosen = Chosen { from: None, to, release, why: "as given", overlaps: None };
     if !from.is_empty() {
         git.commit(from)?;
-        return Ok(Chosen { from: Some(from.to_owned()), to, release, why: "as given" });
+        return Ok(Chosen { from: Some(from.to_owned()), ..chosen });
     }
     let Some((tag, why)) = target.and_then(|target| previous(&all, target)) else {
         refuse_other_prefix(git, prefix, &all)?;
-        return Ok(Chosen {
-            from: None,
-            to,
-            release,
-            why: "all history, as no earlier release is tagged",
-        });
+        return Ok(Chosen { why: "all history, as no earlier release is tagged", ..chosen });
     };
-    Ok(Chosen { from: Some(tag.name.clone()), to, release, why })
+    let is_between = |other: &&Tag| {
+        other.release.version().line() > tag.release.version().line()
+            && target
+                .is_some_and(|(major, minor, _)| other.release.version().line() < (major, minor))
+    };
+    let overlaps = all.iter().rfind(is_between).map(|other| other.name.clone());
+    Ok(Chosen { from: Some(tag.name.clone()), why, overlaps, ..chosen })
+}
+
+/// With a `v`, unless the project's tags have none.
+fn spelled_like(tag: Option<&Tag>, core: Core) -> Option<Release> {
+    let release = Release::numbered(core);
+    let is_bare = tag.is_some_and(|tag| !tag.release.as_str().starts_with(['v', 'V']));
+    if is_bare { Release::parse(&release.as_str()[1..]) } else { Some(release) }
 }
 
 /// The release that an untagged commit leads up to.
@@ -175,8 +194,9 @@ fn refuse_other_prefix(git: &Git, prefix: &str, matching: &[Tag]) -> Result<()> 
         let mut starts = name.match_indices(['/', '-', '_', '@']).map(|(at, _)| at + 1);
         starts.find(|&at| Release::parse(&name[at..]).is_some()).map(|at| name[..at].to_owned())
     };
-    let other =
-        names.lines().find_map(own_prefix).filter(|_| prefix.is_empty() && matching.is_empty());
+    // A prefix that merely lacks its `/` is a slip. Any other may be a new component's.
+    let is_meant = |own: &String| prefix.is_empty() || own[..own.len() - 1] == *prefix;
+    let other = names.lines().filter_map(own_prefix).find(is_meant).filter(|_| matching.is_empty());
     ensure!(
         other.is_none(),
         "the version tags here have a prefix; pass --tag-prefix {}, or a range as FROM..TO",

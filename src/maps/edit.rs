@@ -64,6 +64,32 @@ pub fn apply(file: &str, text: &str, pull: u64, change: &Change) -> Result<Strin
     Ok(rows.join(ending) + ending)
 }
 
+/// Whether a map file holds all that an older one does, or knowingly replaces its text.
+pub fn builds_on(new: &[u8], old: &[u8]) -> bool {
+    let [new, old] = [new, old].map(String::from_utf8_lossy);
+    let read = |text: &str| match &yaml::documents::<Value>("", text).ok()?[..] {
+        [Some(Value::Mapping(only))] => Some(only.clone()),
+        _ => None,
+    };
+    let (Some(ours), Some(theirs)) = (read(&new), read(&old)) else { return false };
+    let ours = Value::Mapping(ours);
+    let is_superseded = |text: &Value| {
+        let digests = ours["relnote"]["supersedes"].as_sequence();
+        digests
+            .zip(text.as_str())
+            .is_some_and(|(digests, text)| digests.contains(&digest(text).into()))
+    };
+    let is_kept = |(key, value): (&Value, &Value)| match (key.as_str(), value.as_mapping()) {
+        (Some("relnote"), _) => true,
+        (Some("releasenote"), Some(note)) => note.iter().all(|(field, value)| {
+            ours[key][field] == *value || (field == "text" && is_superseded(value))
+        }),
+        _ => ours[key] == *value,
+    };
+    let mut comments = old.lines().filter_map(|line| line.split_once("# "));
+    theirs.iter().all(is_kept) && comments.all(|(_, comment)| new.contains(comment.trim()))
+}
+
 fn settings(old: &Mapping, change: &Change) -> Vec<(&'static str, &'static str, Value)> {
     let old_value = |parent: &str, key: &str| old.get(parent).and_then(|section| section.get(key));
     let old_text =
@@ -142,12 +168,23 @@ fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Result
         .unwrap_or(2);
     let span = key_span(children, key, indent).unwrap_or(children.len()..children.len());
     let pad = |line: &str| if line.is_empty() { String::new() } else { " ".repeat(indent) + line };
-    let written = written(key, value)?;
+    let comment = closing_comment(&children[span.clone()]).map(|comment| comment + "\n");
+    let written = comment.unwrap_or_default() + &written(key, value)?;
     rows.splice(
         section.start + 1 + span.start..section.start + 1 + span.end,
         written.lines().map(pad),
     );
     Ok(())
+}
+
+/// The comment that ends the first line of a key's rows. A `#` within quotes is none.
+fn closing_comment(rows: &[String]) -> Option<String> {
+    let (first, rest) = rows.split_first()?;
+    let whole = parse("", rows).ok()?;
+    let is_comment = |&(at, _): &(usize, &str)| {
+        parse("", &[&[first[..at].to_owned()], rest].concat()).is_ok_and(|cut| cut == whole)
+    };
+    first.match_indices(" #").take(8).find(is_comment).map(|(at, _)| first[at + 1..].to_owned())
 }
 
 /// A note is written as a literal block, which an editor can change without minding quotes.
@@ -180,6 +217,23 @@ mod tests {
             ..Change::default()
         };
         insta::assert_snapshot!(apply("map.yaml", old, 7, &change).unwrap());
+    }
+
+    #[test]
+    fn a_new_text_keeps_the_old_one_s_comment_and_builds_on_it() {
+        let old = "pr: 7\nreleasenote:\n  text: 'Old #1.' # agreed\n  kinds: [bug]\n";
+        let new =
+            apply("map.yaml", old, 7, &Change { text: Some("New.".into()), ..Change::default() })
+                .unwrap();
+        assert!(new.contains("\n  # agreed\n  text: |-\n    New."), "{new}");
+        assert!(builds_on(new.as_bytes(), old.as_bytes()));
+        for theirs in [
+            old.replace("Old", "Other"),
+            old.replace("bug", "feature"),
+            old.replace("agreed", "why?"),
+        ] {
+            assert!(!builds_on(new.as_bytes(), theirs.as_bytes()));
+        }
     }
 
     #[test]

@@ -166,6 +166,11 @@ impl Maps {
         self.by_pull.get(&pull).map_or(&[], Vec::as_slice)
     }
 
+    /// The text that a PR's maps give it, if they give one.
+    pub fn text_of(&self, pull: u64) -> Option<&str> {
+        self.of(pull).iter().rev().find_map(|map| map.note.text.as_deref())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Map> {
         self.by_pull.values().flatten()
     }

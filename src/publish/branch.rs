@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::git::Git;
 use crate::git::tree::Blobs;
+use crate::maps::edit;
 
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -86,7 +87,8 @@ impl<'a> Branch<'a> {
                 continue;
             }
             let builds_on_remote =
-                remote.get(&path).is_none_or(|blob| checked_out.get(&path) == Some(blob));
+                remote.get(&path).is_none_or(|blob| checked_out.get(&path) == Some(blob))
+                    || files.get(&path).is_some_and(|old| edit::builds_on(&content, old));
             if builds_on_remote || self.is_own_work(&path)? {
                 files.insert(path, content);
             } else {
@@ -97,8 +99,9 @@ impl<'a> Branch<'a> {
         if !conflicts.is_empty() {
             bail!(
                 "somebody else has changed these maps too, so nothing was published:\n  {}\n\
-                 Compare with `git show {}:PATH`, update your checkout, and review them again.",
+                 Take theirs with `git -C {} restore --source {} PATH`, and review or import again.",
                 conflicts.join("\n  "),
+                self.git.root.display(),
                 &self.parent[..12],
             );
         }

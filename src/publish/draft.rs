@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::frame::Frame;
 use crate::changelog;
 use crate::json::{self, krel};
-use crate::model::{Entry, Notes, Sig, Taxonomy};
+use crate::model::{Entry, Notes, Pull, Sig, Taxonomy};
 use crate::render::{Options, bullet, markdown};
 use crate::text::digest;
 
@@ -29,17 +29,25 @@ pub type Record = BTreeMap<u64, Vec<String>>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fact {
     Text,
+    /// The text's first letter, whose case the digest of the text ignores.
+    Initial,
     Section,
     Sigs,
+    Credit,
 }
 
 impl Fact {
-    pub const ALL: [Self; 3] = [Self::Text, Self::Section, Self::Sigs];
+    pub const ALL: [Self; 5] = [Self::Text, Self::Initial, Self::Section, Self::Sigs, Self::Credit];
 
     /// `None` where the entry does not say.
     pub fn of(self, entry: &Entry, taxonomy: &Taxonomy) -> Option<String> {
         match self {
             Self::Text => Some(entry.text.clone()),
+            Self::Initial => Some(format!("initial: {}", entry.text.chars().next()?)),
+            Self::Credit => {
+                let credit = |pull: &Pull| format!("#{} {}", pull.number, pull.authors.join(" "));
+                Some(format!("credit: {}", entry.pulls.iter().map(credit).collect::<String>()))
+            }
             Self::Section if entry.action_required => Some("section: urgent".to_owned()),
             Self::Section => taxonomy
                 .section_of(&entry.kinds)
@@ -59,8 +67,10 @@ pub struct Contents {
     /// The generated part of the markdown.
     pub listed: Vec<Entry>,
     pub stored: Vec<Entry>,
-    /// The lines of the markdown file, within its generated part, that hold other prose or headings.
+    /// The lines of the markdown file, within its generated part, that hold prose or comments.
     pub prose_lines: Vec<usize>,
+    /// The line and title of each heading there.
+    pub headings: Vec<(usize, String)>,
     /// Absent from a draft that relnote did not write.
     pub record: Option<Record>,
 }
@@ -94,6 +104,8 @@ impl Draft {
             let read = changelog::read(name, &padded, taxonomy)?;
             contents.listed = read.notes.entries;
             contents.prose_lines = read.prose_lines;
+            contents.headings =
+                read.headings.into_iter().map(|heading| (heading.line, heading.title)).collect();
             contents.record =
                 frame.record.map(|record| read_record(name, record)).transpose()?.flatten();
         }
@@ -116,6 +128,8 @@ impl Contents {
                     .map(|fact| digest(&fact)),
             );
         }
+        let titles = self.headings.iter().map(|(_, title)| digest(title));
+        record.entry(NO_PULL).or_default().extend(titles);
         for digests in record.values_mut() {
             digests.sort();
             digests.dedup();
@@ -124,7 +138,7 @@ impl Contents {
     }
 }
 
-/// Where a record keeps the notes that name no PR.
+/// Where a record keeps the headings, and the notes that name no PR.
 pub const NO_PULL: u64 = 0;
 
 fn read_record(name: &str, text: &str) -> Result<Option<Record>> {

@@ -98,6 +98,13 @@ impl Target<'_> {
                 return Ok(Outcome::Refused(edits, (!is_local).then(|| old.clone())));
             }
         }
+        if self.branch.base_moved(&layout.draft)? {
+            (self.request.warn)(&format!(
+                "{base} has changed the draft since the PR's branch left it. Its edits are kept, but \
+                 if GitHub shows a conflict, run `git merge -X ours {base}` on the branch",
+                base = self.base
+            ));
+        }
         let mut files = self.map_files.clone();
         files.extend(
             [(&layout.draft, draft.markdown), (&layout.json, draft.json)]

@@ -8,6 +8,7 @@ use crate::github::Client;
 use crate::github::rest::Write;
 use crate::model::{Notes, Release, Repo};
 use crate::render::{Options, fit};
+use crate::text::digest;
 
 pub struct Request<'a> {
     pub repo: &'a Repo,
@@ -45,10 +46,17 @@ pub fn plan(
     );
     let old =
         existing.and_then(|release| release.body.as_deref()).unwrap_or_default().replace('\r', "");
-    let frame = Frame::of(&old);
-    let fitted =
-        fit::render(notes, options, fit::RELEASE_CHARS, frame.around("", "").chars().count())?;
-    let body = frame.around(&fitted.markdown, "");
+    // A body has no history to recover from, so all that relnote did not write stays.
+    let frame = Frame::marked(&old).unwrap_or(Frame { above: &old, ..Frame::default() });
+    let seal = |generated: &str| format!("{} ", digest(generated));
+    ensure!(
+        frame.record.is_none_or(|record| record.trim() == seal(frame.generated).trim()),
+        "the generated part of the draft {tag} has been edited, so nothing was published; keep \
+         those edits in maps or above it, then delete that part with its two comments"
+    );
+    let taken = frame.around("", &seal("")).chars().count();
+    let fitted = fit::render(notes, options, fit::RELEASE_CHARS, taken)?;
+    let body = frame.around(&fitted.markdown, &seal(&fitted.markdown));
     let is_current = body.split_whitespace().eq(old.split_whitespace());
 
     // An update that leaves the tag out would clear it.

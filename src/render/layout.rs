@@ -13,6 +13,9 @@ const BY_KIND: &str = "Changes by Kind";
 /// The headings with which the generated part of a draft may start.
 pub const GENERATED_HEADINGS: [&str; 3] = [SECURITY, URGENT, BY_KIND];
 
+/// The headings that no setting changes.
+pub const FIXED_HEADINGS: [&str; 5] = [SECURITY, URGENT, MUST_READ, BY_KIND, UNCATEGORIZED];
+
 pub struct Section<'a> {
     /// The headings that open it, with their levels.
     pub headings: Vec<(usize, String)>,

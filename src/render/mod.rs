@@ -11,7 +11,7 @@ pub mod toc;
 
 use crate::model::{Repo, Taxonomy};
 
-pub use layout::GENERATED_HEADINGS;
+pub use layout::{FIXED_HEADINGS, GENERATED_HEADINGS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum GroupBy {

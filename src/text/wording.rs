@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::verbs;
+use super::{marker, verbs};
 
 #[derive(Clone, Debug)]
 pub struct Wording {
@@ -60,6 +60,12 @@ impl Wording {
         words.dedup();
         words
     }
+}
+
+/// Whether two notes are one, whatever marker of urgency either has.
+pub fn are_twins(a: &str, b: &str) -> bool {
+    let key = |text: &str| Wording::of(marker::strip(text).as_deref().unwrap_or(text)).key();
+    key(a) == key(b)
 }
 
 fn push_words(text: &str, words: &mut Vec<u64>) {

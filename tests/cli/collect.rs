@@ -236,3 +236,30 @@ fn the_token_can_come_from_gh() {
     project.place.put_on_path("bin");
     assert_eq!(project.collected(""), [1]);
 }
+
+#[test]
+fn a_pick_that_was_reverted_or_had_no_note_hides_nothing() {
+    let project = Project::with_notes(&[]);
+    project.git("branch release-1.1");
+    project.merge(1, pull("Fixed a crash."), Style::Squash);
+    project.merge(2, pull("Fixed a leak."), Style::Squash);
+    project.git("checkout -q release-1.1");
+    project.merge(11, titled("Automated cherry pick of #1", ""), Style::Squash);
+    project.merge(12, titled("Revert \"Automated cherry pick of #1\"", "NONE"), Style::Squash);
+    project.merge(13, titled("Automated cherry pick of #2", "NONE"), Style::Squash);
+    project.git("tag v1.1.1");
+    project.git("checkout -q main");
+    let run = project.run("collect v1.1.1.. --format json").ok();
+    assert_eq!(run.says(&["#13 shipped without a note"]).numbers(), [1]);
+}
+
+#[test]
+fn a_doubtful_range_is_pointed_out() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    project.git("tag v1.2.0-rc.0");
+    project.merge(2, pull("Fixed a hang."), Style::Squash);
+    project.git("tag v1.3.0-alpha.0");
+    project.git("tag api/v1.0.0");
+    project.run("collect").ok().says(&["v1.2.0-rc.0 has no final tag"]);
+    project.run("collect --tag-prefix api").refused(&["--tag-prefix api/"]);
+}

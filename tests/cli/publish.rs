@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::repo::Project;
+use crate::support::repo::{Project, Style, pull};
 use crate::support::{Place, assert_has, block};
 
 #[test]
@@ -70,6 +70,15 @@ fn a_draft_release_is_made_once_and_then_updated() {
     let releases = project.github.state().releases.clone();
     assert_eq!(releases.len(), 1);
     assert_has(releases[0]["body"].as_str().unwrap(), &["Our best yet.", "two leaks"]);
+    let edited = releases[0]["body"].as_str().unwrap().replace("two leaks", "three leaks");
+    project.github.state().releases[0]["body"] = edited.into();
+    project.run("publish release").refused(&["has been edited"]);
+    project.github.state().releases[0]["body"] = "## Urgent Upgrade Notes\n\nBack up first.".into();
+    project.run("publish release").ok();
+    assert_has(
+        project.github.state().releases[0]["body"].as_str().unwrap(),
+        &["Back up first.", "two leaks"],
+    );
     project.github.state().releases[0]["draft"] = false.into();
     project.run("publish release").refused(&["already published"]);
 }
@@ -108,4 +117,19 @@ fn unreleased_notes_go_to_a_new_release_only() {
     }
     assert_eq!(place.pipe("render --until 1.0.0 --format json", log).ok().numbers(), [1]);
     assert_eq!(place.pipe("render --since 1.0.0 --format json", log).ok().numbers(), [5]);
+}
+
+#[test]
+fn the_release_chooses_the_range_and_is_spelled_as_the_tags_are() {
+    let project = Project::new();
+    for (number, tag) in [(1, "1.0.0"), (2, "1.0.1"), (3, "1.1.0")] {
+        project.merge(number, pull(&format!("Fixed leak {number}.")), Style::Squash);
+        project.git(&format!("tag {tag}"));
+    }
+    project.merge(4, pull("Fixed leak 4."), Style::Squash);
+    for (flags, tag, note) in [(" --release v1.0.1", "1.0.1", "leak 2"), ("", "1.2.0", "leak 4")] {
+        let out = project.run(&format!("publish release --dry-run{flags}")).ok().out;
+        assert_has(&out, &[&format!("\"tag_name\": \"{tag}\""), note]);
+        assert_eq!(out.matches("Fixed leak").count(), 1);
+    }
 }

@@ -238,3 +238,54 @@ fn only_the_users_fork_is_pushed_to_unasked() {
     team.0.run("publish pr --into ../notes --remote upstream").ok();
     assert_eq!(team.0.github.state().opened[0]["from"], format!("example:{BRANCH}"));
 }
+
+#[test]
+fn small_edits_are_noticed_too() {
+    let team = Team::new();
+    team.publish().ok();
+    let change = |from: &str, to: &str| {
+        team.edit("origin", BRANCH, "release-notes-draft.md", |draft| draft.replacen(from, to, 1))
+    };
+    for (from, to, words) in [
+        ("### Bug or Regression", "### Bug Fixes", "the heading \"Bug Fixes\""),
+        ("\n### Bug", "\n<!-- Check these. -->\n### Bug", "hand-written text"),
+        ("dev-a))", "dev-a), @dev-z)", "the credit of #2"),
+    ] {
+        change(from, to);
+        assert!(!team.publish().refused(&[words]).err.contains("--import"));
+        change(to, from);
+    }
+    // The last goes back to a wording that the map has superseded.
+    for (from, to) in [
+        ("Fixed a leak", "fixed a leak"),
+        ("fixed a leak", "Mended a leak"),
+        ("Mended a leak", "fixed a leak"),
+    ] {
+        change(from, to);
+        team.follow(&team.publish().refused(&["#1: reworded"]));
+        team.publish().ok();
+        assert_has(&team.on_branch("release-notes-draft.md"), &[to]);
+    }
+}
+
+#[test]
+fn bullets_joined_by_hand_stay_joined_and_an_unseen_correction_waits() {
+    let team = Team::new();
+    team.publish().ok();
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        let line = |line: &str| match line {
+            _ if line.contains("a race") => None,
+            _ if line.contains("a leak") => {
+                Some("- Fixed a leak and a race. (#1, @dev-a, #3, @dev-a)\n".to_owned())
+            }
+            _ => Some(line.replace("a hang", "a rare hang") + "\n"),
+        };
+        draft.lines().filter_map(line).collect()
+    });
+    team.0.github.edit(2, block("Fixed a hang by changing the default."));
+    team.follow(&team.publish().refused(&["#1: reworded", "#2: reworded", "#3: reworded"]));
+    team.publish().ok().says(&["pr-2-map.yaml is stale"]);
+    let draft = team.on_branch("release-notes-draft.md");
+    assert_eq!(draft.matches("a race").count(), 1);
+    assert_has(&draft, &["a leak and a race.", "[#1]", "[#3]", "a rare hang"]);
+}

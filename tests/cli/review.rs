@@ -123,3 +123,28 @@ fn a_long_note_is_wrapped_between_words() {
     terminal.answer(&["`--gear-pool`\r\n  `--gear-pool`"], "q");
     terminal.close();
 }
+
+#[test]
+fn an_answer_gives_no_pr_the_text_of_another() {
+    let project = Project::with_notes(&[
+        "fix a leak",
+        "Fix a leak",
+        "Update gearctl to v0.9.0",
+        "Update gearctl to v0.10.0",
+    ]);
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["1 of 2"], "a");
+    terminal.answer(&["2 of 2"], "a");
+    terminal.close();
+    assert_has(&project.run("collect --links plain").ok().out, &["`v0.10.0`. (#4, @dev-a, #3"]);
+    project.github.edit(1, block("Fixed a crash."));
+    project.github.edit(4, block("NONE"));
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["1 of 2", "pull/1 ", "Fixed a crash."], "a");
+    terminal.answer(&["2 of 2", "NONE"], "a");
+    terminal.close();
+    assert_has(
+        &project.run("collect --links plain").ok().out,
+        &["a crash. (#1, @dev-a)", "a leak. (#2, @dev-a)", "v0.9.0 (#3, @dev-a)"],
+    );
+}

@@ -70,7 +70,7 @@ pub fn from_files(args: FromFiles, project: &Project) -> Result<()> {
 
 pub fn from_git(args: FromGit, project: &Project) -> Result<()> {
     args.common.run(project, || {
-        input::from_git(args.range.as_deref(), &args.collecting, &args.common.repo, project)
+        input::from_git(args.range.as_deref(), None, &args.collecting, &args.common.repo, project)
     })
 }
 

@@ -69,7 +69,7 @@ pub fn run(command: Command, project: &Project) -> Result<()> {
 impl Common {
     /// Of a changelog with several releases, only the one that is published counts.
     fn read(&self, project: &Project) -> Result<(Input, Release)> {
-        let mut input = self.source.read(project)?;
+        let mut input = self.source.read(self.release.as_ref(), project)?;
         // An empty pipe is more likely a failed command than a release without notes.
         ensure!(
             !input.notes.entries.is_empty(),

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::{Common, show_request};
@@ -121,6 +121,11 @@ fn refuse(
     destination: &Destination,
     common: &Common,
 ) -> Result<()> {
+    let refusal = format!(
+        "the draft holds edits that publishing would undo, so nothing was published:\n  {}",
+        edits.list().join("\n  ")
+    );
+    ensure!(!edits.changes.is_empty(), "{refusal}");
     let mut path = local_path.to_owned();
     if let Some(draft) = remote_draft {
         path = tempfile::Builder::new().prefix("relnote-").tempdir()?.keep().join("draft.md");
@@ -144,9 +149,7 @@ fn refuse(
         .map(|folder| format!(" --maps {}", folder.display()))
         .collect();
     bail!(
-        "the draft holds edits that publishing would undo, so nothing was published:\n  {}\n\
-         To keep them as maps, run this and publish again:\n  relnote review{sources}{range}{release}{maps} --into {} --import {}",
-        edits.list().join("\n  "),
+        "{refusal}\nTo keep them as maps, run this and publish again:\n  relnote review{sources}{range}{release}{maps} --into {} --import {}",
         destination.into.display(),
         path.display(),
     )

@@ -27,6 +27,8 @@ pub fn run(common: &Common, project: &Project) -> Result<()> {
     let git = git.filter(is_its_checkout);
     let tag_prefix = common.source.collecting.tag_prefix(project);
     let tagged = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(tag_prefix))?;
+    // The tag's own spelling, with or without a `v`.
+    let release = tagged.iter().find(|own| **own == release).cloned().unwrap_or(release);
     let commit =
         notes.range.as_ref().map(|range| range.commit.clone()).or_else(|| git?.find_commit("HEAD"));
     let request = release::Request {

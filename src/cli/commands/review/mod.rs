@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, project: &Project) -> Result<()> {
-    let input = args.source.read(project)?;
+    let input = args.source.read(args.release.as_ref(), project)?;
     let window = args.curating.window();
     window.check(input.releases.clone(), &input.baselines)?;
     let store = Store::new(args.folders(&input, project)?);

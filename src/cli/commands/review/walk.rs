@@ -13,7 +13,7 @@ use crate::cli::output;
 use crate::maps::Maps;
 use crate::maps::edit::Change;
 use crate::model::{Field, Kind, Taxonomy};
-use crate::review::Item;
+use crate::review::{Item, Source};
 use crate::text::blank::Blank;
 use crate::text::count;
 use crate::{files, limits};
@@ -125,11 +125,11 @@ impl Walk<'_> {
     /// Each PR of a merged note gets the answer, or the others would come back as notes of their own.
     fn save(&self, card: &mut Card, change: Change) -> Result<()> {
         let item = &mut card.item;
-        let changes: Vec<(u64, Change)> = item
-            .sources
-            .iter()
-            .map(|(pull, source)| (*pull, Change { source_text: source.clone(), ..change.clone() }))
-            .collect();
+        let for_pull = |source: &Source| {
+            let text = change.text.clone().filter(|_| source.is_twin);
+            (source.pull, Change { text, source_text: source.text.clone(), ..change.clone() })
+        };
+        let changes: Vec<(u64, Change)> = item.sources.iter().map(for_pull).collect();
         self.store.save(changes.iter().map(|(pull, change)| (*pull, change)), self.maps)?;
         if let Some(kinds) = change.kinds {
             item.entry.forget_guess(Field::Kinds);
