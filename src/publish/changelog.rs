@@ -74,7 +74,7 @@ pub fn update(
             let generated =
                 Frame::find(lead).filter(is_kept).map(|frame| title_end + frame.above.len());
             let start = generated.unwrap_or(listed.start);
-            (start..listed.end.max(start), String::new())
+            (start..before_definitions(text, start..listed.end.max(start)), String::new())
         }
         None => {
             let is_rising =

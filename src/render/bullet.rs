@@ -22,11 +22,8 @@ pub fn render(entry: &Entry, options: Options) -> String {
     if options.doc_links {
         for link in &entry.documentation {
             let Some(url) = escape::web_url(&link.url) else { continue };
-            let names = [
-                link.description.trim_matches(['[', ']', ':', ' ']),
-                &link.category,
-                "Documentation",
-            ];
+            let description = link.description.replace(['[', ']'], "");
+            let names = [description.trim_matches([':', ' ']), &link.category, "Documentation"];
             let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
             bullet.extend(["\n- [", &escape::inline(name), "](", &url, ")"]);
         }

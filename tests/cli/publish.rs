@@ -87,8 +87,7 @@ fn a_draft_release_is_made_once_and_then_updated() {
 fn the_text_around_a_replaced_release_s_notes_stays() {
     let place = Place::new();
     let head = "# v1.2.0\n\nBack up first.\n\n## Changelog since v1.1.0\n\n";
-    let tail =
-        "## Dependencies\n\n### Added\n\n- example.com/gear: v1.0.0\n\n## Thanks\n\nTo all.\n";
+    let tail = "[gear]: https://example.com\n\n## Dependencies\n\n### Added\n\n- example.com/gear: v1.0.0\n\n## Thanks\n\nTo all.\n";
     let old = "### Helm chart\n\n- Old. (#1)\n\n### Fixed\n\nMind the gap.\n\n- Older. (#2)\n\n";
     place.write("log.md", [head, old, tail].concat());
     let publish = || {
