@@ -33,6 +33,9 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Changelog> {
         comments_end: text.rfind("-->").unwrap_or(0),
         changelog: Changelog::default(),
     };
+    // Growing the list by doubling would touch twice the memory.
+    let bullets = source.lines.iter().filter(|line| line.content.starts_with(['-', '*'])).count();
+    reader.changelog.notes.entries.reserve(bullets.min(text.len() / 64));
     let mut index = front_matter_end(&source);
     while index < source.lines.len() {
         index = reader.block(index)?;

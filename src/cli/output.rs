@@ -1,15 +1,15 @@
 //! Results go to stdout or a file, and all else to stderr. Users' text stays text in both.
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
-use crate::files;
 use crate::model::{Action, Finding, Notes, Origin, Severity};
 use crate::text::{count, excerpt, printable};
+use crate::{files, json};
 
 pub fn print(text: &str) -> Result<()> {
     if io::stdout().is_terminal() {
@@ -19,11 +19,15 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-/// For text whose control characters are all ours. A closed pipe is no error: its reader has all
-/// that it wanted.
+/// For text whose control characters are all ours.
 pub fn print_styled(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// A closed pipe is no error: its reader has all that it wanted.
+fn written(result: io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),
     }
@@ -34,6 +38,15 @@ pub fn deliver(text: &str, file: Option<&Path>) -> Result<()> {
         Some(file) => files::replace(file, text.as_bytes()),
         None => print(text),
     }
+}
+
+/// Notes JSON is twice the size of its source, so a pipe gets it as it is made.
+pub fn deliver_json(notes: &Notes, file: Option<&Path>) -> Result<()> {
+    if file.is_some() || io::stdout().is_terminal() {
+        return deliver(&json::write(notes)?, file);
+    }
+    let mut stdout = BufWriter::with_capacity(1 << 15, io::stdout().lock());
+    written(json::stream(notes, &mut stdout).and_then(|()| stdout.flush()))
 }
 
 /// Text that neither a terminal nor a GitHub Actions runner will obey.

@@ -2,6 +2,8 @@
 
 pub mod krel;
 
+use std::io;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -86,6 +88,11 @@ impl<'a> Document<'a> {
 
 pub fn write(notes: &Notes) -> Result<String> {
     pretty(&Document::new(notes))
+}
+
+pub fn stream(notes: &Notes, out: &mut impl io::Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, &Document::new(notes))?;
+    out.write_all(b"\n")
 }
 
 pub fn pretty(value: &impl Serialize) -> Result<String> {

@@ -6,7 +6,6 @@ use crate::cli::flags::RepoFlag;
 use crate::cli::project::Project;
 use crate::cli::{input, output};
 use crate::curate::areas;
-use crate::json;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +23,7 @@ pub fn run(args: Args, project: &Project) -> Result<()> {
     let mut notes = input::from_files(&args.paths, &args.repo, project)?.notes;
     areas::infer(&mut notes.entries, &project.config.taxonomy);
     output::findings(&notes.findings, false);
-    output::deliver(&json::write(&notes)?, args.output.as_deref())?;
+    output::deliver_json(&notes, args.output.as_deref())?;
     // The process is about to end, and freeing each note would only delay that.
     std::mem::forget(notes);
     Ok(())
