@@ -10,6 +10,8 @@ use crate::text::{escape, printable};
 const PAGE: &str = include_str!("html/page.html");
 const STYLE: &str = include_str!("html/page.css");
 const SCRIPT: &str = include_str!("html/page.js");
+/// A browser skips the lists that are off the screen, which is cheaper than watching each note.
+const NOTES_IN_A_LIST: usize = 50;
 
 pub fn render(notes: &Notes, title: &str, options: Options) -> String {
     let options = options.at_home_in(&notes.entries);
@@ -30,9 +32,11 @@ pub fn render(notes: &Notes, title: &str, options: Options) -> String {
             (!entry.is_passage())
                 .then(|| layout::sort_key(entry.group.as_deref().unwrap_or(&entry.text)))
         });
-        body.push_str("<ul class=\"notes\">\n");
-        section.entries.iter().for_each(|entry| push_note(&mut body, entry, options));
-        body.push_str("</ul>\n");
+        for list in section.entries.chunks(NOTES_IN_A_LIST) {
+            body.push_str(&format!("<ul class=\"notes\" style=\"--notes: {}\">\n", list.len()));
+            list.iter().for_each(|entry| push_note(&mut body, entry, options));
+            body.push_str("</ul>\n");
+        }
     }
     body.push_str(&"</section>\n".repeat(open_levels.len()));
     let mut modules = String::new();

@@ -12,6 +12,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
 
 const search = /** @type {HTMLInputElement} */ (byId("search"));
+const lists = all(document, ".notes");
 const sections = all(document, "main section");
 /** @type {Note[]} */
 const notes = all(document, ".note").map((element) => ({
@@ -62,6 +63,11 @@ function filter() {
     const count = counts.get(`${choice.facet} ${choice.value}`) ?? 0;
     choice.count.textContent = String(count);
     choice.label.classList.toggle("empty", count === 0);
+  }
+  for (const list of lists) {
+    const count = all(list, ".note:not([hidden])").length;
+    list.hidden = count === 0;
+    list.style.setProperty("--notes", String(count));
   }
   for (const section of sections) section.hidden = !section.querySelector(".note:not([hidden])");
   byId("count").textContent = `${shown} of ${notes.length} notes${urgentHidden ? `; ${urgentHidden} urgent hidden` : ""}`;
