@@ -43,8 +43,10 @@ class Bench:
         subprocess.run(words, env=own | (env or {}), cwd=cwd or self.scratch, capture_output=True, check=True)
         return time.perf_counter() - start
 
-    def best(self, tries: int, *command: object) -> float:
-        return min(self.run(*command) for _ in range(tries))
+    def best(self, tries: int, *commands: list[object]) -> list[float]:
+        """The commands take turns, so that a busy moment slows them all alike."""
+        rounds = [[self.run(*command) for command in commands] for _ in range(tries)]
+        return [min(times) for times in zip(*rounds, strict=True)]
 
     def measure(
         self, *command: object, env: dict[str, str] | None = None, cwd: Path | None = None
@@ -77,14 +79,13 @@ def text(bench: Bench, folder: Path | None) -> Iterator[str]:
     ten.write_text("\n".join(copies))
     body.write_text(describe(0))
 
-    cmark = bench.best(10, "cmark", one)
-    parse, render = (bench.best(10, bench.binary, command, one) for command in ("parse", "render"))
+    cmark, parse, render = bench.best(30, ["cmark", one], [bench.binary, "parse", one], [bench.binary, "render", one])
     _, memory = bench.measure(bench.binary, "render", one)
     yield f"parse of {len(source) / 1e6:.1f} MB: {parse / cmark:.2f} of cmark's time ({parse * 1000:.0f} ms)"
     yield f"render: {render / cmark:.2f} of cmark's time ({render * 1000:.0f} ms), in {memory:.0f} MB"
-    large, large_memory = min(bench.measure(bench.binary, "render", ten) for _ in range(3))
+    large, large_memory = min(bench.measure(bench.binary, "render", ten) for _ in range(5))
     yield f"render of ten times that: {large / render:.1f} times the time, {large_memory / memory:.1f} times the memory"
-    check, git = bench.best(50, bench.binary, "check", body), bench.best(50, "git", "--version")
+    check, git = bench.best(50, [bench.binary, "check", body], ["git", "--version"])
     yield f"check: {check / git:.1f} times the time of git --version ({check * 1000:.1f} ms)"
 
 
