@@ -9,9 +9,17 @@ pub const FILE_BYTES: usize = 64 * MIB;
 pub const SMALL_FILE_BYTES: usize = MIB;
 /// One note, or one line of a changelog. No PR description can be longer.
 pub const NOTE_BYTES: usize = 256 * KIB;
-/// Levels of bullets, or of brackets in YAML.
-pub const NESTING: usize = 64;
+/// Levels of bullets.
+pub const BULLET_NESTING: usize = 64;
+/// Levels of JSON or YAML values. The YAML parser stops at this depth by itself.
+pub const VALUE_NESTING: usize = 128;
 
 pub fn describe(bytes: usize) -> String {
     if bytes >= MIB { format!("{} MiB", bytes / MIB) } else { format!("{} KiB", bytes / KIB) }
+}
+
+pub fn too_deep(file: &str, line: usize) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{file}:{line}: brackets or values are nested more than {VALUE_NESTING} deep; flatten them"
+    )
 }

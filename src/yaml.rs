@@ -35,7 +35,7 @@ pub fn is_separator(line: &str) -> bool {
 /// The parser's time grows with the square of the depth of brackets.
 fn check_nesting(file: &str, text: &str) -> Result<()> {
     // Prose in a value may leave brackets open, so the bound here is loose.
-    let most = limits::NESTING * 16;
+    let most = limits::VALUE_NESTING * 8;
     let mut depth = 0usize;
     for (index, line) in text.lines().enumerate() {
         for byte in line.bytes() {
@@ -45,10 +45,7 @@ fn check_nesting(file: &str, text: &str) -> Result<()> {
                 _ => {}
             }
             if depth > most {
-                bail!(
-                    "{file}:{}: brackets are nested more than {most} deep; flatten them",
-                    index + 1
-                );
+                return Err(limits::too_deep(file, index + 1));
             }
         }
     }
@@ -59,6 +56,9 @@ fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> anyhow::Error {
     let line = error.location().map_or(1, |location| location.line());
     let message = error.to_string();
     let problem = message.split(" at line ").next().unwrap_or_default();
+    if problem.contains("recursion limit exceeded") {
+        return limits::too_deep(file, line);
+    }
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     let (key, value) = source.trim().split_once(": ").unwrap_or_default();
     let is_syntax = ["found ", "did not find", "not allowed", "could not find"];

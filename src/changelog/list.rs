@@ -110,9 +110,9 @@ pub fn read(source: &Source, first: usize) -> Result<Item> {
         }
         let (file, number) = (source.file, source.lines[next].number);
         ensure!(
-            reader.nested.len() < limits::NESTING,
+            reader.nested.len() < limits::BULLET_NESTING,
             "{file}:{number}: bullets are nested more than {} deep; flatten the list",
-            limits::NESTING,
+            limits::BULLET_NESTING,
         );
         index = reader.take(next);
     }

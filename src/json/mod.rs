@@ -36,6 +36,7 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
         text.trim_start().starts_with('{'),
         "{file}:1: notes JSON is an object, as `relnote parse` or krel writes it"
     );
+    check_nesting(file, text)?;
     let notes = match parse(file, text)? {
         Probe { schema: None, entries: None } => krel::read(file, text)?,
         Probe { schema: Some(SCHEMA), .. } => parse(file, text)?,
@@ -56,6 +57,26 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
         );
     }
     Ok(notes)
+}
+
+/// The parser bounds only the values that it builds, not the unknown ones that it skips.
+fn check_nesting(file: &str, text: &str) -> Result<()> {
+    let (mut depth, mut line, mut is_quoted) = (0usize, 1, false);
+    let mut bytes = text.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\n' => line += 1,
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' if !is_quoted => depth += 1,
+            b']' | b'}' if !is_quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > limits::VALUE_NESTING {
+            return Err(limits::too_deep(file, line));
+        }
+    }
+    Ok(())
 }
 
 pub fn parse<'a, T: Deserialize<'a>>(file: &str, text: &'a str) -> Result<T> {

@@ -66,6 +66,26 @@ fn a_yaml_bomb_is_refused() {
 }
 
 #[test]
+fn values_may_be_nested_128_deep_and_no_deeper() {
+    let place = Place::with_fixtures();
+    let lists = |depth: usize| "[".repeat(depth - 1) + &"]".repeat(depth - 1);
+    let text = format!("\\\"{}", "[".repeat(200));
+    let json = |depth| {
+        format!("{{\"schema\": 1, \"a\": \"{text}\", \"entries\": [],\n\"b\": {}}}", lists(depth))
+    };
+    let map = |depth| format!("pr: 412\nb: {}", lists(depth));
+
+    place.write("a.json", json(128));
+    place.write("maps/a.yaml", map(128));
+    place.run("render a.json --maps maps").ok();
+
+    place.write("a.json", json(129));
+    place.run("parse a.json").refused(&["a.json:2", "more than 128 deep"]);
+    place.write("maps/a.yaml", map(129));
+    place.run("render messy.md --maps maps").refused(&["a.yaml:2", "more than 128 deep"]);
+}
+
+#[test]
 fn a_note_in_a_code_block_is_reported() {
     Place::new()
         .pipe("render", "```\n- Fixed a leak. (#1, @dev-a)\n```\n")
