@@ -12,7 +12,7 @@ use crate::curate::dedupe::{self, Off, Switches};
 use crate::model::{Kind, Repo, Section, Taxonomy};
 use crate::publish::layout::Layout;
 use crate::style::{self, Style};
-use crate::text::closest;
+use crate::text::suggest;
 use crate::{lint, yaml};
 
 pub const FILE_NAME: &str = ".relnote.yaml";
@@ -121,10 +121,7 @@ impl Config {
             let Some(wrong) = used.into_iter().find(|name| !known.contains(name)) else {
                 return Ok(());
             };
-            let hint = closest(wrong, known.iter().copied())
-                .map_or(format!("use one of {}", known.join(", ")), |name| {
-                    format!("did you mean `{name}`?")
-                });
+            let hint = suggest(wrong, &known);
             Err(anyhow!("{name}:{}: there is no {what} `{wrong}`; {hint}", line_of(wrong)))
         };
         let other_rules =

@@ -75,8 +75,7 @@ pub fn waiting(read: Notes, settings: Settings, style: &Style) -> Vec<Item> {
                 .retain(|pull| sources.get(&pull.number).is_some_and(|own| are_twins(own, now)));
         }
         let numbers = || entry.pulls.iter().map(|pull| pull.number);
-        let note_of =
-            |pull: u64| settings.maps.text_of(pull).or(sources.get(&pull).map(String::as_str));
+        let note_of = |pull: u64| settings.maps.note_of(pull, &sources);
         let shown = entry.number().and_then(note_of).unwrap_or_default();
         let source = |pull: u64| Source {
             pull,

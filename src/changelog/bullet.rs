@@ -96,8 +96,7 @@ fn is_marked_breaking(text: &str) -> bool {
 }
 
 fn has_own_verb(text: &str) -> bool {
-    let is_past = |(_, form)| form == verbs::Form::Past;
-    verbs::look_up(verbs::leading_word(text).1).is_some_and(is_past)
+    verbs::opens_in_past(text)
         || mentions(text, &["remov", "deprecat", "drop", "delet", "no longer"])
 }
 
@@ -168,5 +167,5 @@ pub fn is_furniture(text: &str) -> bool {
     let is_anchor =
         link.is_some_and(|(_, to)| to.starts_with('#') && to.find(')') == Some(to.len() - 1));
     let is_handle = |word: &str| word.trim_start_matches(['[', '`']).starts_with('@');
-    is_anchor || text.split_whitespace().all(is_handle) || text == "_Nothing has changed._"
+    is_anchor || text.split_whitespace().all(is_handle) || text == super::NO_MODULES
 }

@@ -15,6 +15,9 @@ pub use reader::read;
 
 use crate::model::{Notes, Release};
 
+/// What krel writes in place of an empty list of modules.
+pub const NO_MODULES: &str = "_Nothing has changed._";
+
 #[derive(Debug, Default)]
 pub struct Changelog {
     pub notes: Notes,

@@ -12,7 +12,7 @@ use crate::style;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
-use crate::text::{closest, find_any_case, lines, splice};
+use crate::text::{find_any_case, lines, splice, suggest};
 
 pub fn report(pull: &PullData, settings: &Settings) -> Report {
     let description = Description::read(&pull.body);
@@ -218,15 +218,13 @@ impl Checker<'_> {
 
     fn check_kinds(&mut self, entry: &mut Entry) {
         let taxonomy = self.settings.taxonomy;
-        let known = || taxonomy.kinds().map(Kind::as_str);
-        let all = || format!("one of {}", known().collect::<Vec<_>>().join(", "));
+        let known: Vec<&str> = taxonomy.kinds().map(Kind::as_str).collect();
         for kind in entry.kinds.iter().filter(|kind| !taxonomy.knows(kind)).take(8) {
             let command = format!("/kind {}", kind.as_str());
             let span = find_any_case(&self.description.visible, &command)
                 .next()
                 .map(|at| at..at + command.len());
-            let hint = closest(kind.as_str(), known())
-                .map_or_else(|| format!("use {}", all()), |name| format!("did you mean `{name}`?"));
+            let hint = suggest(kind.as_str(), &known);
             self.add(
                 &rules::UNKNOWN_KIND,
                 span.unwrap_or(self.place()),
@@ -240,7 +238,7 @@ impl Checker<'_> {
                     "it reads like `/kind {}`, so add that line or its label",
                     kind.as_str()
                 ),
-                None => format!("add a `/kind` line or label, {}", all()),
+                None => format!("add a `/kind` line or label, one of {}", known.join(", ")),
             };
             self.add(&rules::MISSING_KIND, self.place(), format!("the PR has no kind; {hint}"));
             if let Some(kind) = guess {

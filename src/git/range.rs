@@ -92,12 +92,12 @@ pub fn choose_range(
             .as_ref()
             .is_none_or(|line| line.version().line() <= tag.release.version().line())
     });
-    let target = match wanted.or(released.map(|tag| &tag.release)) {
+    let known = wanted.or(released.map(|tag| &tag.release));
+    let target = match known {
         Some(release) => Some(release.version().core()),
         None => upcoming(git, &all, &tags(&["--merged", &end])?, branch_line, &branch, &end),
     };
-    let release = wanted.or(released.map(|tag| &tag.release)).cloned();
-    let release = release.or_else(|| spelled_like(all.last(), target?));
+    let release = known.cloned().or_else(|| spelled_like(all.last(), target?));
     let to = released.filter(|tag| tag.is_final()).map_or(to, |tag| &tag.name).to_owned();
     let chosen = Chosen { from: None, to, release, why: "as given", overlaps: None };
     if !from.is_empty() {

@@ -5,6 +5,7 @@ pub mod edit;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -169,6 +170,11 @@ impl Maps {
     /// The text that a PR's maps give it, if they give one.
     pub fn text_of(&self, pull: u64) -> Option<&str> {
         self.of(pull).iter().rev().find_map(|map| map.note.text.as_deref())
+    }
+
+    /// That text, or else the PR's own note from `sources`.
+    pub fn note_of<'a>(&'a self, pull: u64, sources: &'a HashMap<u64, String>) -> Option<&'a str> {
+        self.text_of(pull).or(sources.get(&pull).map(String::as_str))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Map> {

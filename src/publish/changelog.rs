@@ -97,7 +97,7 @@ pub fn update(
     let lost_prose = prose
         .filter(|at| span.contains(at))
         .filter_map(|at| Some(text[at..].lines().next()?.trim().to_owned()))
-        .filter(|line| line != "_Nothing has changed._")
+        .filter(|line| line != changelog::NO_MODULES)
         .collect();
     let replaced = read.notes.entries.into_iter().filter(|entry| {
         entry

@@ -205,7 +205,7 @@ impl Finder<'_> {
     /// The further PRs of a bullet that are in it because they say the same as its first.
     fn twins(&self, entry: &Entry) -> impl Iterator<Item = u64> {
         let Present { maps, sources, .. } = self.present;
-        let note_of = |pull: u64| maps.text_of(pull).or(sources.get(&pull).map(String::as_str));
+        let note_of = |pull: u64| maps.note_of(pull, sources);
         let lead = entry.number().and_then(note_of);
         let further = entry.pulls.iter().skip(1).map(|pull| pull.number);
         further.filter(move |&pull| note_of(pull).zip(lead).is_some_and(|(a, b)| are_twins(a, b)))

@@ -83,6 +83,14 @@ pub fn closest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<
         .map(|(_, name)| name)
 }
 
+/// The way out of a name that is not among the `known` ones.
+pub fn suggest(wrong: &str, known: &[&str]) -> String {
+    match closest(wrong, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("use one of {}", known.join(", ")),
+    }
+}
+
 /// `1 note`, `2 notes`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

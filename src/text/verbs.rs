@@ -75,6 +75,10 @@ pub fn look_up(word: &str) -> Option<(&'static Verb, Form)> {
     FORMS.get(std::str::from_utf8(lower).ok()?).copied()
 }
 
+pub fn opens_in_past(text: &str) -> bool {
+    look_up(leading_word(text).1).is_some_and(|(_, form)| form == Form::Past)
+}
+
 /// The verb that undoes what this one does.
 pub fn opposite(verb: &Verb) -> Option<&'static str> {
     const PAIRS: [[&str; 2]; 4] =

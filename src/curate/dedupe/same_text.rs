@@ -4,7 +4,7 @@ use super::pool::Pool;
 use super::same_pr;
 use crate::model::Entry;
 use crate::style::RuleDoc;
-use crate::text::verbs::{self, Form};
+use crate::text::verbs;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "same-text",
@@ -66,8 +66,7 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
 /// Of two spellings, the whole one wins, then an editor's, then the better written.
 pub fn rank(entry: &Entry) -> impl Ord + use<> {
     let text = &entry.text;
-    let is_past =
-        verbs::look_up(verbs::leading_word(text).1).is_some_and(|(_, form)| form == Form::Past);
+    let is_past = verbs::opens_in_past(text);
     let care =
         [is_past, text.contains('`'), text.ends_with('.'), text.starts_with(char::is_uppercase)];
     let is_final = entry.release.as_ref().is_some_and(|release| !release.version().is_prerelease());

@@ -115,3 +115,7 @@ fn show_request(write: Option<&Write>) -> Result<()> {
     let Some(write) = write else { return Ok(()) };
     output::print(&format!("{} {}\n{}", write.method, write.path, json::pretty(&write.body)?))
 }
+
+fn show_url(url: Option<String>) -> Result<()> {
+    url.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+}

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::{Common, show_request};
+use super::{Common, show_request, show_url};
 use crate::cli::project::{self, Project};
 use crate::cli::{environment, output, pipeline, progress};
 use crate::git::Git;
@@ -85,7 +85,7 @@ pub fn run(destination: &Destination, common: &Common, project: &Project) -> Res
             target.remote
         ));
     }
-    target.carry_out(plan)?.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+    show_url(target.carry_out(plan)?)
 }
 
 /// The maps for these notes that are kept outside the checkout's folder, and so must be copied in.

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Common, show_request};
+use super::{Common, show_request, show_url};
 use crate::cli::project::Project;
 use crate::cli::{environment, output, progress};
 use crate::git::{Git, Location};
@@ -50,5 +50,5 @@ pub fn run(common: &Common, project: &Project) -> Result<()> {
         (Some(write), Some(client)) if !common.dry_run => Some(client.write(write)?),
         (write, _) => return show_request(write.as_ref()),
     };
-    url.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+    show_url(url)
 }
