@@ -189,9 +189,10 @@ fn fixed(text: &str, remarks: &[Remark]) -> Option<String> {
 
 /// No fix is inside a code span or a link, but one beside it can change how it is read.
 fn disturbs_code(text: &str, remarks: &[Remark]) -> bool {
-    let Some(fixed) = fixed(text, remarks).filter(|_| text.contains(['`', '['])) else {
+    if !text.contains(['`', '[']) {
         return false;
-    };
+    }
+    let Some(fixed) = fixed(text, remarks) else { return false };
     let mut after = spans::literals(&fixed).into_iter();
     !spans::literals(text).iter().all(|literal| after.any(|other| other == *literal))
 }

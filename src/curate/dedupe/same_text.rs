@@ -1,3 +1,5 @@
+use std::cell::OnceCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
@@ -18,7 +20,8 @@ pub const DOC: RuleDoc = RuleDoc {
 pub fn apply(pool: &mut Pool) {
     let mut first_with: HashMap<u64, usize> =
         HashMap::with_capacity_and_hasher(pool.slots.len(), Default::default());
-    let all: HashSet<u64> = pool.slots.iter().flat_map(|slot| slot.keys.iter().copied()).collect();
+    // Few runs need it, and a merge only moves keys, so it is the same whenever it is made.
+    let all_keys: OnceCell<HashSet<u64>> = OnceCell::new();
     for index in 0..pool.slots.len() {
         for at in 0..pool.slots[index].keys.len() {
             let Some(&key) = pool.slots[index].keys.get(at) else { break };
@@ -30,10 +33,12 @@ pub fn apply(pool: &mut Pool) {
                 continue;
             };
             let earlier = pool.follow(earlier);
+            let keys = || pool.slots.iter().flat_map(|slot| slot.keys.iter().copied()).collect();
             let is_redone = |a: &Entry, b: &Entry| {
                 a.release != b.release
                     && a.number() != b.number()
-                    && super::opposite_key(b).is_some_and(|opposite| all.contains(&opposite))
+                    && super::opposite_key(b)
+                        .is_some_and(|key| all_keys.get_or_init(keys).contains(&key))
             };
             if earlier != index
                 && pool.is_live(index)
