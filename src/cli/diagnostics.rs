@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
 
-use crate::check::Diagnostic;
+use crate::jobs::check::Diagnostic;
 use crate::model::Severity;
 use crate::text::lines::LineIndex;
 use crate::text::printable;
@@ -86,5 +86,5 @@ pub fn snippet(text: &str, found: &Diagnostic, place: &Located, colour: bool) ->
 
 /// JSON that is safe in an Actions log too.
 pub fn json(value: &impl Serialize) -> anyhow::Result<String> {
-    Ok(crate::json::pretty(value)?.replace("##[", "#\\u0023["))
+    Ok(crate::formats::json::pretty(value)?.replace("##[", "#\\u0023["))
 }

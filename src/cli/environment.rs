@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::github::{Client, Endpoint, Environment, Report};
+use crate::outside::github::{Client, Endpoint, Environment, Report};
 
 /// A variable that is set and not empty.
 pub fn variable(name: &str) -> Option<String> {

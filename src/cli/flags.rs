@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use regex::Regex;
 
-use crate::collect::NoteFrom;
 use crate::curate::{Filter, Window, areas};
+use crate::jobs::collect::NoteFrom;
 use crate::model::{Kind, Release, Repo, Sig, Taxonomy};
 use crate::render::{GroupBy, Links, Options};
 use crate::text::strip_prefix_any_case;

@@ -7,9 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
+use crate::formats::json;
 use crate::model::{Action, Finding, Notes, Origin, Severity};
+use crate::outside::files;
 use crate::text::{count, excerpt, printable};
-use crate::{files, json};
 
 pub fn print(text: &str) -> Result<()> {
     if io::stdout().is_terminal() {

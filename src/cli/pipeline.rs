@@ -6,9 +6,9 @@ use super::flags::{Curating, Shaping};
 use super::input::Input;
 use super::output;
 use super::project::Project;
-use crate::collect::{NO_PULL_RULE, NOT_SELECTED_RULE};
 use crate::curate::{self, Settings, Window};
-use crate::maps::Maps;
+use crate::formats::maps::Maps;
+use crate::jobs::collect::{NO_PULL_RULE, NOT_SELECTED_RULE};
 use crate::model::Notes;
 use crate::text::count;
 

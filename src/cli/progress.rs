@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
-use crate::github::Progress;
+use crate::outside::github::Progress;
 
 /// The bar is drawn only while something is being fetched.
 pub fn reporter() -> impl Fn(Progress) {

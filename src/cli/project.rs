@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::config::{self, Config};
-use crate::maps::{self, Maps};
-use crate::{files, limits};
+use crate::formats::maps::{self, Maps};
+use crate::model::limits;
+use crate::outside::files;
+use crate::settings::{self, Config};
 
 /// Where maps are kept unless a flag or a setting says otherwise.
 const DEFAULT_MAPS: &str = ".relnote/maps";
@@ -21,7 +22,7 @@ pub struct Project {
 pub fn root() -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let is_root =
-        |folder: &Path| folder.join(config::FILE_NAME).exists() || folder.join(".git").exists();
+        |folder: &Path| folder.join(settings::FILE_NAME).exists() || folder.join(".git").exists();
     let depth = here.ancestors().position(is_root).unwrap_or(0);
     std::iter::repeat_n("..", depth).collect()
 }
@@ -32,7 +33,7 @@ impl Project {
         let file = match settings {
             Some(path) => Some(files::read(path, limits::SMALL_FILE_BYTES)?),
             None => {
-                files::read_if_present(&root.join(config::FILE_NAME), limits::SMALL_FILE_BYTES)?
+                files::read_if_present(&root.join(settings::FILE_NAME), limits::SMALL_FILE_BYTES)?
             }
         };
         let config = file.map(|file| Config::read(&file.name, &file.text)).transpose()?;

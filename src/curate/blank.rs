@@ -1,7 +1,7 @@
 //! Drops the entries that have nothing to publish.
 
 use super::ledger::Ledger;
-use crate::description::NONE_LABEL;
+use crate::formats::description::NONE_LABEL;
 use crate::model::{Entry, Kind, Severity};
 use crate::text::blank::Blank;
 

@@ -7,6 +7,7 @@ pub mod dedupe;
 mod filter;
 mod ledger;
 mod overrides;
+pub mod style;
 mod window;
 
 pub use filter::Filter;
@@ -14,11 +15,11 @@ pub use ledger::Tally;
 pub use overrides::sources;
 pub use window::Window;
 
-use crate::maps::Maps;
+use crate::formats::maps::Maps;
 use crate::model::{Action, Entry, Notes, Taxonomy};
-use crate::style::{self, Style};
 use crate::text::marker;
 use ledger::Ledger;
+use style::Style;
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use foldhash::{HashMap, HashSet};
 
 use super::ledger::Ledger;
-use crate::maps::{Map, Maps};
+use crate::formats::maps::{Map, Maps};
 use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity, Taxonomy};
 use crate::text::marker::{self, Urgency};
 use crate::text::{closest, escape, excerpt};

@@ -3,6 +3,7 @@
 mod entry;
 mod label;
 mod ledger;
+pub mod limits;
 mod pull;
 mod taxonomy;
 mod version;

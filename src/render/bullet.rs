@@ -1,7 +1,7 @@
 //! One entry as the markdown of one bullet.
 
 use super::{Links, Options, containment};
-use crate::changelog::{Definitions, attribution};
+use crate::formats::changelog::{Definitions, attribution};
 use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
 use crate::text::{escape, printable, splice};

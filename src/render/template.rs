@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
-use crate::json::Document;
+use crate::formats::json::Document;
 use crate::model::Notes;
 
 /// Instructions that a template may run, for each entry and decision and once more for itself.

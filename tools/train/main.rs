@@ -60,7 +60,7 @@ fn main() -> Result<()> {
         bytes.len()
     );
     std::fs::write(source.join("curate/classify/kinds.bin"), bytes)?;
-    std::fs::write(source.join("style/vocabulary.txt"), vocabulary::learn(&notes))?;
+    std::fs::write(source.join("curate/style/vocabulary.txt"), vocabulary::learn(&notes))?;
     Ok(())
 }
 

@@ -3,7 +3,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::cli::{output, project};
-use crate::{config, files};
+use crate::outside::files;
+use crate::settings;
 
 const SETTINGS: &str = include_str!("../templates/relnote.yaml");
 const PULL_REQUEST_TEMPLATE: &str = include_str!("../templates/pull_request_template.md");
@@ -29,7 +30,7 @@ pub fn run(args: Args, settings: Option<&Path>) -> Result<()> {
             && action.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./@".contains(&b))
     };
     ensure!(action.is_none_or(is_plain), "--action is written OWNER/NAME@REF");
-    write_new(settings.unwrap_or(&root.join(config::FILE_NAME)), SETTINGS)?;
+    write_new(settings.unwrap_or(&root.join(settings::FILE_NAME)), SETTINGS)?;
     if !args.github {
         return Ok(());
     }

@@ -7,10 +7,13 @@ use crate::cli::diagnostics::{self, Located};
 use crate::cli::flags::{ReportFormat, Reporting};
 use crate::cli::project::Project;
 use crate::cli::{Status, actions, input, output};
-use crate::lint::{Format, Linter};
+use crate::formats::json;
+use crate::formats::maps;
+use crate::jobs::lint::{Format, Linter};
 use crate::model::Severity;
+use crate::model::limits;
+use crate::outside::files;
 use crate::text::count;
-use crate::{files, json, limits, maps};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,12 +9,14 @@ use crate::cli::flags::{Collecting, RepoFlag, Shaping};
 use crate::cli::input::{self, Input};
 use crate::cli::project::{self, Project};
 use crate::cli::{output, pipeline};
+use crate::formats::draft::frame::Frame;
+use crate::formats::draft::{self, Draft};
+use crate::formats::json;
 use crate::model::Notes;
-use crate::publish::draft::{self, Draft};
-use crate::publish::frame::Frame;
+use crate::model::limits;
+use crate::outside::files;
 use crate::render::{Links, Options, fit, html, markdown, template};
 use crate::text::count;
-use crate::{files, json, limits};
 
 #[derive(Args)]
 pub struct FromFiles {

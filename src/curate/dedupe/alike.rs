@@ -1,8 +1,8 @@
 use foldhash::HashMap;
 
 use super::pool::Pool;
+use crate::curate::style::RuleDoc;
 use crate::model::Severity;
-use crate::style::RuleDoc;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "alike",

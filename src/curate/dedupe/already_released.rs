@@ -1,7 +1,7 @@
 use super::Switches;
 use crate::curate::ledger::Ledger;
+use crate::curate::style::RuleDoc;
 use crate::model::Entry;
-use crate::style::RuleDoc;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "already-released",

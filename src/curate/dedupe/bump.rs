@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::pool::Pool;
 use super::same_text;
+use crate::curate::style::RuleDoc;
 use crate::model::{Action, Entry, Severity, Version};
-use crate::style::RuleDoc;
 use crate::text::{splice, verbs};
 
 pub const DOC: RuleDoc = RuleDoc {

@@ -1,9 +1,9 @@
 use foldhash::HashMap;
 
 use super::pool::Pool;
-use crate::description::relations;
+use crate::curate::style::RuleDoc;
+use crate::formats::description::relations;
 use crate::model::{Entry, Severity};
-use crate::style::RuleDoc;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "cherry-pick",

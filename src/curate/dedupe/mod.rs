@@ -12,8 +12,8 @@ mod same_text;
 use std::collections::BTreeMap;
 
 use super::ledger::Ledger;
+use crate::curate::style::RuleDoc;
 use crate::model::Entry;
-use crate::style::RuleDoc;
 use crate::text::wording::Wording;
 use crate::text::{splice, stable_hash, verbs};
 use pool::Pool;

@@ -2,9 +2,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Switches;
 use crate::curate::ledger::Ledger;
-use crate::description::relations;
+use crate::curate::style::RuleDoc;
+use crate::formats::description::relations;
 use crate::model::{Entry, Revert, Severity};
-use crate::style::RuleDoc;
 use crate::text::blank::Blank;
 use crate::text::wording::Wording;
 use crate::text::{mentions, strip_prefix_any_case};

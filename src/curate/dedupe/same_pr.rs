@@ -1,7 +1,7 @@
 use super::pool::{Pool, Slot};
 use super::same_text;
+use crate::curate::style::RuleDoc;
 use crate::model::{Entry, Release};
-use crate::style::RuleDoc;
 
 pub const DOC: RuleDoc = RuleDoc {
     name: "same-pr",

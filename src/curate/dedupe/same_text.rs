@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
 use super::same_pr;
+use crate::curate::style::RuleDoc;
 use crate::model::Entry;
-use crate::style::RuleDoc;
 use crate::text::verbs;
 
 pub const DOC: RuleDoc = RuleDoc {

@@ -4,10 +4,10 @@ mod subject;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::check::{self, Report, Settings, Verdict};
 use crate::cli::flags::{RepoFlag, ReportFormat, Reporting};
 use crate::cli::project::Project;
 use crate::cli::{Status, actions, diagnostics, output};
+use crate::jobs::check::{self, Report, Settings, Verdict};
 use crate::model::Severity;
 use report::View;
 use subject::Subject;

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::subject::Subject;
-use crate::check::{Report, Verdict};
 use crate::cli::diagnostics::{self, Located};
 use crate::cli::output;
+use crate::jobs::check::{Report, Verdict};
 use crate::model::{Entry, Field, Taxonomy};
 use crate::render::{Links, Options, bullet};
 use crate::text::{count, escape, lines};

@@ -10,11 +10,13 @@ use super::Args;
 use crate::cli::environment::{self, variable};
 use crate::cli::project::Project;
 use crate::cli::{input, output, progress};
-use crate::git::{Git, Location};
-use crate::github::PullData;
-use crate::github::rest::PullRequest;
+use crate::formats::json;
+use crate::model::limits;
 use crate::model::{GITHUB_HOST, Pull, Repo};
-use crate::{files, json, limits};
+use crate::outside::files;
+use crate::outside::git::{Git, Location};
+use crate::outside::github::PullData;
+use crate::outside::github::rest::PullRequest;
 
 #[derive(Default)]
 pub struct Subject {

@@ -5,10 +5,11 @@ use anyhow::Result;
 use super::Common;
 use crate::cli::output;
 use crate::cli::project::Project;
+use crate::jobs::publish::changelog;
 use crate::model::Entry;
-use crate::publish::changelog;
+use crate::model::limits;
+use crate::outside::files;
 use crate::text::excerpt;
-use crate::{files, limits};
 
 pub fn run(path: &Path, common: &Common, project: &Project) -> Result<()> {
     let old = files::read_if_present(path, limits::FILE_BYTES)?.unwrap_or_default();

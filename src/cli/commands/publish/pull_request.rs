@@ -6,15 +6,17 @@ use clap::Args;
 use super::{Common, show_request, show_url};
 use crate::cli::project::{self, Project};
 use crate::cli::{environment, output, pipeline, progress};
-use crate::git::Git;
+use crate::curate;
+use crate::formats::draft::Draft;
+use crate::formats::draft::edits::Edits;
+use crate::jobs::publish::Files;
+use crate::jobs::publish::pull_request::{ChangedFile, Outcome};
+use crate::jobs::publish::target::{Request, Target};
+use crate::model::limits;
 use crate::model::{Entry, Notes, Repo};
-use crate::publish::Files;
-use crate::publish::draft::Draft;
-use crate::publish::edits::Edits;
-use crate::publish::pull_request::{ChangedFile, Outcome};
-use crate::publish::target::{Request, Target};
+use crate::outside::files;
+use crate::outside::git::Git;
 use crate::text::count;
-use crate::{curate, files, limits};
 
 #[derive(Args)]
 pub struct Destination {

@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use super::{Common, show_request, show_url};
 use crate::cli::project::Project;
 use crate::cli::{environment, output, progress};
-use crate::git::{Git, Location};
-use crate::publish::release;
+use crate::jobs::publish::release;
+use crate::outside::git::{Git, Location};
 
 pub fn run(common: &Common, project: &Project) -> Result<()> {
     let (notes, release) = common.curated(project)?;

@@ -11,14 +11,17 @@ use crate::cli::input::Input;
 use crate::cli::project::Project;
 use crate::cli::{output, pipeline};
 use crate::curate::{self, Settings};
-use crate::git::Git;
+use crate::formats::draft::Draft;
+use crate::formats::draft::edits::{self, Present};
+use crate::formats::draft::frame::Frame;
+use crate::formats::json;
+use crate::jobs::review;
+use crate::model::limits;
 use crate::model::{Notes, Release};
-use crate::publish::draft::Draft;
-use crate::publish::edits::{self, Present};
-use crate::publish::frame::Frame;
+use crate::outside::files;
+use crate::outside::git::Git;
 use crate::render::Options;
 use crate::text::count;
-use crate::{files, json, limits, review};
 use store::Store;
 
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use console::style;
 use similar::{ChangeTag, TextDiff};
 
+use crate::jobs::review::Item;
 use crate::model::{Field, Pull, Taxonomy};
-use crate::review::Item;
 use crate::text::{excerpt, printable};
 
 pub const KEYS: &str =

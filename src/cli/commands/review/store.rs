@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cli::project::{self, Project};
-use crate::maps::edit::{self, Change};
-use crate::maps::{self, Maps};
-use crate::{files, limits};
+use crate::formats::maps::edit::{self, Change};
+use crate::formats::maps::{self, Maps};
+use crate::model::limits;
+use crate::outside::files;
 
 pub struct Store {
     /// Never empty. They need not exist yet.

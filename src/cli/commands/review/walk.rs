@@ -10,13 +10,14 @@ use super::screen;
 use super::store::Store;
 use crate::cli::environment::variable;
 use crate::cli::output;
-use crate::maps::Maps;
-use crate::maps::edit::Change;
+use crate::formats::maps::Maps;
+use crate::formats::maps::edit::Change;
+use crate::jobs::review::{Item, Source};
+use crate::model::limits;
 use crate::model::{Field, Kind, Taxonomy};
-use crate::review::{Item, Source};
+use crate::outside::files;
 use crate::text::blank::Blank;
 use crate::text::count;
-use crate::{files, limits};
 
 /// An item, and what this run has done to it.
 struct Card {

@@ -1,0 +1,254 @@
+//! Finds where a bullet ends and how its sub-bullets nest. Real changelogs break CommonMark's
+//! rules for both, so attributions decide where indentation cannot.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+
+use super::attribution::{self, Attribution, Strength};
+use super::source::{Line, Source};
+use crate::model::limits;
+use crate::text::lines::{self, Fence};
+
+#[derive(Debug)]
+pub struct Item {
+    /// Its lines, those of its sub-bullets included.
+    pub lines: Range<usize>,
+    /// The offset of its text, after the marker.
+    pub start: usize,
+    indent: usize,
+    /// The indentation of its continuation lines.
+    pub column: usize,
+    pub attributions: Vec<Attribution>,
+    pub children: Vec<Item>,
+}
+
+impl Item {
+    fn open(source: &Source, index: usize, is_top: bool) -> Self {
+        let line = source.lines[index];
+        let marker = line.item().map_or(0, |text| line.content.len() - text.len());
+        // krel indents later urgent bullets by one, and their continuations as if it had not.
+        let indent = if is_top && line.indent == 1 { 0 } else { line.indent };
+        Self {
+            lines: index..index + 1,
+            start: line.start + marker,
+            indent,
+            column: indent + marker.min(4),
+            attributions: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+
+    /// A paragraph that ends in an attribution, though its bullet was cut away.
+    pub fn of_paragraph(source: &Source, lines: Range<usize>, found: Attribution) -> Self {
+        Self {
+            attributions: vec![found],
+            lines: lines.clone(),
+            ..Self::open(source, lines.start, true)
+        }
+    }
+
+    fn note_attribution(&mut self, source: &Source, index: usize) -> bool {
+        let floor = self.children.last().map_or(self.start, |_| source.lines[index].start);
+        let Some(found) = source.attribution(floor, index) else { return false };
+        while self.attributions.pop_if(|earlier| earlier.span.end > found.span.start).is_some() {}
+        let finishes = found.strength > Strength::Bare;
+        self.attributions.push(found);
+        finishes
+    }
+
+    pub fn strength(&self) -> Option<Strength> {
+        let own = self.attributions.iter().map(|found| found.strength).max();
+        self.children.iter().map(Item::strength).fold(own, Ord::max)
+    }
+
+    /// Drops the weak attributions that turn out to be references, and looks for misplaced ones.
+    fn settle(&mut self, source: &Source, strongest: Option<Strength>) {
+        let own = self.attributions.iter().map(|found| found.strength).max();
+        self.attributions.retain(|found| Some(found.strength) == own);
+        if own == Some(Strength::Bare) {
+            let keep = usize::from(strongest == own);
+            self.attributions.drain(..self.attributions.len() - keep);
+        }
+        if self.attributions.is_empty() {
+            let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
+            let text = &source.text[self.start..source.lines[own_end - 1].end().max(self.start)];
+            let ends_in_child = self.children.last().is_some_and(|last| last.strength().is_some());
+            let found = attribution::within(text, &source.definitions)
+                .or_else(|| attribution::opening(text, &source.definitions))
+                .filter(|_| !ends_in_child);
+            self.attributions.extend(found.map(|found| Attribution {
+                span: self.start + found.span.start..self.start + found.span.end,
+                ..found
+            }));
+        }
+        for child in &mut self.children {
+            child.settle(source, strongest);
+        }
+    }
+
+    /// How many of it and its descendants have an attribution.
+    pub fn credited(&self) -> usize {
+        usize::from(!self.attributions.is_empty())
+            + self.children.iter().map(Item::credited).sum::<usize>()
+    }
+}
+
+/// Reads the bullet that starts at line `first`.
+pub fn read(source: &Source, first: usize) -> Result<Item> {
+    let mut reader = Reader {
+        source,
+        top: Item::open(source, first, true),
+        nested: Vec::new(),
+        finished: false,
+        absorb_until: 0,
+    };
+    let mut index = reader.take(first);
+    while let Some(next) = (index..source.lines.len()).find(|&i| !source.lines[i].is_blank()) {
+        if !reader.admit(next, next > index) {
+            break;
+        }
+        let (file, number) = (source.file, source.lines[next].number);
+        ensure!(
+            reader.nested.len() < limits::BULLET_NESTING,
+            "{file}:{number}: bullets are nested more than {} deep; flatten the list",
+            limits::BULLET_NESTING,
+        );
+        index = reader.take(next);
+    }
+    reader.close_until(|_| false);
+    let mut item = reader.top;
+    item.settle(source, item.strength());
+    Ok(item)
+}
+
+struct Reader<'a> {
+    source: &'a Source<'a>,
+    top: Item,
+    /// The open sub-bullets, outermost first.
+    nested: Vec<Item>,
+    /// The last line ended in an attribution.
+    finished: bool,
+    /// Unindented lines up to this one belong to the bullet, since its attribution ends them.
+    absorb_until: usize,
+}
+
+impl Reader<'_> {
+    fn innermost(&mut self) -> &mut Item {
+        self.nested.last_mut().unwrap_or(&mut self.top)
+    }
+
+    fn close_until(&mut self, holds: impl Fn(&Item) -> bool) {
+        while let Some(item) = self.nested.pop_if(|item| !holds(item)) {
+            self.innermost().children.push(item);
+        }
+    }
+
+    /// Gives a line, or the code block that it opens, to the innermost item. Returns the next line.
+    fn take(&mut self, index: usize) -> usize {
+        let source = self.source;
+        let line = source.lines[index];
+        let fence = Fence::open(line.item().unwrap_or(line.content));
+        let last =
+            fence.and_then(|(fence, _)| source.fence_end(fence, index, true)).unwrap_or(index);
+        self.finished = self.innermost().note_attribution(source, last);
+        for item in self.nested.iter_mut().chain([&mut self.top]) {
+            item.lines.end = last + 1;
+        }
+        last + 1
+    }
+
+    /// Whether a line belongs to the bullet. If so, its item becomes the innermost.
+    fn admit(&mut self, index: usize, after_blank: bool) -> bool {
+        let line = self.source.lines[index];
+        let is_inside = line.indent >= self.top.indent + 2;
+        let is_structure = line.heading().is_some()
+            || lines::is_rule(line.content)
+            || lines::link_definition(line.content).is_some()
+            || line.content.starts_with("<!--");
+        if !is_inside && (is_structure || line.item().is_some() && !self.is_stray_child(line)) {
+            return false;
+        }
+        if line.item().is_some() {
+            let is_far_in = line.indent >= self.innermost().column + 6;
+            if self.finished && after_blank && is_far_in && !self.source.has_author(index) {
+                return false;
+            }
+            self.close_until(|item| line.indent >= item.indent + 2);
+            self.nested.push(Item::open(self.source, index, false));
+            return true;
+        }
+        if self.finished && !self.continues_finished(line, index, after_blank) {
+            return false;
+        }
+        if after_blank && is_inside {
+            self.close_until(|item| line.indent >= item.indent + 2);
+        } else if after_blank && index > self.absorb_until {
+            let Some(end) = self.attribution_ahead(index) else { return false };
+            self.absorb_until = end;
+        }
+        true
+    }
+
+    fn is_credited(&self) -> bool {
+        let has_author = |item: &Item| {
+            item.attributions.last().is_some_and(|found| found.strength == Strength::WithAuthor)
+        };
+        self.nested.iter().chain([&self.top]).any(has_author)
+    }
+
+    /// Old tools left a note's own list unindented, but its other marker gives it away.
+    fn is_stray_child(&self, line: Line) -> bool {
+        let first = self.source.lines[self.top.lines.start];
+        let has_other_marker = line.content.bytes().next() != first.content.bytes().next()
+            && !first.content.starts_with(|c: char| c.is_ascii_digit());
+        has_other_marker && first.content.ends_with(':') && !self.finished && !self.is_credited()
+    }
+
+    /// After an attribution, only a stacked one or a plain continuation is still the note's.
+    fn continues_finished(&mut self, line: Line, index: usize, after_blank: bool) -> bool {
+        let is_only_attribution =
+            self.source.attribution(line.start, index).map(|a| a.span.start == line.start);
+        let is_indented = (self.top.indent + 2..self.innermost().column + 4).contains(&line.indent);
+        match is_only_attribution {
+            Some(true) => !after_blank,
+            Some(false) => is_indented,
+            None if Fence::open(line.content).is_some() => is_indented || !after_blank,
+            None => (is_indented || !after_blank) && !looks_like_code(line.content),
+        }
+    }
+
+    /// The line whose attribution ends the unindented paragraphs from `index` on.
+    fn attribution_ahead(&self, mut index: usize) -> Option<usize> {
+        let source = self.source;
+        if self.is_credited() || source.lines[self.top.lines.end - 1].content.ends_with("...") {
+            return None;
+        }
+        while let Some(line) = source.lines.get(index).filter(|line| !line.starts_block()) {
+            if let Some((fence, _)) = Fence::open(line.content) {
+                index = source.fence_end(fence, index, true).unwrap_or(index);
+            }
+            if source.attribution(0, index).is_some_and(|found| found.strength > Strength::Bare) {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+}
+
+fn looks_like_code(line: &str) -> bool {
+    let prose: String = line.split('`').step_by(2).collect();
+    let is_yaml = line.split_once(':').is_some_and(|(key, value)| {
+        key.starts_with(|c: char| c.is_ascii_lowercase())
+            && !key.contains(' ')
+            && !value.starts_with('/')
+            && value.split_whitespace().count() <= 1
+    });
+    is_yaml
+        || prose.ends_with(['{', '}', ';', '('])
+        || ["//", "/*", "#include", "import ", "def ", "func ", "fn ", "return ", "<"]
+            .iter()
+            .any(|start| line.starts_with(start))
+        || [" = ", ":=", "=>", "==", "()"].iter().any(|operator| prose.contains(operator))
+}

@@ -1,0 +1,304 @@
+//! Finds what editors changed in a draft itself, which generating it again would undo.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Contents, Fact, NO_PULL, Record};
+use crate::formats::maps::Maps;
+use crate::formats::maps::edit::Change;
+use crate::model::{Entry, Taxonomy};
+use crate::render::FIXED_HEADINGS;
+use crate::text::blank::Blank;
+use crate::text::wording::are_twins;
+use crate::text::{digest, excerpt, marker};
+
+/// The fact that a map supersedes when it takes over a draft's hiding of a note.
+const HIDDEN: &str = "hidden";
+
+#[derive(Default)]
+pub struct Edits {
+    /// The maps that would keep them.
+    pub changes: BTreeMap<u64, Change>,
+    /// Hand-written text that no map can hold.
+    pub unsavable: Vec<String>,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.unsavable.is_empty()
+    }
+
+    /// A line for each.
+    pub fn list(&self) -> Vec<String> {
+        let describe = |(pull, change): (&u64, &Change)| {
+            let parts = [
+                change
+                    .do_not_publish
+                    .map(|hidden| if hidden { "hidden" } else { "shown" }.to_owned()),
+                (change.kinds.is_some() || change.action_required.is_some())
+                    .then(|| "moved".to_owned()),
+                change.sigs.as_ref().map(|_| "other SIGs".to_owned()),
+                change.text.as_ref().map(|text| format!("reworded to \"{}\"", excerpt(text, 80))),
+            ];
+            format!("#{pull}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        };
+        self.changes.iter().map(describe).chain(self.unsavable.iter().cloned()).collect()
+    }
+}
+
+/// What relnote would make of the PRs now.
+pub struct Present<'a> {
+    pub contents: &'a Contents,
+    /// Each PR's own note.
+    pub sources: &'a HashMap<u64, String>,
+    pub maps: &'a Maps,
+    pub taxonomy: &'a Taxonomy,
+}
+
+pub fn find(draft: &Contents, present: &Present) -> Edits {
+    let finder = Finder {
+        draft,
+        present,
+        ours: present.contents.facts(present.taxonomy),
+        shown: by_pull(&present.contents.stored),
+        stored: by_pull(&draft.stored),
+    };
+    let mut edits = Edits::default();
+    // The markdown is what gets published, so where both were edited it comes last and wins.
+    for entry in draft
+        .stored
+        .iter()
+        .chain(&draft.listed)
+        .filter(|entry| !entry.do_not_publish && Blank::of(&entry.text).is_none())
+    {
+        finder.compare(entry, &mut edits);
+    }
+    for pull in finder.hidden() {
+        let change = edits.changes.entry(pull).or_default();
+        change.do_not_publish = Some(true);
+        change.supersedes.push(HIDDEN.to_owned());
+    }
+    for (pull, change) in &mut edits.changes {
+        change.source_text = finder.last_seen(*pull);
+    }
+    let prose =
+        draft.prose_lines.iter().map(|line| format!("line {line}: hand-written text; {MOVE_IT}"));
+    edits.unsavable.extend(prose.chain(finder.new_headings()));
+    edits
+}
+
+const MOVE_IT: &str = "no map can hold it, so move it above the generated part";
+
+fn by_pull(entries: &[Entry]) -> HashMap<u64, &Entry> {
+    entries
+        .iter()
+        .flat_map(|entry| entry.pulls.iter().map(move |pull| (pull.number, entry)))
+        .collect()
+}
+
+struct Finder<'a> {
+    draft: &'a Contents,
+    present: &'a Present<'a>,
+    ours: Record,
+    shown: HashMap<u64, &'a Entry>,
+    stored: HashMap<u64, &'a Entry>,
+}
+
+fn holds(record: &Record, pull: u64, fact: &str) -> bool {
+    record.get(&pull).is_some_and(|digests| digests.binary_search(&digest(fact)).is_ok())
+}
+
+impl Finder<'_> {
+    fn is_superseded(&self, pull: u64, fact: &str) -> bool {
+        self.present.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))
+    }
+
+    /// Whether a fact was generated, then or now, or a map has taken it over.
+    fn is_accounted_for(&self, entry: &Entry, fact: Fact, stated: &str) -> bool {
+        let pull = entry.number().unwrap_or(NO_PULL);
+        let record = self.draft.record.as_ref();
+        // If relnote would write just what it wrote last time, no map has taken a new wording over.
+        let is_new_wording = fact == Fact::Text
+            && record.is_some_and(|record| record.get(&pull) == self.ours.get(&pull));
+        holds(&self.ours, pull, stated)
+            || (self.is_superseded(pull, stated) && !is_new_wording)
+            || record.map_or_else(
+                || self.may_be_krels(entry, fact, &digest(stated)),
+                |record| holds(record, pull, stated),
+            )
+    }
+
+    /// The PR's own note as the draft's editor saw it, unless a map already says that.
+    fn last_seen(&self, pull: u64) -> Option<String> {
+        let (maps, now) = (self.present.maps, self.present.sources.get(&pull)?);
+        if maps.of(pull).iter().any(|map| map.review.source_text.is_some()) {
+            return None;
+        }
+        let then = self.stored.get(&pull).map(|entry| &entry.text).filter(|then| {
+            self.draft.record.as_ref().is_some_and(|record| holds(record, pull, then))
+                && !holds(&self.ours, pull, then)
+                && !are_twins(then, now)
+                && maps.text_of(pull).is_none()
+        });
+        Some(then.unwrap_or(now).clone())
+    }
+
+    fn new_headings(&self) -> impl Iterator<Item = String> {
+        let is_new = |(_, title): &&(usize, String)| {
+            let is_section =
+                self.present.taxonomy.sections.iter().any(|section| section.title == *title);
+            let is_known = |record| holds(record, NO_PULL, title);
+            !is_section
+                && !FIXED_HEADINGS.contains(&title.as_str())
+                && !is_known(&self.ours)
+                && !self.draft.record.as_ref().is_none_or(is_known)
+        };
+        self.draft.headings.iter().filter(is_new).map(|(line, title)| {
+            format!("line {line}: no map can hold the heading \"{title}\"; undo it, or set it under `sections` in the settings")
+        })
+    }
+
+    /// With no record to go by, whatever krel could have made of the PR and its maps is no edit.
+    fn may_be_krels(&self, entry: &Entry, fact: Fact, wanted: &str) -> bool {
+        let Some(pull) = entry.number() else { return false };
+        let maps = self.present.maps.of(pull);
+        let ours = self.shown.get(&pull);
+        match fact {
+            Fact::Text => {
+                let in_maps =
+                    maps.iter().flat_map(|map| [&map.note.text, &map.review.source_text]).flatten();
+                in_maps.chain(self.present.sources.get(&pull)).any(|text| digest(text) == wanted)
+            }
+            // krel capitalises every note.
+            Fact::Initial => true,
+            Fact::Credit => self.joined_by_hand(entry).next().is_none(),
+            Fact::Section if entry.action_required => {
+                ours.is_none()
+                    || maps.iter().any(|map| map.note.action_required.is_some())
+                    || marker::Urgency::of(&entry.text) != marker::Urgency::Unstated
+            }
+            Fact::Section => {
+                let section = self.present.taxonomy.section_of(&entry.kinds);
+                let fits = |ours: &&Entry| {
+                    ours.kinds
+                        .chunks(1)
+                        .any(|kind| self.present.taxonomy.section_of(kind) == section)
+                };
+                ours.is_none_or(fits) || maps.iter().any(|map| map.note.kinds.is_some())
+            }
+            Fact::Sigs => {
+                ours.is_none_or(|ours| ours.pulls.len() > 1)
+                    || maps.iter().any(|map| map.note.sigs.is_some())
+            }
+        }
+    }
+
+    /// The further PRs of a bullet that relnote would give bullets of their own.
+    fn joined_by_hand(&self, entry: &Entry) -> impl Iterator<Item = u64> {
+        let lead_of = |pull: u64| self.shown.get(&pull).and_then(|ours| ours.number());
+        let lead = entry.number().and_then(lead_of);
+        let further = entry.pulls.iter().skip(1).map(|pull| pull.number);
+        further.filter(move |&pull| lead_of(pull).is_some_and(|own| Some(own) != lead))
+    }
+
+    /// The further PRs of a bullet that are in it because they say the same as its first.
+    fn twins(&self, entry: &Entry) -> impl Iterator<Item = u64> {
+        let Present { maps, sources, .. } = self.present;
+        let note_of = |pull: u64| maps.note_of(pull, sources);
+        let lead = entry.number().and_then(note_of);
+        let further = entry.pulls.iter().skip(1).map(|pull| pull.number);
+        further.filter(move |&pull| note_of(pull).zip(lead).is_some_and(|(a, b)| are_twins(a, b)))
+    }
+
+    fn compare(&self, entry: &Entry, edits: &mut Edits) {
+        let pull = entry.number().unwrap_or(NO_PULL);
+        let was_generated = self.draft.record.as_ref().map(|record| record.contains_key(&pull));
+        for fact in Fact::ALL {
+            let stated = fact.of(entry, self.present.taxonomy);
+            let Some(stated) = stated.filter(|stated| !self.is_accounted_for(entry, fact, stated))
+            else {
+                continue;
+            };
+            let place = entry
+                .origin
+                .as_ref()
+                .map_or(entry.name(), |origin| format!("line {}", origin.line));
+            if !self.present.sources.contains_key(&pull) {
+                if fact == Fact::Text {
+                    edits.unsavable.push(format!(
+                        "{place}: \"{}\" is from no PR of these notes; {MOVE_IT}",
+                        excerpt(&entry.text, 60)
+                    ));
+                }
+                continue;
+            }
+            // PRs stay in one bullet by having one text.
+            let others: Vec<u64> = match fact {
+                Fact::Text | Fact::Initial => self.twins(entry).collect(),
+                Fact::Credit => self.joined_by_hand(entry).collect(),
+                Fact::Section | Fact::Sigs => Vec::new(),
+            };
+            if fact == Fact::Credit && others.is_empty() {
+                // A bullet that was added or brought back has no credit on record.
+                edits.unsavable.extend((was_generated == Some(true)).then(|| format!(
+                    "{place}: the credit of #{pull} was changed; undo it, or set `author` in its map"
+                )));
+                continue;
+            }
+            for other in others {
+                edits.changes.entry(other).or_default().text = Some(entry.text.clone());
+            }
+            let change = edits.changes.entry(pull).or_default();
+            change.supersedes.push(stated);
+            match fact {
+                Fact::Text | Fact::Initial | Fact::Credit => change.text = Some(entry.text.clone()),
+                Fact::Sigs => change.sigs = Some(entry.sigs.clone()),
+                Fact::Section if entry.action_required => change.action_required = Some(true),
+                Fact::Section => {
+                    change.kinds = Some(entry.kinds.clone());
+                    let is_demoted = was_generated.is_some()
+                        && self.shown.get(&pull).is_some_and(|ours| ours.action_required);
+                    change.action_required = is_demoted.then_some(false);
+                }
+            }
+            let is_hidden =
+                self.present.maps.of(pull).iter().any(|map| map.note.do_not_publish == Some(true));
+            if was_generated == Some(false) && is_hidden {
+                change.do_not_publish = Some(false);
+            }
+        }
+    }
+
+    /// The PRs that would be published, though an editor took them out of the draft.
+    fn hidden(&self) -> BTreeSet<u64> {
+        let Contents { listed, stored, record, .. } = self.draft;
+        let (in_markdown, in_json) = (by_pull(listed), &self.stored);
+        let had_note = |entry: &&Entry| Blank::of(&entry.text).is_none();
+        let generated: HashSet<u64> = match record {
+            Some(record) => record.keys().copied().collect(),
+            None => stored.iter().filter(had_note).filter_map(Entry::number).collect(),
+        };
+        let is_removed = |pull: &u64| {
+            let is_missing =
+                |entries: &HashMap<u64, &Entry>| !entries.is_empty() && !entries.contains_key(pull);
+            // krel's JSON marks a PR whose only note is a map's, though its markdown lists it.
+            let is_marked = in_json.get(pull).is_some_and(|entry| entry.do_not_publish)
+                && (record.is_some() || !in_markdown.contains_key(pull));
+            is_missing(&in_markdown) || is_missing(in_json) || is_marked
+        };
+        // A note that is now merged into another is no longer a bullet to take out.
+        let is_bullet =
+            |pull: &u64| self.shown.get(pull).is_some_and(|entry| entry.number() == Some(*pull));
+        let hidden = generated
+            .into_iter()
+            .filter(is_removed)
+            .filter(is_bullet)
+            .filter(|&pull| !self.is_superseded(pull, HIDDEN));
+        let with_twins = |pull: u64| self.shown[&pull].pulls.iter().map(|pull| pull.number);
+        hidden
+            .flat_map(with_twins)
+            .filter(|pull| !in_markdown.contains_key(pull) || is_removed(pull))
+            .collect()
+    }
+}

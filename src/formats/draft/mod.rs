@@ -1,0 +1,164 @@
+//! A release's draft, as markdown and krel JSON, and the record of what was generated in it.
+
+pub mod edits;
+pub mod frame;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+
+use crate::formats::changelog;
+use crate::formats::json::{self, krel};
+use crate::model::{Entry, Notes, Pull, Sig, Taxonomy};
+use crate::render::{Options, bullet, markdown};
+use crate::text::digest;
+use frame::Frame;
+
+/// The first line of the record in a draft's closing comment.
+const RECORD: &str = "record ";
+const RECORD_VERSION: &str = "1";
+
+/// The two files. Either may be absent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    pub markdown: Option<String>,
+    pub json: Option<String>,
+}
+
+/// For each PR, the digests of its [`Fact`]s.
+pub type Record = BTreeMap<u64, Vec<String>>;
+
+/// Something that a draft says about a PR, and that an editor may change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    Text,
+    /// The text's first letter, whose case the digest of the text ignores.
+    Initial,
+    Section,
+    Sigs,
+    Credit,
+}
+
+impl Fact {
+    pub const ALL: [Self; 5] = [Self::Text, Self::Initial, Self::Section, Self::Sigs, Self::Credit];
+
+    /// `None` where the entry does not say.
+    pub fn of(self, entry: &Entry, taxonomy: &Taxonomy) -> Option<String> {
+        match self {
+            Self::Text => Some(entry.text.clone()),
+            Self::Initial => Some(format!("initial: {}", entry.text.chars().next()?)),
+            Self::Credit => {
+                let credit = |pull: &Pull| format!("#{} {}", pull.number, pull.authors.join(" "));
+                Some(format!("credit: {}", entry.pulls.iter().map(credit).collect::<String>()))
+            }
+            Self::Section if entry.action_required => Some("section: urgent".to_owned()),
+            Self::Section => taxonomy
+                .section_of(&entry.kinds)
+                .map(|_| format!("section: {}", taxonomy.section_title(&entry.kinds))),
+            Self::Sigs => {
+                let mut sigs: Vec<&str> = entry.sigs.iter().map(Sig::as_str).collect();
+                sigs.sort_unstable();
+                Some(format!("sigs: {}", sigs.join(" ")))
+            }
+        }
+    }
+}
+
+/// What a draft holds.
+#[derive(Default)]
+pub struct Contents {
+    /// The generated part of the markdown.
+    pub listed: Vec<Entry>,
+    pub stored: Vec<Entry>,
+    /// The lines of the markdown file, within its generated part, that hold prose or comments.
+    pub prose_lines: Vec<usize>,
+    /// The line and title of each heading there.
+    pub headings: Vec<(usize, String)>,
+    /// Absent from a draft that relnote did not write.
+    pub record: Option<Record>,
+}
+
+impl Draft {
+    /// A draft of the notes, within the hand-written text of `frame`.
+    pub fn generate(notes: &Notes, frame: &Frame, options: Options) -> Result<Self> {
+        let generated = markdown::render(notes, options);
+        let mut draft = Self {
+            markdown: Some(frame.around(&generated, "")),
+            json: Some(krel_json(notes, options)?),
+        };
+        // Recording what reads back, not what was meant, keeps escapes from looking like edits.
+        let record = draft.contents("the draft", options.taxonomy)?.facts(options.taxonomy);
+        let lines: String = record
+            .iter()
+            .map(|(pull, digests)| format!("{pull} {}\n", digests.join(" ")))
+            .collect();
+        let heading =
+            format!("{RECORD}{RECORD_VERSION}, by which relnote tells edits from its own text");
+        draft.markdown = Some(frame.around(&generated, &format!("{heading}\n{lines}")));
+        Ok(draft)
+    }
+
+    pub fn contents(&self, name: &str, taxonomy: &Taxonomy) -> Result<Contents> {
+        let mut contents = Contents::default();
+        if let Some(text) = &self.markdown {
+            let frame = Frame::of(text);
+            // Blank lines in place of the hand-written ones keep the line numbers true.
+            let padded = "\n".repeat(frame.above.lines().count()) + frame.generated;
+            let read = changelog::read(name, &padded, taxonomy)?;
+            contents.listed = read.notes.entries;
+            contents.prose_lines = read.prose_lines;
+            contents.headings =
+                read.headings.into_iter().map(|heading| (heading.line, heading.title)).collect();
+            contents.record =
+                frame.record.map(|record| read_record(name, record)).transpose()?.flatten();
+        }
+        if let Some(text) = &self.json {
+            contents.stored = json::read(name, text)?.entries;
+        }
+        Ok(contents)
+    }
+}
+
+impl Contents {
+    pub fn facts(&self, taxonomy: &Taxonomy) -> Record {
+        let mut record = Record::new();
+        for entry in self.listed.iter().chain(&self.stored) {
+            let digests = record.entry(entry.number().unwrap_or(NO_PULL)).or_default();
+            digests.extend(
+                Fact::ALL
+                    .iter()
+                    .filter_map(|fact| fact.of(entry, taxonomy))
+                    .map(|fact| digest(&fact)),
+            );
+        }
+        let titles = self.headings.iter().map(|(_, title)| digest(title));
+        record.entry(NO_PULL).or_default().extend(titles);
+        for digests in record.values_mut() {
+            digests.sort();
+            digests.dedup();
+        }
+        record
+    }
+}
+
+/// Where a record keeps the headings, and the notes that name no PR.
+pub const NO_PULL: u64 = 0;
+
+fn read_record(name: &str, text: &str) -> Result<Option<Record>> {
+    let Some(rest) = text.trim_start().strip_prefix(RECORD) else { return Ok(None) };
+    ensure!(
+        rest.split(',').next() == Some(RECORD_VERSION),
+        "{name}: a newer relnote wrote this draft; upgrade relnote"
+    );
+    let line = |line: &str| {
+        let mut words = line.split_whitespace();
+        Some((words.next()?.parse().ok()?, words.map(str::to_owned).collect()))
+    };
+    Ok(Some(rest.lines().skip(1).filter_map(line).collect()))
+}
+
+pub fn krel_json(notes: &Notes, options: Options) -> Result<String> {
+    let options =
+        Options { show_release: false, doc_links: false, ..options }.at_home_in(&notes.entries);
+    krel::write(notes, |entry| bullet::render(entry, options))
+}

@@ -1,0 +1,121 @@
+//! Our notes JSON, and krel's.
+
+pub mod krel;
+
+use std::io;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::model::Notes;
+use crate::model::limits;
+
+const SCHEMA: u64 = 1;
+
+/// Whether a text is meant as JSON, even if it is broken.
+pub fn is_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let opens = |open: char, next: &[char]| {
+        text.strip_prefix(open)
+            .map(str::trim_start)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(next))
+    };
+    (text.starts_with('{') && !text.starts_with("{{") && !text.starts_with("{%"))
+        || opens('[', &['{'])
+}
+
+/// Reads either format, told apart by content.
+pub fn read(file: &str, text: &str) -> Result<Notes> {
+    #[derive(Deserialize)]
+    struct Probe {
+        schema: Option<u64>,
+        entries: Option<IgnoredAny>,
+    }
+    ensure!(
+        text.trim_start().starts_with('{'),
+        "{file}:1: notes JSON is an object, as `relnote parse` or krel writes it"
+    );
+    check_nesting(file, text)?;
+    let notes = match parse(file, text)? {
+        Probe { schema: None, entries: None } => krel::read(file, text)?,
+        Probe { schema: Some(SCHEMA), .. } => parse(file, text)?,
+        Probe { schema: None, .. } => {
+            bail!("{file}:1: \"schema\" is missing; add \"schema\": {SCHEMA}")
+        }
+        Probe { schema: Some(other), .. } => {
+            bail!(
+                "{file}:1: this is schema {other}, and this relnote reads schema {SCHEMA}; upgrade relnote"
+            )
+        }
+    };
+    if let Some(long) = notes.entries.iter().find(|entry| entry.text.len() > limits::NOTE_BYTES) {
+        bail!(
+            "{file}: {} is longer than {}; split it",
+            long.name(),
+            limits::describe(limits::NOTE_BYTES)
+        );
+    }
+    Ok(notes)
+}
+
+/// The parser bounds only the values that it builds, not the unknown ones that it skips.
+fn check_nesting(file: &str, text: &str) -> Result<()> {
+    let (mut depth, mut line, mut is_quoted) = (0usize, 1, false);
+    let mut bytes = text.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\n' => line += 1,
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' if !is_quoted => depth += 1,
+            b']' | b'}' if !is_quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > limits::VALUE_NESTING {
+            return Err(limits::too_deep(file, line));
+        }
+    }
+    Ok(())
+}
+
+pub fn parse<'a, T: Deserialize<'a>>(file: &str, text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let problem =
+            crate::text::excerpt(message.split(" at line ").next().unwrap_or_default(), 200);
+        let remedy = if error.is_eof() {
+            "the file is cut short, so make it again"
+        } else {
+            "correct the JSON there"
+        };
+        anyhow!("{file}:{}:{}: {problem}; {remedy}", error.line(), error.column())
+    })
+}
+
+/// Notes as they are stored, and as a template sees them.
+#[derive(Serialize)]
+pub struct Document<'a> {
+    schema: u64,
+    #[serde(flatten)]
+    notes: &'a Notes,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(notes: &'a Notes) -> Self {
+        Self { schema: SCHEMA, notes }
+    }
+}
+
+pub fn write(notes: &Notes) -> Result<String> {
+    pretty(&Document::new(notes))
+}
+
+pub fn stream(notes: &Notes, out: &mut impl io::Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, &Document::new(notes))?;
+    out.write_all(b"\n")
+}
+
+pub fn pretty(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}

@@ -1,0 +1,8 @@
+//! The file formats that relnote reads and writes, a folder each. Nothing here does I/O.
+
+pub mod changelog;
+pub mod description;
+pub mod draft;
+pub mod json;
+pub mod maps;
+pub mod yaml;

@@ -1,0 +1,162 @@
+//! YAML from people: bounded in size, with errors that name the line.
+
+use std::cell::Cell;
+use std::fmt;
+
+use anyhow::{Result, anyhow, bail};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+
+use crate::model::limits;
+use crate::text::closest;
+
+/// Every document of a file. An empty one is `None`.
+pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Option<T>>> {
+    check_nesting(file, text)?;
+    if text.contains('&') && text.contains('*') {
+        let budget = Cell::new(4 * limits::SMALL_FILE_BYTES);
+        let mut documents = serde_yaml::Deserializer::from_str(text);
+        // Any other error is found again below, and reported with its line.
+        let result = documents.try_for_each(|document| Measure(&budget).deserialize(document));
+        if budget.get() == 0 || result.is_err_and(|error| error.to_string().contains("repetition"))
+        {
+            bail!("{file}:1: its aliases expand beyond all measure; write the values out");
+        }
+    }
+    let read =
+        |document| serde::Deserialize::deserialize(document).map_err(|e| explain(file, text, &e));
+    serde_yaml::Deserializer::from_str(text).map(read).collect()
+}
+
+/// Whether a line starts or ends a document.
+pub fn is_separator(line: &str) -> bool {
+    matches!(line.split([' ', '\t']).next(), Some("---" | "..."))
+}
+
+/// The parser's time grows with the square of the depth of brackets.
+fn check_nesting(file: &str, text: &str) -> Result<()> {
+    // Prose in a value may leave brackets open, so the bound here is loose.
+    let most = limits::VALUE_NESTING * 8;
+    let mut depth = 0usize;
+    for (index, line) in text.lines().enumerate() {
+        for byte in line.bytes() {
+            match byte {
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            if depth > most {
+                return Err(limits::too_deep(file, index + 1));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> anyhow::Error {
+    let line = error.location().map_or(1, |location| location.line());
+    let message = error.to_string();
+    let problem = message.split(" at line ").next().unwrap_or_default();
+    if problem.contains("recursion limit exceeded") {
+        return limits::too_deep(file, line);
+    }
+    let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let (key, value) = source.trim().split_once(": ").unwrap_or_default();
+    let is_syntax = ["found ", "did not find", "not allowed", "could not find"];
+    let remedy = if let Some(unknown) = problem.split("unknown field `").nth(1) {
+        let mut names = unknown.split('`').step_by(2);
+        let wrong = names.next().unwrap_or_default();
+        closest(wrong, names)
+            .map_or("remove it".to_owned(), |name| format!("did you mean `{name}`?"))
+    } else if source.trim_start_matches(' ').starts_with('\t') {
+        "indent with spaces, not tabs".to_owned()
+    } else if !is_syntax.iter().any(|cue| problem.contains(cue)) {
+        "correct the value".to_owned()
+    } else if value.is_empty() {
+        "check the indentation and quotes here and on the line before".to_owned()
+    } else {
+        let cause = match value.trim_start().chars().next() {
+            Some('`') => "a value cannot start with a backtick: ",
+            _ => "",
+        };
+        format!("{cause}write `{key}: |-` and put the text on the next line, indented")
+    };
+    anyhow!("{file}:{line}: {problem}; {remedy}")
+}
+
+/// Walks a document with its aliases expanded, spending a budget of bytes and building nothing.
+#[derive(Clone, Copy)]
+struct Measure<'a>(&'a Cell<usize>);
+
+impl Measure<'_> {
+    fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
+        self.0.set(self.0.get().saturating_sub(bytes + 1));
+        if self.0.get() == 0 { Err(E::custom("too large")) } else { Ok(()) }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Measure<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.spend(1)?;
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Measure<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.spend(text.len())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut pairs: A) -> Result<(), A::Error> {
+        while pairs.next_entry_seed(self, self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
+        de::VariantAccess::newtype_variant_seed(tagged.variant_seed(self)?.1, self)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_i128<E>(self, _: i128) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_u128<E>(self, _: u128) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_none<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+}

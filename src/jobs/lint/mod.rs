@@ -1,0 +1,181 @@
+//! The style rules over a whole file of notes, with fixes that change only their own bytes.
+
+mod map;
+pub mod rules;
+
+use anyhow::Result;
+use foldhash::HashMap;
+
+use crate::curate::dedupe;
+use crate::curate::style::{self, Style};
+use crate::formats::changelog;
+use crate::formats::json;
+use crate::jobs::check::{Diagnostic, Levels};
+use crate::model::{Entry, Taxonomy};
+use crate::text::align::Alignment;
+use crate::text::blank::Blank;
+use crate::text::lines::LineIndex;
+use crate::text::spans::Spans;
+use crate::text::splice;
+use crate::text::wording::Wording;
+
+#[derive(Clone, Copy)]
+pub struct Linter<'a> {
+    pub taxonomy: &'a Taxonomy,
+    pub style: &'a Style,
+    pub levels: &'a Levels,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Markdown,
+    Json,
+    Map,
+}
+
+impl Linter<'_> {
+    pub fn lint(self, file: &str, text: &str, format: Format) -> Result<Vec<Diagnostic>> {
+        let mut found = match format {
+            Format::Markdown => self.markdown(file, text)?,
+            Format::Json => self.json(file, text)?,
+            Format::Map => map::lint(self, file, text),
+        };
+        self.levels.apply(&mut found);
+        Ok(found)
+    }
+
+    pub fn fix(self, file: &str, text: &str, format: Format) -> Result<String> {
+        let mut text = text.to_owned();
+        for _ in 0..style::MOST_PASSES {
+            let fixed = with_fixes(&text, &self.lint(file, &text, format)?);
+            if fixed == text {
+                break;
+            }
+            text = fixed;
+        }
+        Ok(text)
+    }
+
+    fn remarks(self, note: &str, urgent: bool, source: &str, from: usize) -> Vec<Diagnostic> {
+        let remarks = if Blank::of(note).is_some() {
+            Vec::new()
+        } else {
+            style::check(note, urgent, self.style)
+        };
+        if remarks.is_empty() {
+            return Vec::new();
+        }
+        let alignment = Alignment::new(note, source, from);
+        remarks.into_iter().map(|remark| Diagnostic::of_remark(remark, &alignment)).collect()
+    }
+
+    fn markdown(self, file: &str, text: &str) -> Result<Vec<Diagnostic>> {
+        let index = LineIndex::new(text);
+        let mut found = mismatched_links(text);
+        let mut first_line: HashMap<_, usize> = HashMap::default();
+        let entries = changelog::read(file, text, self.taxonomy)?.notes.entries;
+        for entry in entries.iter().filter(|entry| !entry.is_passage()) {
+            let line = entry.origin.as_ref().map_or(1, |origin| origin.line);
+            let start = index.start_of(line).unwrap_or(0);
+            // An item under a label, with no PR of its own, need not be a sentence.
+            if entry.group.is_none() || !entry.pulls.is_empty() {
+                found.extend(self.remarks(&entry.text, entry.action_required, text, start));
+            }
+            let key = (
+                entry.release.as_ref().map(|release| release.version()),
+                dedupe::key(entry, &Wording::of(&entry.text)),
+            );
+            let first = *first_line.entry(key).or_insert(line);
+            if first != line {
+                found.push(Diagnostic::new(
+                    &rules::DUPLICATE,
+                    start..start,
+                    format!("this repeats the bullet on line {first}"),
+                ));
+            }
+        }
+        Ok(found)
+    }
+
+    /// A draft's JSON holds each text twice, and is made from the maps, so it is not fixed.
+    fn json(self, file: &str, text: &str) -> Result<Vec<Diagnostic>> {
+        let entries = json::read(file, text)?.entries;
+        let starts = text.match_indices("\"text\":").map(|(at, key)| at + key.len());
+        let is_linted = |(entry, _): &(&Entry, usize)| !entry.do_not_publish && !entry.is_passage();
+        let remarks = entries
+            .iter()
+            .zip(starts)
+            .filter(is_linted)
+            .flat_map(|(entry, at)| self.remarks(&entry.text, entry.action_required, text, at));
+        Ok(remarks.map(|found| Diagnostic { fix: None, ..found }).collect())
+    }
+}
+
+fn with_fixes(text: &str, found: &[Diagnostic]) -> String {
+    let mut fixes: Vec<_> = found
+        .iter()
+        .filter_map(|found| Some((found.span.clone(), found.fix.as_deref()?)))
+        .collect();
+    fixes.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+    splice(text, fixes)
+}
+
+fn mismatched_links(text: &str) -> Vec<Diagnostic> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut found = Vec::new();
+    for (at, _) in text.match_indices("](http") {
+        let label = text[..at].trim_end_matches('`');
+        let start = label.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        let url = text[at + 2..].split([')', ' ', '\n', ']']).next().unwrap_or_default();
+        let target = ["/pull/", "/issues/"]
+            .iter()
+            .find_map(|part| url.split_once(part))
+            .map(|(_, rest)| &rest[..digits(rest)]);
+        let shown = &label[start..];
+        if let Some(target) = target.filter(|target| {
+            label[..start].ends_with('#')
+                && !shown.is_empty()
+                && !target.is_empty()
+                && *target != shown
+        }) {
+            found.push(Diagnostic::new(
+                &rules::LINK_MISMATCH,
+                start - 1..label.len(),
+                format!("the link says #{shown}, but leads to #{target}"),
+            ));
+        }
+    }
+    if !found.is_empty() {
+        let code = Spans::code(text);
+        found.retain(|found| !code.contains(found.span.start));
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
+        let linter = Linter {
+            taxonomy: &Taxonomy::default(),
+            style: &Style::default(),
+            levels: &Levels::default(),
+        };
+        for rule in rules::RULES {
+            let format =
+                if rule.doc.bad.starts_with("pr:") { Format::Map } else { Format::Markdown };
+            let broken = |text| {
+                linter
+                    .lint("file", text, format)
+                    .unwrap()
+                    .iter()
+                    .map(|found| found.rule)
+                    .collect::<Vec<_>>()
+            };
+            assert_eq!(broken(rule.doc.bad), [rule.doc.name]);
+            assert_eq!(broken(rule.doc.good), [""; 0]);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! What each command does, without a terminal.
+
+pub mod check;
+pub mod collect;
+pub mod lint;
+pub mod publish;
+pub mod review;

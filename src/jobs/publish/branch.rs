@@ -1,0 +1,126 @@
+//! The branch of the release-notes PR: what its next commit builds on, and which version of each
+//! file is the newest among the base, the branch and the user's working tree.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+
+use crate::formats::maps::edit;
+use crate::outside::git::Git;
+use crate::outside::git::tree::Blobs;
+
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub struct Branch<'a> {
+    git: &'a Git,
+    pub base: String,
+    /// Where the remote branch stands, if it exists.
+    pub tip: Option<String>,
+    /// The tip while it holds unmerged work, and otherwise the base.
+    pub parent: String,
+    /// Where `parent` left the base.
+    fork_point: String,
+}
+
+impl<'a> Branch<'a> {
+    /// `merged_tip` is the last commit of the branch that GitHub knows to be merged.
+    pub fn new(
+        git: &'a Git,
+        base: String,
+        tip: Option<String>,
+        merged_tip: Option<&str>,
+    ) -> Result<Self> {
+        let mut branch = Self { git, parent: base.clone(), fork_point: base.clone(), base, tip };
+        let Some(tip) = branch.tip.clone().filter(|tip| Some(tip.as_str()) != merged_tip) else {
+            return Ok(branch);
+        };
+        let Some(fork_point) = git.merge_base(&branch.base, &tip) else {
+            bail!(
+                "the PR's branch shares no history with its base; pass another --branch, or run `git fetch --unshallow`"
+            );
+        };
+        // A squash merge leaves the branch's commits out of the base, but not their content.
+        let differing = git.changed_paths(&branch.base, &tip)?;
+        if git.changed_paths(&fork_point, &tip)?.iter().any(|path| differing.contains(path)) {
+            (branch.parent, branch.fork_point) = (tip, fork_point);
+        }
+        Ok(branch)
+    }
+
+    /// Whether the base has changed `path` in a way that the branch has not seen.
+    pub fn base_moved(&self, path: &str) -> Result<bool> {
+        Ok(self.git.blobs(&self.base, path)? != self.git.blobs(&self.fork_point, path)?)
+    }
+
+    /// Whether the base or the branch has, or once had, this version of a file.
+    pub fn has_seen(&self, path: &str, content: &[u8]) -> Result<bool> {
+        Ok(self.git.ever_held(&self.parent, path, content)?
+            || (self.parent != self.base && self.git.ever_held(&self.base, path, content)?))
+    }
+
+    /// The newest version of each file under `folder`, given the user's own.
+    pub fn newest(&self, folder: &str, local: Files) -> Result<Files> {
+        let [base, parent, fork_point] = [&self.base, &self.parent, &self.fork_point]
+            .map(|commit| self.git.blobs(commit, folder));
+        let (base, mut remote, fork_point) = (base?, parent?, fork_point?);
+        let mut conflicts = Vec::new();
+        for path in base
+            .keys()
+            .chain(fork_point.keys())
+            .filter(|path| base.get(*path) != fork_point.get(*path))
+        {
+            match base.get(path) {
+                newer if remote.get(path) == newer => {}
+                _ if remote.get(path) != fork_point.get(path) => conflicts.push(path.clone()),
+                Some(blob) => drop(remote.insert(path.clone(), blob.clone())),
+                None => drop(remote.remove(path)),
+            }
+        }
+        let mut files: Files =
+            remote.keys().cloned().zip(self.git.read_blobs(remote.values())?).collect();
+        let checked_out = self
+            .git
+            .find_commit("HEAD")
+            .map_or(Ok(Blobs::new()), |head| self.git.blobs(&head, folder))?;
+        for (path, content) in local {
+            if files.get(&path) == Some(&content) || self.has_seen(&path, &content)? {
+                continue;
+            }
+            let builds_on_remote =
+                remote.get(&path).is_none_or(|blob| checked_out.get(&path) == Some(blob))
+                    || files.get(&path).is_some_and(|old| edit::builds_on(&content, old));
+            if builds_on_remote || self.is_own_work(&path)? {
+                files.insert(path, content);
+            } else {
+                conflicts.push(path);
+            }
+        }
+        conflicts.dedup();
+        if !conflicts.is_empty() {
+            bail!(
+                "somebody else has changed these maps too, so nothing was published:\n  {}\n\
+                 Take theirs with `git -C {} restore --source {} PATH`, and review or import again.",
+                conflicts.join("\n  "),
+                self.git.root.display(),
+                &self.parent[..12],
+            );
+        }
+        Ok(files)
+    }
+
+    /// Whether the user made the last commit to `path` on the branch.
+    pub fn is_own_work(&self, path: &str) -> Result<bool> {
+        let author = self.git.text(&[
+            "rev-list",
+            "--max-count=1",
+            "--no-commit-header",
+            "--format=<%ae>",
+            &self.parent,
+            "--",
+            path,
+        ])?;
+        Ok(!author.is_empty()
+            && !self.base_moved(path)?
+            && self.git.text(&["var", "GIT_AUTHOR_IDENT"])?.contains(&author))
+    }
+}

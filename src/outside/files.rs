@@ -1,0 +1,173 @@
+//! Reads files however they were saved, and replaces them atomically.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::model::limits;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16 {
+        big_endian: bool,
+        bom: bool,
+    },
+}
+
+impl Encoding {
+    fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xef, 0xbb, 0xbf, ..] => Self::Utf8WithBom,
+            [0xff, 0xfe, ..] => Self::Utf16 { big_endian: false, bom: true },
+            [0xfe, 0xff, ..] => Self::Utf16 { big_endian: true, bom: true },
+            [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => Self::Utf16 { big_endian: false, bom: false },
+            [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => Self::Utf16 { big_endian: true, bom: false },
+            _ => Self::Utf8,
+        }
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithBom => ["\u{feff}", text].concat().into(),
+            Self::Utf16 { big_endian, bom } => {
+                let units = bom.then_some(0xfeff).into_iter().chain(text.encode_utf16());
+                units
+                    .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
+                    .collect()
+            }
+        }
+    }
+}
+
+/// A file's text, with the line ends that it has.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    /// What messages call the file.
+    pub name: String,
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+pub fn read(path: &Path, limit: usize) -> Result<Text> {
+    let name = path.display().to_string();
+    ensure!(!path.is_dir(), "{name} is a folder; name a file in it");
+    let file =
+        File::open(path).map_err(|error| anyhow!("cannot read {name}: {error}; check the path"))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    check_size(&name, usize::try_from(size).unwrap_or(usize::MAX), limit)?;
+    read_from(name, file, size as usize, limit)
+}
+
+pub fn read_if_present(path: &Path, limit: usize) -> Result<Option<Text>> {
+    path.exists().then(|| read(path, limit)).transpose()
+}
+
+pub fn read_from(name: String, source: impl Read, expected: usize, limit: usize) -> Result<Text> {
+    let mut bytes = Vec::with_capacity(expected + 1);
+    source
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    check_size(&name, bytes.len(), limit)?;
+    decode(name, bytes)
+}
+
+fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
+    ensure!(size <= limit, "{name} is over the limit of {}; split it", limits::describe(limit));
+    Ok(())
+}
+
+pub fn decode(name: String, mut bytes: Vec<u8>) -> Result<Text> {
+    let encoding = Encoding::of(&bytes);
+    match encoding {
+        Encoding::Utf8 => {}
+        Encoding::Utf8WithBom => drop(bytes.drain(..3)),
+        Encoding::Utf16 { big_endian, bom } => {
+            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+            let (pairs, odd) = bytes.as_chunks::<2>();
+            let units = pairs.iter().skip(usize::from(bom)).map(|pair| unit(*pair));
+            match char::decode_utf16(units).collect::<Result<String, _>>() {
+                Ok(text) if odd.is_empty() => bytes = text.into(),
+                _ => bail!("{name} starts as UTF-16 but is damaged or binary; save it as UTF-8"),
+            }
+        }
+    }
+    let line_at = |bytes: &[u8], at: usize| memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
+    if let Some(at) = memchr::memchr(0, &bytes) {
+        bail!("{name}:{}: this is binary data, not text; name a text file", line_at(&bytes, at));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(Text { name, text, encoding }),
+        Err(error) => {
+            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+            bail!("{name}:{line}: this is binary, or text that is not UTF-8; save it as UTF-8")
+        }
+    }
+}
+
+/// Writes a whole file or leaves the old one, keeping its permissions and any link to it.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> std::io::Result<()> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            // A device or a pipe cannot be replaced, only written to.
+            return fs::write(path, bytes);
+        }
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+        fs::metadata(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".relnote-")
+            .make_in(folder, |temporary| File::create_new(temporary))?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(|error| anyhow!("cannot write {}: {error}; check its folder", path.display()))
+}
+
+/// As [`replace`], making the file's folder first.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    replace(path, bytes)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+/// The files below a folder, sorted. Hidden files and links to folders are passed over.
+pub fn walk(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        let unreadable =
+            |error| anyhow!("cannot read the folder {}: {error}; check the path", folder.display());
+        for child in fs::read_dir(&folder).map_err(unreadable)? {
+            let child = child.map_err(unreadable)?;
+            if child.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            }
+            if child.file_type().map_err(unreadable)?.is_dir() {
+                folders.push(child.path());
+            } else if has_extension(&child.path(), extensions) {
+                found.push(child.path());
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}

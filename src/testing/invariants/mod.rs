@@ -1,0 +1,168 @@
+//! What must hold for any input at all. The property tests and the fuzzers in `tools/fuzz` both
+//! call these, and each panics where its promise is broken.
+
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod regressions;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use crate::curate::style;
+use crate::curate::style::Style;
+use crate::curate::{self, Settings, Window, dedupe::Switches};
+use crate::formats::changelog;
+use crate::formats::json;
+use crate::formats::maps::{Maps, edit};
+use crate::jobs::check::{self, Exemptions, Levels};
+use crate::jobs::lint::{Format, Linter};
+use crate::model::{Action, Entry, Notes, Pull, Taxonomy};
+use crate::outside::github::PullData;
+use crate::render::{Options, html, markdown};
+use crate::text::blank::Blank;
+use crate::text::spans;
+
+fn curated(notes: Notes) -> Notes {
+    let settings = Settings {
+        taxonomy: &Taxonomy::default(),
+        maps: &Maps::default(),
+        window: &Window::default(),
+        dedupe: Some(&Switches::default()),
+        polish: None,
+    };
+    let (notes, tally) = curate::curate(notes, settings);
+    assert_eq!(tally.read, tally.kept + tally.gone.iter().map(|(_, count)| count).sum::<usize>());
+    notes
+}
+
+/// The ledger balances, curating twice changes nothing, and the result can be written and stored.
+fn curation(read: Notes) {
+    let numbers = |notes: &Notes| {
+        notes
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.pulls)
+            .map(|pull| pull.number)
+            .collect::<Vec<_>>()
+    };
+    let once = curated(read.clone());
+    let mut accounted = numbers(&once);
+    accounted.extend(
+        once.decisions
+            .iter()
+            .filter(|decision| decision.action == Action::Dropped)
+            .filter_map(|decision| decision.pull),
+    );
+    assert!(numbers(&read).iter().all(|number| accounted.contains(number)), "a PR is lost");
+
+    let stored = json::read("stored", &json::write(&once).unwrap()).unwrap();
+    assert_eq!(
+        curated(stored).entries.iter().map(|entry| &entry.text).collect::<Vec<_>>(),
+        once.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>()
+    );
+    let taxonomy = Taxonomy::default();
+    markdown::render(&once, Options::new(&taxonomy));
+    let page = html::render(&once, "Notes", Options::new(&taxonomy));
+    assert_eq!(page.matches("<script").count(), 1);
+}
+
+fn linting(text: &str, format: Format) {
+    let linter = Linter {
+        taxonomy: &Taxonomy::default(),
+        style: &Style::default(),
+        levels: &Levels::default(),
+    };
+    let _ = linter.fix("file", text, format);
+}
+
+pub fn changelog(text: &str) {
+    if let Ok(read) = changelog::read("file", text, &Taxonomy::default()) {
+        curation(read.notes);
+        linting(text, Format::Markdown);
+    }
+}
+
+pub fn json(text: &str) {
+    if let Ok(notes) = json::read("file", text) {
+        curation(notes);
+        linting(text, Format::Json);
+    }
+}
+
+/// A map that can be read still can be after an edit, and settings never panic.
+pub fn yaml(text: &str) {
+    let _ = crate::settings::Config::read("file", text);
+    linting(text, Format::Map);
+    let change = edit::Change { text: Some("`new`: text".into()), ..edit::Change::default() };
+    if let (Ok(()), Ok(edited)) =
+        (Maps::default().add("file", text), edit::apply("file", text, 7, &change))
+    {
+        let mut maps = Maps::default();
+        maps.add("file", &edited).unwrap();
+        assert_eq!(maps.of(7).last().unwrap().note.text, change.text);
+    }
+}
+
+/// Every diagnostic points into the description, and its note cannot break the list around it.
+pub fn description(body: &str) {
+    let settings = check::Settings {
+        taxonomy: &Taxonomy::default(),
+        style: &Style::default(),
+        levels: &Levels::default(),
+        exemptions: &Exemptions::default(),
+        note_from: crate::jobs::collect::NoteFrom::Block,
+    };
+    let title = body.lines().next().unwrap_or_default().to_owned();
+    crate::formats::description::relations::reverts(&title, body, &[]);
+    crate::formats::description::title::read(&title);
+    let report =
+        check::check(&PullData { body: body.to_owned(), title, ..PullData::default() }, &settings);
+    assert!(report.diagnostics.iter().all(|found| body.get(found.span.clone()).is_some()));
+    if let Some(entry) = report.entry {
+        containment(&entry.text);
+    }
+}
+
+/// Between two plain bullets, any text stays one bullet with its own credit, and holds no HTML.
+pub fn containment(text: &str) {
+    if Blank::of(text).is_some() {
+        return;
+    }
+    let entry = |(number, text): (u64, &str)| Entry {
+        text: text.to_owned(),
+        pulls: vec![Pull { number, authors: vec!["dev-a".into()], ..Pull::default() }],
+        ..Entry::default()
+    };
+    let entries = [(900_001, "0 first"), (900_002, text), (900_003, "~ last")].map(entry).into();
+    let taxonomy = Taxonomy::default();
+    let written = markdown::render(&Notes { entries, ..Notes::default() }, Options::new(&taxonomy));
+    let (mut depth, mut bullets) = (0, 0);
+    for event in Parser::new(&written) {
+        match event {
+            Event::Start(Tag::Item) => {
+                bullets += usize::from(depth == 0);
+                depth += 1;
+            }
+            Event::End(TagEnd::Item) => depth -= 1,
+            Event::Start(Tag::Paragraph | Tag::CodeBlock(_)) => {
+                assert!(depth > 0, "text left its bullet:\n{written}")
+            }
+            Event::Html(_) | Event::InlineHtml(_) => panic!("HTML is live:\n{written}"),
+            _ => {}
+        }
+    }
+    assert_eq!(bullets, 3, "{written}");
+}
+
+/// Polishing twice changes nothing, and no code span or link is touched.
+pub fn style(text: &str) {
+    let style = Style::default();
+    let text = crate::text::lines::tidy(text);
+    let (once, _) = style::polish(&text, false, &style);
+    assert_eq!(style::polish(&once, false, &style).0, once);
+    let after = spans::literals(&once);
+    assert!(
+        spans::literals(&text).iter().all(|kept| after.contains(kept)),
+        "{text:?} became {once:?}"
+    );
+}

@@ -1,0 +1,145 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::curated;
+use crate::formats::changelog;
+use crate::model::{Entry, Kind, Notes, Pull, Release, Repo, Sig, Taxonomy};
+use crate::render::{Links, Options, markdown};
+
+fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Few enough texts and numbers that twins, bumps and reverts meet.
+const TEXTS: &[&str] = &[
+    "Fixed a leak in the gear pool.",
+    "fix a leak in the `gear` pool",
+    "Fixed a leak in the gear pool when it is resized twice.",
+    "Updated gearctl to v1.2.0.",
+    "Bump gearctl from v1.2.0 to v1.10.0",
+    "Bump gearctl from v1.1.0 to v1.2.0",
+    "Reverted #3.",
+    "NONE",
+    "ACTION REQUIRED: Pass `--new` for <each gear>.",
+    "Added two fields:\n- size (#77)\n- speed",
+    "Added a setting:\n\n```yaml\n# a comment\n- gears: 2\n```",
+    "Split the pool.\n\nEach half has its own lock.",
+];
+
+const SCRAPS: &[&str] = &[
+    "fix ",
+    "the pod ",
+    "--gear-count ",
+    "`",
+    "```",
+    "\n",
+    "\n\n",
+    "  ",
+    "- ",
+    "1. ",
+    "# ",
+    "<b>",
+    "<!--",
+    "-->",
+    "[",
+    "](",
+    ")",
+    "(#12, @dev-a)",
+    "https://example.com/a_b ",
+    "\"",
+    "é",
+    "---",
+    "> ",
+    "|",
+    "\\",
+    "action required: ",
+    "release-note",
+];
+
+fn entry() -> impl Strategy<Value = Entry> {
+    let kind = select(&["bug", "feature", "api-change"][..]).prop_map(Kind::new);
+    let sig = select(&["api-machinery", "cli", "node"][..]).prop_map(Sig::new);
+    let authors = select(vec![vec![], vec!["dev-a"], vec!["dev-b", "helper[bot]"]]);
+    let release = select(&["v1.1.0", "v1.2.0-rc.1", "v1.2.0"][..]).prop_map(Release::parse);
+    (select(TEXTS), 1..12u64, authors, kind, prop::collection::btree_set(sig, 0..3), release)
+        .prop_map(|(text, number, authors, kind, sigs, release)| Entry {
+            text: text.to_owned(),
+            pulls: vec![Pull {
+                repo: Repo::parse("example/widgets"),
+                number,
+                authors: authors.iter().map(|&login| login.into()).collect(),
+                ..Pull::default()
+            }],
+            sigs: sigs.into_iter().collect(),
+            kinds: vec![kind],
+            action_required: text.starts_with("ACTION"),
+            release,
+            ..Entry::default()
+        })
+}
+
+fn notes() -> impl Strategy<Value = Notes> {
+    prop::collection::vec(entry(), 0..12).prop_map(|entries| Notes { entries, ..Notes::default() })
+}
+
+fn scraps() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(SCRAPS), 0..14).prop_map(|scraps| scraps.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_ledger_balances(notes in notes()) {
+        super::curation(notes);
+    }
+
+    #[test]
+    fn curating_twice_changes_nothing(notes in notes()) {
+        let once = curated(notes);
+        let twice = curated(once.clone());
+        prop_assert_eq!(twice.entries, once.entries);
+        prop_assert_eq!(twice.decisions, once.decisions);
+    }
+
+    #[test]
+    fn rendered_notes_read_back_the_same(notes in notes(), links in select(&[Links::Inline, Links::Plain][..])) {
+        let taxonomy = Taxonomy::default();
+        let notes = curated(notes);
+        let written = markdown::render(&notes, Options { links, ..Options::new(&taxonomy) });
+        let read = changelog::read("file", &written, &taxonomy).unwrap().notes;
+        let facts = |notes: &Notes| {
+            let fact = |entry: &Entry| {
+                let credit: Vec<_> = entry.pulls.iter().map(|pull| (pull.number, &pull.authors)).collect();
+                let section = if entry.action_required { "urgent" } else { taxonomy.section_title(&entry.kinds) };
+                format!("{} {credit:?} {:?} {section}", entry.text.replace("\\(", "("), entry.sigs)
+            };
+            let mut facts: Vec<String> = notes.entries.iter().map(fact).collect();
+            facts.sort();
+            facts
+        };
+        prop_assert_eq!(facts(&read), facts(&notes));
+    }
+
+    #[test]
+    fn no_note_breaks_its_list(text in scraps()) {
+        super::containment(&text);
+    }
+
+    #[test]
+    fn any_text_can_be_read(text in scraps()) {
+        super::changelog(&text);
+        super::description(&format!("```release-note\n{text}"));
+    }
+
+    #[test]
+    fn polish_settles_and_spares_code(text in scraps()) {
+        super::style(&text);
+    }
+}
