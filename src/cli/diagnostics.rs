@@ -3,15 +3,14 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
 
-use crate::jobs::check::Diagnostic;
-use crate::model::Severity;
+use crate::model::{Remark, Rule, Rules, Severity};
 use crate::text::lines::LineIndex;
 use crate::text::printable;
 
-/// A diagnostic with its place in words.
+/// A remark with its line, its column and the level that the settings give it.
 #[derive(Serialize)]
 pub struct Located {
-    pub rule: &'static str,
+    pub rule: Rule,
     pub severity: Severity,
     pub file: String,
     pub line: usize,
@@ -20,11 +19,11 @@ pub struct Located {
     pub fixable: bool,
 }
 
-pub fn locate(file: &str, text: &str, diagnostics: &[Diagnostic]) -> Vec<Located> {
+pub fn locate(file: &str, text: &str, remarks: &[Remark], rules: &Rules) -> Vec<Located> {
     let index = LineIndex::new(text);
-    // Diagnostics come in order, so a long line is counted through only once.
+    // Remarks come in order, so a long line is counted through only once.
     let mut last = (0, 0, 1);
-    let locate = |found: &Diagnostic| {
+    let locate = |found: &Remark| {
         let (line, offset) = (index.line_at(found.span.start), found.span.start);
         let (from, column) =
             if last.0 == line { (last.1, last.2) } else { (index.start_of(line).unwrap_or(0), 1) };
@@ -35,7 +34,7 @@ pub fn locate(file: &str, text: &str, diagnostics: &[Diagnostic]) -> Vec<Located
         );
         Located {
             rule: found.rule,
-            severity: found.severity,
+            severity: rules.severity(found.rule).unwrap_or(Severity::Note),
             file: file.to_owned(),
             line,
             column: last.2,
@@ -43,7 +42,7 @@ pub fn locate(file: &str, text: &str, diagnostics: &[Diagnostic]) -> Vec<Located
             fixable: found.fix.is_some(),
         }
     };
-    diagnostics.iter().map(locate).collect()
+    remarks.iter().map(locate).collect()
 }
 
 impl Located {
@@ -62,7 +61,7 @@ impl Located {
 }
 
 /// The compiler's style: the line, with the place underlined.
-pub fn snippet(text: &str, found: &Diagnostic, place: &Located, colour: bool) -> String {
+pub fn snippet(text: &str, found: &Remark, place: &Located, colour: bool) -> String {
     let start = text[..found.span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
     let end =
         text[found.span.start..].find(['\n', '\r']).map_or(text.len(), |at| found.span.start + at);
@@ -71,10 +70,10 @@ pub fn snippet(text: &str, found: &Diagnostic, place: &Located, colour: bool) ->
         [start..found.span.start, found.span.start..marked_end, marked_end..end]
             .map(|span| printable(&text[span]));
     let line = [&*before, &*marked, &*after].concat();
-    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let level = if place.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let span = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let source = Snippet::source(&line).path(&place.file).line_start(place.line).annotation(span);
-    let title = level.primary_title(&found.message).id(found.rule);
+    let title = level.primary_title(&found.message).id(found.rule.name());
     let group = if line.trim().is_empty() {
         title.element(annotate_snippets::Origin::path(&place.file).line(place.line))
     } else {

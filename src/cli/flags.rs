@@ -1,21 +1,67 @@
 //! The flags that several commands share, so that they agree everywhere.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use regex::Regex;
 
-use crate::curate::{Filter, Window, areas};
-use crate::jobs::collect::NoteFrom;
-use crate::model::{Kind, Release, Repo, Sig, Taxonomy};
+use super::output;
+use crate::curate::{Filter, Window};
+use crate::formats::description::NoteFrom;
+use crate::formats::maps::Maps;
+use crate::jobs::collect::Wanted;
+use crate::jobs::load::{self, Input};
+use crate::jobs::project::Project;
+use crate::jobs::shape::{self, Curation};
+use crate::model::{Kind, Notes, Release, Repo, Sig, Taxonomy};
+use crate::outside::github::CacheUse;
 use crate::render::{GroupBy, Links, Options};
 use crate::text::strip_prefix_any_case;
+
+/// Lets a flag take an enum of the layers below, which know nothing of clap.
+macro_rules! flag_values {
+    ($type:ty: $($variant:ident $name:literal $($help:literal)?),*) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),*]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self { $(Self::$variant => PossibleValue::new($name)$(.help($help))?),* })
+            }
+        }
+    };
+}
+
+flag_values!(GroupBy: Kind "kind", Sig "sig", Area "area", Release "release");
+flag_values!(Links: Inline "inline" "([#1](url), [@a](url))", Plain "plain" "(#1, @a)");
+flag_values!(NoteFrom:
+    Block "block" "The description's `release-note` block",
+    Title "title" "The PR's title",
+    BlockOrTitle "block-or-title" "The block, or the title where there is no block or an empty one"
+);
 
 #[derive(Args)]
 pub struct RepoFlag {
     /// The repository that a bare #123 belongs to; a checkout's remotes give it otherwise
     #[arg(long, value_name = "OWNER/NAME", help_heading = "Settings")]
     pub repo: Option<Repo>,
+}
+
+impl RepoFlag {
+    pub fn apply(&self, project: &mut Project) {
+        project.config.repo = self.repo.clone().or(project.config.repo.take());
+    }
+}
+
+/// The named files, or stdin if there are none.
+pub fn files(paths: &[PathBuf]) -> Result<load::Source> {
+    let has_input = !paths.is_empty() || !std::io::stdin().is_terminal();
+    ensure!(has_input, "name a file or a folder to read, or pipe one in");
+    Ok(load::Source::Files(if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() }))
 }
 
 #[derive(Args)]
@@ -44,6 +90,31 @@ pub struct Collecting {
     pub refresh: bool,
 }
 
+impl Collecting {
+    /// The flags that are also settings override those.
+    pub fn source(
+        &self,
+        range: Option<String>,
+        release: Option<Release>,
+        project: &mut Project,
+    ) -> load::Source {
+        let settings = &mut project.config.collect;
+        settings.note_from = self.note_from.unwrap_or(settings.note_from);
+        self.tag_prefix.iter().for_each(|prefix| settings.tag_prefix.clone_from(prefix));
+        for (flag, setting) in [
+            (&self.changed_paths, &mut settings.paths),
+            (&self.require_label, &mut settings.require_labels),
+        ] {
+            if !flag.is_empty() {
+                setting.clone_from(flag);
+            }
+        }
+        let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
+        let Self { dependencies, offline, .. } = *self;
+        load::Source::Git(Wanted { range, release, dependencies, offline, cache })
+    }
+}
+
 /// Files to read, or else the branch to collect.
 #[derive(Args)]
 pub struct Source {
@@ -57,6 +128,15 @@ pub struct Source {
     pub collecting: Collecting,
     #[command(flatten)]
     pub repo: RepoFlag,
+}
+
+impl Source {
+    /// `release` chooses the range, where none is given.
+    pub fn read(&self, release: Option<&Release>, project: &mut Project) -> Result<Input> {
+        self.repo.apply(project);
+        let git = self.collecting.source(self.range.clone(), release.cloned(), project);
+        load::load(&if self.paths.is_empty() { git } else { files(&self.paths)? }, project)
+    }
 }
 
 #[derive(Args)]
@@ -79,6 +159,10 @@ pub struct Curating {
 impl Curating {
     pub fn window(&self) -> Window {
         Window { since: self.since.clone(), until: self.until.clone() }
+    }
+
+    pub fn curation(&self) -> Curation {
+        Curation { window: self.window(), dedupe: !self.no_dedupe }
     }
 }
 
@@ -108,7 +192,7 @@ pub struct Filtering {
 }
 
 impl Filtering {
-    pub fn filter(&self, taxonomy: &Taxonomy) -> Filter {
+    pub fn filter(&self) -> Filter {
         Filter {
             sigs: self
                 .sig
@@ -116,11 +200,7 @@ impl Filtering {
                 .map(|name| Sig::new(strip_prefix_any_case(name, "SIG ").unwrap_or(name)))
                 .collect(),
             kinds: self.kind.iter().map(|name| Kind::new(name)).collect(),
-            areas: self
-                .area
-                .iter()
-                .flat_map(|name| [name.clone(), areas::canonical(name, taxonomy)])
-                .collect(),
+            areas: self.area.clone(),
             authors: self.author.clone(),
             action_required: self.action_required,
             pattern: self.grep.clone(),
@@ -163,10 +243,20 @@ pub struct Shaping {
 }
 
 impl Shaping {
-    pub fn options<'a>(&self, taxonomy: &'a Taxonomy, home: Option<&'a Repo>) -> Options<'a> {
+    /// Curates and filters, and tells on stderr what that did.
+    pub fn shape(&self, input: Input, maps: &mut Maps, project: &Project) -> Result<Notes> {
+        let curation = self.curating.curation();
+        let mut settings = curation.settings(&input, maps, project)?;
+        settings.polish |= self.polish;
+        let shaped = shape::shape(input, settings, &self.filtering.filter(), project);
+        output::account(&shaped, self.explain);
+        Ok(shaped.notes)
+    }
+
+    pub fn options<'a>(&self, taxonomy: &'a Taxonomy) -> Options<'a> {
         let Layout { group_by, links, toc, doc_links } = self.layout;
         let show_release = self.curating.window().is_set() && group_by != GroupBy::Release;
-        Options { group_by, links, home, toc, doc_links, show_release, ..Options::new(taxonomy) }
+        Options { group_by, links, toc, doc_links, show_release, ..Options::new(taxonomy) }
     }
 }
 

@@ -5,11 +5,8 @@ mod commands;
 mod diagnostics;
 mod environment;
 mod flags;
-mod input;
 mod output;
-mod pipeline;
 mod progress;
-mod project;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,8 +14,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::jobs::project::Project;
 use commands::{check, completions, init, lint, parse, publish, render, review};
-use project::Project;
 
 /// Curates Kubernetes-style release notes, and loses none without a stated reason.
 #[derive(Parser)]
@@ -104,15 +101,15 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<Status> {
-    let project = || Project::load(cli.config.as_deref());
+    let project = || Project::load(cli.config.as_deref(), environment::surroundings());
     match cli.command {
-        Command::Check(args) => return check::run(args, &project()?),
-        Command::Lint(args) => return lint::run(args, &project()?),
-        Command::Parse(args) => parse::run(args, &project()?),
-        Command::Render(args) => render::from_files(args, &project()?),
-        Command::Collect(args) => render::from_git(args, &project()?),
-        Command::Review(args) => review::run(args, &project()?),
-        Command::Publish(command) => publish::run(command, &project()?),
+        Command::Check(args) => return check::run(args, &mut project()?),
+        Command::Lint(args) => return lint::run(args, &mut project()?),
+        Command::Parse(args) => parse::run(args, &mut project()?),
+        Command::Render(args) => render::from_files(args, &mut project()?),
+        Command::Collect(args) => render::from_git(args, &mut project()?),
+        Command::Review(args) => review::run(args, &mut project()?),
+        Command::Publish(command) => publish::run(command, &mut project()?),
         Command::Init(args) => init::run(args, cli.config.as_deref()),
         Command::Completions(args) => completions::run(args),
         Command::Man => completions::man_page(),

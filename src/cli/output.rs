@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use similar::TextDiff;
 
 use crate::formats::json;
-use crate::model::{Action, Finding, Notes, Origin, Severity};
+use crate::jobs::shape::Shaped;
+use crate::model::{Action, Finding, Notes, Origin, PullId, Severity};
 use crate::outside::files;
 use crate::text::{count, excerpt, printable};
 
@@ -77,9 +78,9 @@ pub fn diff(name: &str, old: &str, new: &str) -> String {
     diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
 }
 
-fn subject(origin: Option<&Origin>, pull: Option<u64>) -> String {
+fn subject(origin: Option<&Origin>, pull: Option<&PullId>) -> String {
     let origin = origin.map_or(String::new(), |origin| format!("{origin}: "));
-    pull.map_or(origin.clone(), |pull| format!("{origin}#{pull}: "))
+    pull.map_or(origin.clone(), |pull| format!("{origin}{pull}: "))
 }
 
 /// Shows the warnings, a few of each rule, and with `explain` everything. Returns how many
@@ -91,14 +92,14 @@ pub fn findings(findings: &[Finding], explain: bool) -> usize {
     let mut unshown = 0;
     for finding in findings {
         let is_warning = finding.severity > Severity::Note;
-        let seen = counts.entry(finding.rule.as_str()).or_insert(0);
+        let seen = counts.entry(finding.rule.name()).or_insert(0);
         *seen += usize::from(is_warning);
         if explain || (is_warning && *seen <= MOST_OF_A_RULE) {
-            let level = if is_warning { "warning" } else { "note" };
+            let level = finding.severity.name();
             let _ = writeln!(
                 report,
                 "{level}: {}{} [{}]",
-                subject(finding.origin.as_ref(), finding.pull),
+                subject(finding.origin.as_ref(), finding.pull.as_ref()),
                 finding.message,
                 finding.rule
             );
@@ -119,7 +120,31 @@ pub fn findings(findings: &[Finding], explain: bool) -> usize {
     unshown
 }
 
-pub fn decisions(notes: &Notes) {
+/// Tells what curation did: the warnings and a summary, or with `explain` everything.
+pub fn account(Shaped { notes, summary, hidden }: &Shaped, explain: bool) {
+    if explain {
+        decisions(notes);
+    }
+    let unshown = findings(&notes.findings, explain);
+    let mut summary = summary.clone();
+    if unshown > 0 {
+        summary.push_str(&format!("; {} to look at", count(unshown, "finding")));
+    }
+    if !explain && (unshown > 0 || !notes.decisions.is_empty()) {
+        summary.push_str(" (see --explain)");
+    }
+    say(&summary);
+    if !hidden.is_empty() {
+        let urgent = hidden.iter().filter(|entry| entry.is_urgent()).count();
+        let shown = count(notes.entries.len(), "note");
+        say(&format!(
+            "The filters show {shown} and hide {}, {urgent} of them urgent",
+            hidden.len()
+        ));
+    }
+}
+
+fn decisions(notes: &Notes) {
     let mut report = String::new();
     for decision in &notes.decisions {
         let action = match decision.action {
@@ -129,7 +154,7 @@ pub fn decisions(notes: &Notes) {
         };
         let before = excerpt(&decision.before, 120);
         let before = if before.is_empty() { before } else { format!(": \"{before}\"") };
-        let subject = subject(decision.origin.as_ref(), decision.pull);
+        let subject = subject(decision.origin.as_ref(), decision.pull.as_ref());
         let _ =
             writeln!(report, "{action}: {subject}{} [{}]{before}", decision.reason, decision.rule);
     }

@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
-use crate::outside::github::Progress;
+use crate::outside::Progress;
 
 /// The bar is drawn only while something is being fetched.
 pub fn reporter() -> impl Fn(Progress) {
@@ -18,6 +18,7 @@ pub fn reporter() -> impl Fn(Progress) {
             Progress::Waiting { why, time } => {
                 above_bar(&format!("{why}; trying again in {:.1} s", time.as_secs_f32()))
             }
+            Progress::Info(message) => output::say(message),
             Progress::Warning(message) => above_bar(message),
             Progress::Fetched { done, total, .. } if done == total => *bar = None,
             Progress::Fetched { done, total, noun } => {

@@ -6,55 +6,10 @@ use crate::model::{Entry, Field, Taxonomy, slug};
 use crate::text::{split_prefix, verbs};
 
 /// Words that make a prefix a remark rather than a component.
-const NOT_COMPONENTS: [&str; 47] = [
-    "a",
-    "action",
-    "alpha",
-    "an",
-    "attention",
-    "beta",
-    "breaking",
-    "bug",
-    "bugfix",
-    "caution",
-    "changes",
-    "chore",
-    "cleanup",
-    "deprecation",
-    "deprecations",
-    "docs",
-    "documentation",
-    "example",
-    "experimental",
-    "feat",
-    "feature",
-    "features",
-    "for",
-    "ga",
-    "important",
-    "in",
-    "is",
-    "issue",
-    "issues",
-    "known",
-    "new",
-    "no",
-    "none",
-    "note",
-    "notice",
-    "regression",
-    "release",
-    "releases",
-    "reminder",
-    "security",
-    "see",
-    "stable",
-    "the",
-    "this",
-    "todo",
-    "warning",
-    "wip",
-];
+const NOT_COMPONENTS: &str = "a action alpha an attention beta breaking bug bugfix caution changes \
+    chore cleanup deprecation deprecations docs documentation example experimental feat feature \
+    features for ga important in is issue issues known new no none note notice regression release \
+    releases reminder security see stable the this todo warning wip";
 
 /// A component named later than this is seldom the note's subject.
 const SUBJECT_BYTES: usize = 200;
@@ -92,7 +47,7 @@ pub fn canonical(name: &str, taxonomy: &Taxonomy) -> String {
 
 fn own_area(prefix: &str) -> Option<String> {
     let is_remark =
-        |word: &str| NOT_COMPONENTS.iter().any(|other| other.eq_ignore_ascii_case(word));
+        |word: &str| NOT_COMPONENTS.split(' ').any(|other| other.eq_ignore_ascii_case(word));
     let first = prefix.split(' ').next()?;
     let is_component = first.starts_with(char::is_alphabetic)
         && !first.starts_with("CVE-")

@@ -2,47 +2,41 @@
 
 use super::ledger::Ledger;
 use crate::formats::description::NONE_LABEL;
-use crate::model::{Entry, Kind, Severity};
+use crate::model::{Entry, Kind, Rule};
 use crate::text::blank::Blank;
 
 pub fn drop_unpublished(entries: &mut Vec<Entry>, ledger: &mut Ledger) {
     entries.retain(|entry| {
         let Some(blank) = Blank::of(&entry.text) else {
             if entry.do_not_publish {
-                ledger.dropped(
-                    entry,
-                    "hidden",
-                    "do-not-publish",
-                    "an editor marked it do_not_publish",
-                );
+                ledger.dropped(entry, Rule::DoNotPublish, "an editor marked it do_not_publish");
             }
             return !entry.do_not_publish;
         };
         let is_labelled = entry.pulls.iter().any(|pull| pull.has_label(NONE_LABEL));
         let (rule, reason) = match blank {
-            Blank::None => ("none", "its note is NONE"),
-            Blank::NotApplicable => ("none", "its note is N/A"),
-            Blank::Empty if is_labelled => ("none", "it is labelled release-note-none"),
-            Blank::Empty => ("no-note", "it has no note"),
-            Blank::Placeholder => ("placeholder", "its note is only a placeholder"),
+            Blank::None => (Rule::None, "its note is NONE"),
+            Blank::NotApplicable => (Rule::None, "its note is N/A"),
+            Blank::Empty if is_labelled => (Rule::None, "it is labelled release-note-none"),
+            Blank::Empty => (Rule::NoNote, "it has no note"),
+            Blank::Placeholder => (Rule::Placeholder, "its note is only a placeholder"),
         };
-        ledger.dropped(entry, "without a note", rule, reason);
+        ledger.dropped(entry, rule, reason);
         let remedy = "edit its description, or give it a note in `relnote review`";
         let is_deprecation = entry.kinds.contains(&Kind::new("deprecation"));
         // A changelog's reader has already reported an attribution without text.
         let is_reported = entry.origin.is_some() && entry.text.is_empty();
-        if entry.mapped || entry.do_not_publish || is_reported {
+        if entry.is_mapped() || entry.do_not_publish || is_reported {
             return false;
         }
         if is_deprecation {
             ledger.flag(
                 entry,
-                Severity::Warning,
-                "deprecation-without-note",
+                Rule::DeprecationWithoutNote,
                 format!("it is a deprecation, but {reason}; {remedy}"),
             );
-        } else if rule != "none" {
-            ledger.flag(entry, Severity::Warning, rule, format!("{reason}; {remedy}"));
+        } else if rule != Rule::None {
+            ledger.flag(entry, rule, format!("{reason}; {remedy}"));
         }
         false
     });

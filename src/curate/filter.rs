@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::model::{Entry, Kind, Sig};
+use super::areas;
+use crate::model::{Entry, Kind, Sig, Taxonomy};
 use crate::text::closest;
 
 /// An entry must match each filter that is set, and any one value of it.
@@ -20,22 +21,33 @@ pub struct Filter {
 
 impl Filter {
     /// Keeps the matching entries, and returns the others.
-    pub fn apply(&self, entries: &mut Vec<Entry>) -> Vec<Entry> {
-        entries.extract_if(.., |entry| !self.matches(entry)).collect()
+    pub fn apply(&self, entries: &mut Vec<Entry>, taxonomy: &Taxonomy) -> Vec<Entry> {
+        let areas: Vec<String> = self
+            .areas
+            .iter()
+            .flat_map(|name| [name.clone(), areas::canonical(name, taxonomy)])
+            .collect();
+        entries.extract_if(.., |entry| !self.matches(entry, &areas)).collect()
     }
 
     /// A message for each SIG, kind or area that no entry has, which is most likely a slip.
-    pub fn slips(&self, entries: &[Entry]) -> Vec<String> {
+    pub fn slips(&self, entries: &[Entry], taxonomy: &Taxonomy) -> Vec<String> {
         let sigs = || entries.iter().flat_map(|entry| &entry.sigs).map(Sig::as_str);
         let kinds = || entries.iter().flat_map(|entry| &entry.kinds).map(Kind::as_str);
         let areas = || entries.iter().flat_map(|entry| &entry.areas).map(String::as_str);
         let sigs = self.sigs.iter().map(|sig| slip("SIG", sig.as_str(), sigs().collect()));
         let kinds = self.kinds.iter().map(|kind| slip("kind", kind.as_str(), kinds().collect()));
-        let areas = self.areas.iter().map(|area| slip("area", area, areas().collect()));
+        let areas = self.areas.iter().map(|area| {
+            slip("area", &areas::canonical(area, taxonomy), areas().collect()).and(slip(
+                "area",
+                area,
+                areas().collect(),
+            ))
+        });
         sigs.chain(kinds).chain(areas).flatten().collect()
     }
 
-    fn matches(&self, entry: &Entry) -> bool {
+    fn matches(&self, entry: &Entry, areas: &[String]) -> bool {
         fn any<T>(wanted: &[T], is_met: impl Fn(&T) -> bool) -> bool {
             wanted.is_empty() || wanted.iter().any(is_met)
         }
@@ -43,7 +55,7 @@ impl Filter {
         let texts = [Some(entry.text.as_str()), entry.group.as_deref()];
         any(&self.sigs, |sig| entry.sigs.contains(sig))
             && any(&self.kinds, |kind| entry.kinds.contains(kind))
-            && any(&self.areas, |area| entry.areas.iter().any(|own| own.eq_ignore_ascii_case(area)))
+            && any(areas, |area| entry.areas.iter().any(|own| own.eq_ignore_ascii_case(area)))
             && any(&self.authors, |login| {
                 authors().any(|own| own.eq_ignore_ascii_case(login.trim_start_matches('@')))
             })

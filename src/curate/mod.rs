@@ -8,15 +8,16 @@ mod filter;
 mod ledger;
 mod overrides;
 pub mod style;
+mod tally;
 mod window;
 
 pub use filter::Filter;
-pub use ledger::Tally;
 pub use overrides::sources;
+pub use tally::Tally;
 pub use window::Window;
 
 use crate::formats::maps::Maps;
-use crate::model::{Action, Entry, Notes, Taxonomy};
+use crate::model::{Action, Entry, Mapping, Notes, Rule, Rules, Taxonomy};
 use crate::text::marker;
 use ledger::Ledger;
 use style::Style;
@@ -26,55 +27,64 @@ pub struct Settings<'a> {
     pub taxonomy: &'a Taxonomy,
     pub maps: &'a Maps,
     pub window: &'a Window,
-    /// `None` merges nothing.
-    pub dedupe: Option<&'a dedupe::Switches>,
-    /// `None` keeps the author's words.
-    pub polish: Option<&'a Style>,
+    pub rules: &'a Rules,
+    pub style: &'a Style,
+    /// Without this, nothing is merged and nothing cancels.
+    pub dedupe: bool,
+    /// Without this, the author's words stay.
+    pub polish: bool,
 }
 
-pub fn curate(notes: Notes, settings: Settings) -> (Notes, Tally) {
-    let Notes { range, mut entries, decisions, findings, dependencies } = notes;
-    let mut ledger = Ledger::new(decisions, findings, entries.len());
-    overrides::apply(&mut entries, settings.maps, settings.taxonomy, &mut ledger);
-    strip_markers(&mut entries, &mut ledger);
-    settings.window.select(&mut entries, settings.dedupe, &mut ledger);
-    // A revert often has no note, so the rules about history must see the blank entries too.
-    if let Some(switches) = settings.dedupe {
-        dedupe::settle_history(&mut entries, switches, &mut ledger);
+pub fn curate(mut notes: Notes, settings: Settings) -> (Notes, Tally) {
+    let Notes { entries, decisions, findings, .. } = &mut notes;
+    let tally = Tally { read: entries.len(), ..Tally::default() };
+    let mut ledger =
+        Ledger { decisions: std::mem::take(decisions), findings: std::mem::take(findings), tally };
+    let dedupe = settings.dedupe.then_some(settings.rules);
+    overrides::apply(entries, settings.maps, settings.taxonomy, &mut ledger);
+    strip_markers(entries, &mut ledger);
+    settings.window.select(entries, dedupe, &mut ledger);
+    if let Some(rules) = dedupe {
+        dedupe::settle_history(entries, rules, &mut ledger);
     }
-    blank::drop_unpublished(&mut entries, &mut ledger);
-    if let Some(switches) = settings.dedupe {
-        dedupe::merge_repeats(&mut entries, switches, &mut ledger);
+    blank::drop_unpublished(entries, &mut ledger);
+    if let Some(rules) = dedupe {
+        dedupe::merge_repeats(entries, rules, &mut ledger);
     }
     // Guesses come last, so that curating the result again sees the same text.
-    if let Some(style) = settings.polish {
-        polish(&mut entries, style, &mut ledger);
+    if settings.polish {
+        polish(entries, settings, &mut ledger);
     }
-    areas::infer(&mut entries, settings.taxonomy);
-    classify::assign_kinds(&mut entries, settings.taxonomy, &mut ledger);
-    let (decisions, findings, tally) = ledger.close(&entries);
-    (Notes { range, entries, decisions, findings, dependencies }, tally)
+    areas::infer(entries, settings.taxonomy);
+    classify::assign_kinds(entries, settings.taxonomy, &mut ledger);
+    settings.rules.apply(&mut ledger.findings);
+    ledger.drop_repeated_findings();
+    (Notes { decisions: ledger.decisions, findings: ledger.findings, ..notes }, ledger.tally)
 }
 
 fn strip_markers(entries: &mut [Entry], ledger: &mut Ledger) {
     for entry in entries.iter_mut().filter(|entry| entry.action_required && !entry.is_passage()) {
         while let Some(text) = marker::strip(&entry.text) {
             let reason = "the action-required marker left the text; its section says so";
-            ledger.record(entry, Action::Edited, "marker", reason);
+            ledger.record(entry, Action::Edited, Rule::Marker, reason);
             entry.reword(text);
         }
     }
 }
 
 /// Notices are kept whole, and an editor's wording is final.
-fn polish(entries: &mut [Entry], style: &Style, ledger: &mut Ledger) {
-    for entry in entries.iter_mut().filter(|entry| !entry.is_passage() && !entry.text_is_mapped) {
-        let (text, rules) = style::polish(&entry.text, entry.action_required, style);
+fn polish(entries: &mut [Entry], settings: Settings, ledger: &mut Ledger) {
+    for entry in
+        entries.iter_mut().filter(|entry| !entry.is_passage() && entry.mapping != Mapping::Reworded)
+    {
+        let (text, rules) =
+            style::polish(&entry.text, entry.action_required, settings.style, settings.rules);
+        let rules: Vec<&str> = rules.into_iter().map(Rule::name).collect();
         if !rules.is_empty() {
             ledger.record(
                 entry,
                 Action::Edited,
-                "polish",
+                Rule::Polish,
                 format!("style fixes: {}", rules.join(", ")),
             );
             entry.reword(text);

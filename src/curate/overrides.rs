@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::ledger::Ledger;
-use crate::formats::maps::{Map, Maps};
-use crate::model::{Action, Cve, Entry, Field, Finding, Kind, Notice, Severity, Taxonomy};
+use crate::formats::maps::{Map, Maps, Sources};
+use crate::model::{
+    Action, Cve, Entry, Field, Finding, Kind, Mapping, Notice, PullId, Rule, Taxonomy,
+};
 use crate::text::marker::{self, Urgency};
 use crate::text::{closest, escape, excerpt};
 
@@ -15,53 +17,50 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
     if maps.iter().next().is_none() {
         return;
     }
-    let mut matched: HashSet<u64> =
-        ledger.decisions.iter().filter_map(|decision| decision.pull).collect();
+    let mut matched: HashSet<PullId> =
+        ledger.decisions.iter().filter_map(|decision| decision.pull.clone()).collect();
     let mut known_cves: HashSet<String> =
         entries.iter().filter_map(|e| Some(e.cve.as_ref()?.id.clone())).collect();
     let sources = sources(entries);
     let mut advisories = Vec::new();
     for entry in entries.iter_mut() {
-        let Some(number) = entry.number() else { continue };
-        matched.insert(number);
-        for map in maps.of(number) {
-            warn_if_stale(entry, map, &sources[&number], ledger);
+        let Some(id) = entry.id() else { continue };
+        matched.insert(id.clone());
+        for map in maps.of(&id) {
+            warn_if_stale(entry, map, &sources[&id], ledger);
             warn_of_kind_slips(entry, map, taxonomy, ledger);
             let before = entry.clone();
             override_fields(entry, map);
             let changed = changed_fields(&before, entry);
             if !changed.is_empty() {
                 let reason = format!("{} sets its {}", map.origin.file, changed.join(", "));
-                ledger.record(&before, Action::Edited, "map", reason);
+                ledger.record(&before, Action::Edited, Rule::Map, reason);
             }
             let new_cve = map.cve.as_ref().filter(|cve| known_cves.insert(cve.id.clone()));
             advisories.extend(new_cve.map(|cve| advisory(cve, entry, map)));
         }
     }
-    let shared: HashSet<u64> =
-        entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect();
+    let shared: HashSet<PullId> = entries.iter().flat_map(Entry::ids).collect();
     for map in maps.iter().filter(|map| !matched.contains(&map.pr)) {
         let message = if shared.contains(&map.pr) {
             "the map is not applied, as its PR shares a bullet; map the bullet's first PR instead"
         } else {
             "the map matches no PR in these notes; check its `pr:`, or remove it"
         };
-        let finding =
-            Finding::at(Some(map.origin.clone()), Severity::Warning, "unused-map", message);
-        ledger.findings.push(Finding { pull: Some(map.pr), ..finding });
+        let finding = Finding::at(Some(map.origin.clone()), Rule::UnusedMap, message);
+        ledger.findings.push(Finding { pull: Some(map.pr.clone()), ..finding });
     }
     ledger.tally.added = advisories.len();
     entries.append(&mut advisories);
 }
 
 /// Each PR's own note, as it was read. Two notes of one PR are a paragraph each.
-pub fn sources(entries: &[Entry]) -> HashMap<u64, String> {
+pub fn sources(entries: &[Entry]) -> Sources {
     let mut seen = HashSet::default();
-    let mut sources: HashMap<u64, String> = HashMap::default();
+    let mut sources = Sources::default();
     for entry in entries {
-        if let Some(number) = entry.number().filter(|&number| seen.insert((number, entry.source())))
-        {
-            let source = sources.entry(number).or_default();
+        if let Some(id) = entry.id().filter(|id| seen.insert((id.clone(), entry.source()))) {
+            let source = sources.entry(id).or_default();
             source.extend([if source.is_empty() { "" } else { "\n\n" }, entry.source()]);
         }
     }
@@ -75,7 +74,7 @@ fn warn_if_stale(entry: &Entry, map: &Map, source: &str, ledger: &mut Ledger) {
             map.origin.file,
             excerpt(source, 160),
         );
-        ledger.flag(entry, Severity::Warning, "stale-map", message);
+        ledger.flag(entry, Rule::StaleMap, message);
     }
 }
 
@@ -89,7 +88,7 @@ fn warn_of_kind_slips(entry: &Entry, map: &Map, taxonomy: &Taxonomy, ledger: &mu
                 "{} sets the kind `{kind}`, which no section takes; did you mean `{meant}`?",
                 map.origin.file
             );
-            ledger.flag(entry, Severity::Warning, "unknown-kind", message);
+            ledger.flag(entry, Rule::UnknownKind, message);
         }
     }
 }
@@ -97,12 +96,13 @@ fn warn_of_kind_slips(entry: &Entry, map: &Map, taxonomy: &Taxonomy, ledger: &mu
 fn override_fields(entry: &mut Entry, map: &Map) {
     let note = &map.note;
     // An entry that was mapped and then merged also holds the other PRs' labels.
-    let was_merged = entry.mapped && entry.pulls.len() > 1;
-    entry.mapped = true;
+    let was_merged = entry.is_mapped() && entry.pulls.len() > 1;
+    entry.mapping = entry.mapping.max(Mapping::Reviewed);
     if let Some(text) = note.text.as_deref().map(str::trim) {
-        let is_applied = entry.text_is_mapped && marker::strip(text).as_ref() == Some(&entry.text);
+        let is_applied =
+            entry.mapping == Mapping::Reworded && marker::strip(text).as_ref() == Some(&entry.text);
         entry.action_required |= Urgency::of(text).is_required();
-        entry.text_is_mapped = true;
+        entry.mapping = Mapping::Reworded;
         if text != entry.text && !is_applied {
             entry.reword(text.to_owned());
             entry.forget_guess(Field::Areas);
@@ -178,14 +178,14 @@ fn advisory(cve: &Cve, entry: &Entry, map: &Map) -> Entry {
             .and_then(|pull| crate::model::Pull { number, ..pull.clone() }.url());
         url.map_or(format!("#{number}"), |url| format!("[#{number}]({url})"))
     };
-    let fixes = if cve.linked_pulls.is_empty() { &[map.pr][..] } else { &cve.linked_pulls };
+    let fixes = if cve.linked_pulls.is_empty() { &[map.pr.number][..] } else { &cve.linked_pulls };
     let _ =
         write!(text, "\n\n**Fixed in:** {}", fixes.iter().map(link).collect::<Vec<_>>().join(", "));
     Entry {
         text,
         notice: Some(Notice::Security),
         cve: Some(Box::new(cve.clone())),
-        release: entry.release.clone(),
+        place: entry.place.clone(),
         origin: Some(map.origin.clone()),
         ..Entry::default()
     }

@@ -3,14 +3,13 @@
 use std::cell::Cell;
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
-use crate::model::limits;
+use crate::model::{FileError, limits};
 use crate::text::closest;
 
 /// Every document of a file. An empty one is `None`.
-pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Option<T>>> {
+pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Option<T>>, FileError> {
     check_nesting(file, text)?;
     if text.contains('&') && text.contains('*') {
         let budget = Cell::new(4 * limits::SMALL_FILE_BYTES);
@@ -19,7 +18,8 @@ pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Opti
         let result = documents.try_for_each(|document| Measure(&budget).deserialize(document));
         if budget.get() == 0 || result.is_err_and(|error| error.to_string().contains("repetition"))
         {
-            bail!("{file}:1: its aliases expand beyond all measure; write the values out");
+            let message = "its aliases expand beyond all measure; write the values out";
+            return Err(FileError::new(file, 1, message));
         }
     }
     let read =
@@ -33,7 +33,7 @@ pub fn is_separator(line: &str) -> bool {
 }
 
 /// The parser's time grows with the square of the depth of brackets.
-fn check_nesting(file: &str, text: &str) -> Result<()> {
+fn check_nesting(file: &str, text: &str) -> Result<(), FileError> {
     // Prose in a value may leave brackets open, so the bound here is loose.
     let most = limits::VALUE_NESTING * 8;
     let mut depth = 0usize;
@@ -52,7 +52,7 @@ fn check_nesting(file: &str, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> anyhow::Error {
+fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> FileError {
     let line = error.location().map_or(1, |location| location.line());
     let message = error.to_string();
     let problem = message.split(" at line ").next().unwrap_or_default();
@@ -80,7 +80,7 @@ fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> anyhow::Error {
         };
         format!("{cause}write `{key}: |-` and put the text on the next line, indented")
     };
-    anyhow!("{file}:{line}: {problem}; {remedy}")
+    FileError::new(file, line, format!("{problem}; {remedy}"))
 }
 
 /// Walks a document with its aliases expanded, spending a budget of bytes and building nothing.
@@ -101,6 +101,13 @@ impl<'de> DeserializeSeed<'de> for Measure<'_> {
         self.spend(1)?;
         deserializer.deserialize_any(self)
     }
+}
+
+/// Visits values that hold no others and take no room.
+macro_rules! pass {
+    ($($visit:ident($($value:ty)?)),*) => {
+        $(fn $visit<E>(self $(, _: $value)?) -> Result<(), E> { Ok(()) })*
+    };
 }
 
 impl<'de> Visitor<'de> for Measure<'_> {
@@ -128,35 +135,6 @@ impl<'de> Visitor<'de> for Measure<'_> {
         de::VariantAccess::newtype_variant_seed(tagged.variant_seed(self)?.1, self)
     }
 
-    fn visit_bool<E>(self, _: bool) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_i64<E>(self, _: i64) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_u64<E>(self, _: u64) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_i128<E>(self, _: i128) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_u128<E>(self, _: u128) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_f64<E>(self, _: f64) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
-    }
-
-    fn visit_none<E>(self) -> Result<(), E> {
-        Ok(())
-    }
+    pass!(visit_bool(bool), visit_f64(f64), visit_unit(), visit_none());
+    pass!(visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
 }

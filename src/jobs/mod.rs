@@ -3,5 +3,8 @@
 pub mod check;
 pub mod collect;
 pub mod lint;
+pub mod load;
+pub mod project;
 pub mod publish;
 pub mod review;
+pub mod shape;

@@ -1,3 +1,5 @@
+//! An entry: one note, with its credit, its labels and its place in time.
+
 use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
@@ -5,7 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Pull, Release, Sig, is_false};
+use super::{Kind, Pull, PullId, Release, Sig, is_false};
 
 /// One note, with the pull requests that it credits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,11 +27,8 @@ pub struct Entry {
     pub action_required: bool,
     #[serde(default)]
     pub inferred: Vec<Field>,
-    #[serde(default)]
-    pub release: Option<Release>,
-    /// It stood under an `Unreleased` heading.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub unreleased: bool,
+    #[serde(flatten)]
+    pub place: Place,
     /// The other releases that listed the same note.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<Release>,
@@ -52,19 +51,52 @@ pub struct Entry {
     pub source_text: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub do_not_publish: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub mapped: bool,
-    /// The text is an editor's, from a map that relnote applied.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub text_is_mapped: bool,
+    #[serde(flatten)]
+    pub mapping: Mapping,
     /// The source ended this note with `...`, so a whole copy is preferred.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut_off: bool,
 }
 
+/// Where an entry stands in time.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    In(Release),
+    /// After every release.
+    Unreleased,
+    #[default]
+    Unknown,
+}
+
+impl From<Option<Release>> for Place {
+    fn from(release: Option<Release>) -> Self {
+        release.map_or(Self::Unknown, Self::In)
+    }
+}
+
+/// How much of an entry comes from an editor's map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mapping {
+    #[default]
+    Unmapped,
+    /// A map applies, but is not known to have set the text.
+    Reviewed,
+    /// The text is the editor's.
+    Reworded,
+}
+
 impl Entry {
-    pub fn number(&self) -> Option<u64> {
-        self.pulls.first().map(|pull| pull.number)
+    /// The PR whose text is shown.
+    pub fn id(&self) -> Option<PullId> {
+        self.pulls.first().map(Pull::id)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = PullId> {
+        self.pulls.iter().map(Pull::id)
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        self.mapping != Mapping::Unmapped
     }
 
     /// The text that the entry was read with.
@@ -78,13 +110,13 @@ impl Entry {
         self.source_text.get_or_insert(before);
     }
 
-    pub fn releases(&self) -> impl Iterator<Item = &Release> {
-        self.release.iter().chain(&self.also_in)
+    pub fn release(&self) -> Option<&Release> {
+        if let Place::In(release) = &self.place { Some(release) } else { None }
     }
 
-    /// Whether it is known to come after every release.
-    pub fn is_unreleased(&self) -> bool {
-        self.unreleased && self.release.is_none()
+    /// Its own release, then the others that listed it.
+    pub fn releases(&self) -> impl Iterator<Item = &Release> {
+        self.release().into_iter().chain(&self.also_in)
     }
 
     pub fn is_inferred(&self, field: Field) -> bool {
@@ -109,7 +141,7 @@ impl Entry {
     }
 
     /// Takes on all that another entry has but its text. A stated kind or area outranks a guess.
-    /// Repeats stay until [`Entry::settle`], so that merging many entries takes linear time.
+    /// Leaves duplicate PRs and labels in place; call [`Entry::settle`] once after the last merge.
     pub fn absorb(&mut self, mut other: Entry) {
         for (field, ours, theirs) in [
             (Field::Areas, !self.areas.is_empty(), !other.areas.is_empty()),
@@ -142,15 +174,9 @@ impl Entry {
 
     /// Removes the repeats that [`Entry::absorb`] leaves.
     pub fn settle(&mut self) {
-        let (mut first_with_number, mut first_in_repo) = (HashMap::default(), HashMap::default());
+        let mut positions = HashMap::default();
         for pull in std::mem::take(&mut self.pulls) {
-            let first = *first_with_number.entry(pull.number).or_insert(self.pulls.len());
-            let at = if self.pulls.get(first).is_none_or(|kept| kept.is(&pull)) {
-                first
-            } else {
-                let repo = pull.repo.as_ref().map(|repo| repo.as_str().to_lowercase());
-                *first_in_repo.entry((pull.number, repo)).or_insert(self.pulls.len())
-            };
+            let at = *positions.entry(pull.id()).or_insert(self.pulls.len());
             match self.pulls.get_mut(at) {
                 Some(kept) => {
                     kept.repo = kept.repo.take().or(pull.repo);
@@ -168,7 +194,7 @@ impl Entry {
         keep_first(&mut self.documentation);
     }
 
-    /// A notice that is a passage of its own rather than a bullet.
+    /// Whether it is a passage: a notice without a PR, written as paragraphs and not as a bullet.
     pub fn is_passage(&self) -> bool {
         self.notice.is_some() && self.pulls.is_empty()
     }
@@ -180,8 +206,8 @@ impl Entry {
 
     /// How messages name the entry.
     pub fn name(&self) -> String {
-        match (self.number(), &self.origin) {
-            (Some(number), _) => format!("#{number}"),
+        match (self.id(), &self.origin) {
+            (Some(id), _) => id.to_string(),
             (None, Some(origin)) => format!("the note at {origin}"),
             (None, None) => "a note without a PR".to_owned(),
         }
@@ -204,6 +230,7 @@ pub enum Field {
     Kinds,
 }
 
+/// A notice is something that operators must be told, as opposed to a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Notice {

@@ -1,22 +1,27 @@
+//! What relnote reports: decisions, findings and remarks.
+
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Origin, Repo};
+use super::{Entry, Origin, PullId, Repo, Rule};
 
 /// Why a note is gone or reads differently.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
+    /// The PR's repository by name, even if it is the home one.
     #[serde(default)]
     pub repo: Option<Repo>,
     #[serde(default)]
-    pub pull: Option<u64>,
+    pub pull: Option<PullId>,
     pub action: Action,
-    pub rule: String,
+    pub rule: Rule,
     pub reason: String,
     #[serde(default)]
     pub before: String,
     /// The PR that a merged note went into.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub into: Option<u64>,
+    pub into: Option<PullId>,
     #[serde(default)]
     pub origin: Option<Origin>,
 }
@@ -31,12 +36,12 @@ pub enum Action {
 
 impl Decision {
     /// A decision about an entry as it stands now, under its first PR.
-    pub fn about(entry: &Entry, action: Action, rule: &str, reason: impl Into<String>) -> Self {
+    pub fn about(entry: &Entry, action: Action, rule: Rule, reason: impl Into<String>) -> Self {
         Self {
             repo: entry.pulls.first().and_then(|pull| pull.repo.clone()),
-            pull: entry.number(),
+            pull: entry.id(),
             action,
-            rule: rule.to_owned(),
+            rule,
             reason: reason.into(),
             before: entry.text.clone(),
             into: None,
@@ -48,11 +53,11 @@ impl Decision {
 /// Something for a person to look at. A finding changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Finding {
-    pub rule: String,
+    pub rule: Rule,
     pub severity: Severity,
     pub message: String,
     #[serde(default)]
-    pub pull: Option<u64>,
+    pub pull: Option<PullId>,
     #[serde(default)]
     pub origin: Option<Origin>,
 }
@@ -66,22 +71,66 @@ pub enum Severity {
     Error,
 }
 
-impl Finding {
-    pub fn about(
-        entry: &Entry,
-        severity: Severity,
-        rule: &str,
-        message: impl Into<String>,
-    ) -> Self {
-        Self { pull: entry.number(), ..Self::at(entry.origin.clone(), severity, rule, message) }
-    }
-
-    pub fn at(
-        origin: Option<Origin>,
-        severity: Severity,
-        rule: &str,
-        message: impl Into<String>,
-    ) -> Self {
-        Self { rule: rule.to_owned(), severity, message: message.into(), pull: None, origin }
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
     }
 }
+
+impl Finding {
+    pub fn about(entry: &Entry, rule: Rule, message: impl Into<String>) -> Self {
+        Self { pull: entry.id(), ..Self::at(entry.origin.clone(), rule, message) }
+    }
+
+    /// What fails a description is only a warning once the PR is merged.
+    pub fn at(origin: Option<Origin>, rule: Rule, message: impl Into<String>) -> Self {
+        let severity = rule.default_level().severity().unwrap_or(Severity::Note);
+        let severity = severity.min(Severity::Warning);
+        Self { rule, severity, message: message.into(), pull: None, origin }
+    }
+}
+
+/// What a rule says about one place in a text: a note, a description or a file.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub rule: Rule,
+    pub span: Range<usize>,
+    pub message: String,
+    /// What to put in place of `span`, where that is safe.
+    pub fix: Option<String>,
+}
+
+impl Remark {
+    pub fn new(rule: Rule, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { rule, span, message: message.into(), fix: None }
+    }
+
+    pub fn with_fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: Some(fix.into()), ..self }
+    }
+}
+
+/// A fault at one line of a file. The message ends with the way out.
+#[derive(Debug)]
+pub struct FileError {
+    pub origin: Origin,
+    pub message: String,
+}
+
+impl FileError {
+    pub fn new(file: &str, line: usize, message: impl Into<String>) -> Self {
+        Self { origin: Origin { file: file.into(), line }, message: message.into() }
+    }
+}
+
+impl std::fmt::Display for FileError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.origin, self.message)
+    }
+}
+
+impl std::error::Error for FileError {}

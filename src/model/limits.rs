@@ -1,5 +1,7 @@
 //! How much input is accepted. `docs/formats.md` states these for users.
 
+use super::FileError;
+
 const KIB: usize = 1024;
 const MIB: usize = KIB * KIB;
 
@@ -18,8 +20,8 @@ pub fn describe(bytes: usize) -> String {
     if bytes >= MIB { format!("{} MiB", bytes / MIB) } else { format!("{} KiB", bytes / KIB) }
 }
 
-pub fn too_deep(file: &str, line: usize) -> anyhow::Error {
-    anyhow::anyhow!(
-        "{file}:{line}: brackets or values are nested more than {VALUE_NESTING} deep; flatten them"
-    )
+pub fn too_deep(file: &str, line: usize) -> FileError {
+    let message =
+        format!("brackets or values are nested more than {VALUE_NESTING} deep; flatten them");
+    FileError::new(file, line, message)
 }

@@ -5,20 +5,28 @@ mod label;
 mod ledger;
 pub mod limits;
 mod pull;
+mod rule;
 mod taxonomy;
+pub mod titles;
 mod version;
 
-pub use entry::{Cve, DocLink, Entry, Field, Notice, Origin};
+pub use entry::{Cve, DocLink, Entry, Field, Mapping, Notice, Origin, Place};
 pub use label::{Kind, Sig, slug};
-pub use ledger::{Action, Decision, Finding, Severity};
-pub use pull::{GITHUB_HOST, Pull, Repo, Revert};
-pub use taxonomy::{Section, Taxonomy, UNCATEGORIZED};
+pub use ledger::{Action, Decision, FileError, Finding, Remark, Severity};
+pub use pull::{GITHUB_HOST, Provenance, Pull, PullData, PullId, Repo, Revert, Standing};
+#[cfg(test)]
+pub use rule::RuleDoc;
+pub use rule::{Level, Page, Rule, Rules};
+pub use taxonomy::{Section, Taxonomy};
 pub use version::{Release, Version};
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
+    /// The repository that the notes are about, once [`Notes::settle_home`] has found it.
+    #[serde(skip)]
+    pub home: Option<Repo>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
     pub entries: Vec<Entry>,
@@ -43,11 +51,31 @@ impl Notes {
         self.dependencies.append(&mut other.dependencies);
     }
 
-    /// Gives each bare `#123` its repository.
-    pub fn assume_repo(&mut self, repo: &Repo) {
+    /// Decides which repository is home, and so which PRs are another's. Call it once, after
+    /// reading. A `given` repository is also that of each bare `#123`.
+    pub fn settle_home(&mut self, given: Option<&Repo>) {
+        self.home = given.or_else(|| self.commonest_repo()).cloned();
+        let is_abroad = |repo: &Repo| Some(repo) != self.home.as_ref();
         for pull in self.entries.iter_mut().flat_map(|entry| &mut entry.pulls) {
-            pull.repo.get_or_insert_with(|| repo.clone());
+            pull.repo = pull.repo.take().or_else(|| given.cloned());
+            let is_abroad = pull.repo.as_ref().is_some_and(is_abroad);
+            pull.standing = if is_abroad { Standing::Abroad } else { Standing::Home };
         }
+        for decision in &mut self.decisions {
+            let repo = decision.repo.clone().filter(|repo| self.home.is_some() && is_abroad(repo));
+            decision.pull.iter_mut().for_each(|id| id.repo.clone_from(&repo));
+        }
+    }
+
+    /// A PR written as `owner/name#12` counts only if every PR is written that way.
+    fn commonest_repo(&self) -> Option<&Repo> {
+        let pulls = || self.entries.iter().flat_map(|entry| &entry.pulls);
+        let has_home = pulls().any(|pull| pull.standing == Standing::Home);
+        let mut counts = foldhash::HashMap::default();
+        for pull in pulls().filter(|pull| pull.standing == Standing::Home || !has_home) {
+            pull.repo.iter().for_each(|repo| *counts.entry(repo).or_insert(0) += 1);
+        }
+        counts.into_iter().max_by_key(|&(repo, count)| (count, repo)).map(|(repo, _)| repo)
     }
 }
 

@@ -1,4 +1,7 @@
+//! Repositories and pull requests.
+
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -42,6 +45,24 @@ impl PartialEq for Repo {
     }
 }
 
+impl Hash for Repo {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.0.bytes().map(|byte| usize::from(byte.to_ascii_lowercase())).sum());
+    }
+}
+
+impl Ord for Repo {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.to_ascii_lowercase().cmp(&other.0.to_ascii_lowercase())
+    }
+}
+
+impl PartialOrd for Repo {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl FromStr for Repo {
     type Err = String;
 
@@ -64,12 +85,81 @@ impl fmt::Display for Repo {
     }
 }
 
+/// What tells one PR from every other. JSON holds the number alone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
+pub struct PullId {
+    pub number: u64,
+    /// `None` is the home repository.
+    pub repo: Option<Repo>,
+}
+
+impl From<u64> for PullId {
+    fn from(number: u64) -> Self {
+        Self { repo: None, number }
+    }
+}
+
+impl From<PullId> for u64 {
+    fn from(id: PullId) -> Self {
+        id.number
+    }
+}
+
+/// `#12`, or `owner/name#12` away from home.
+impl fmt::Display for PullId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}#{}", self.repo.as_ref().map_or("", Repo::as_str), self.number)
+    }
+}
+
+/// Whether a PR is of the repository that the notes are about.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Standing {
+    #[default]
+    Home,
+    Abroad,
+}
+
+/// Where the facts about a PR came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Provenance {
+    /// A changelog or a draft, which tells nothing of picks and reverts.
+    #[default]
+    File,
+    /// A git range, in whose merge order it has this place.
+    History(u32),
+}
+
+impl Provenance {
+    pub fn is_file(&self) -> bool {
+        *self == Self::File
+    }
+}
+
+/// A PR as GitHub has it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PullData {
+    pub number: u64,
+    pub title: String,
+    pub body: String,
+    /// Absent for a deleted account.
+    pub author: Option<String>,
+    pub labels: Vec<String>,
+    pub branch: String,
+    /// Absent unless it was merged.
+    pub merge_commit: Option<String>,
+    pub updated_at: u64,
+}
+
 /// A pull request, with the facts that its source gave about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pull {
     #[serde(default)]
     pub repo: Option<Repo>,
     pub number: u64,
+    #[serde(skip)]
+    pub standing: Standing,
     #[serde(default)]
     pub authors: Vec<String>,
     /// Set for an Enterprise Server only.
@@ -81,10 +171,9 @@ pub struct Pull {
     pub commit: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
-    /// Its place in the merge order of its range.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub order: Option<u32>,
-    /// The PRs that it is a cherry-pick of.
+    #[serde(default, rename = "order", skip_serializing_if = "Provenance::is_file")]
+    pub provenance: Provenance,
+    /// The PRs of its repository that it is a cherry-pick of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub picks: Vec<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -141,16 +230,14 @@ impl Pull {
         }
     }
 
-    /// An unknown repository is taken to be any repository.
-    pub fn shares_repo(&self, other: &Self) -> bool {
-        match (&self.repo, &other.repo) {
-            (Some(ours), Some(theirs)) => ours == theirs,
-            _ => true,
-        }
+    pub fn id(&self) -> PullId {
+        self.sibling(self.number)
     }
 
-    pub fn is(&self, other: &Self) -> bool {
-        self.number == other.number && self.shares_repo(other)
+    /// Another PR of the same repository.
+    pub fn sibling(&self, number: u64) -> PullId {
+        let repo = self.repo.as_ref().filter(|_| self.standing == Standing::Abroad);
+        PullId { repo: repo.cloned(), number }
     }
 
     pub fn has_label(&self, name: &str) -> bool {

@@ -2,9 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::titles::UNCATEGORIZED;
 use super::{Entry, Kind, Sig};
-
-pub const UNCATEGORIZED: &str = "Uncategorized";
 
 /// A project's names for things: its sections, its kind labels and its components.
 #[derive(Clone, Debug)]

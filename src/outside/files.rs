@@ -4,43 +4,23 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::model::limits;
+use crate::model::{FileError, limits};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithBom,
-    Utf16 {
-        big_endian: bool,
-        bom: bool,
-    },
-}
+/// What a file's byte order mark said, so that it can be written back the same way.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xef, 0xbb, 0xbf, ..] => Self::Utf8WithBom,
-            [0xff, 0xfe, ..] => Self::Utf16 { big_endian: false, bom: true },
-            [0xfe, 0xff, ..] => Self::Utf16 { big_endian: true, bom: true },
-            [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => Self::Utf16 { big_endian: false, bom: false },
-            [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => Self::Utf16 { big_endian: true, bom: false },
-            _ => Self::Utf8,
-        }
-    }
-
     pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithBom => ["\u{feff}", text].concat().into(),
-            Self::Utf16 { big_endian, bom } => {
-                let units = bom.then_some(0xfeff).into_iter().chain(text.encode_utf16());
-                units
-                    .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
-                    .collect()
-            }
+        let units = [0xfeff].into_iter().chain(text.encode_utf16());
+        match self.0 {
+            None => text.into(),
+            Some(marked) if marked == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            Some(marked) if marked == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+            Some(_) => ["\u{feff}", text].concat().into(),
         }
     }
 }
@@ -68,14 +48,23 @@ pub fn read_if_present(path: &Path, limit: usize) -> Result<Option<Text>> {
     path.exists().then(|| read(path, limit)).transpose()
 }
 
-pub fn read_from(name: String, source: impl Read, expected: usize, limit: usize) -> Result<Text> {
+/// A file, or stdin for `-`.
+pub fn read_or_stdin(path: &Path, limit: usize) -> Result<Text> {
+    if path == "-" {
+        read_from("<stdin>".to_owned(), std::io::stdin().lock(), 0, limit)
+    } else {
+        read(path, limit)
+    }
+}
+
+fn read_from(name: String, source: impl Read, expected: usize, limit: usize) -> Result<Text> {
     let mut bytes = Vec::with_capacity(expected + 1);
     source
         .take(limit as u64 + 1)
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {name}"))?;
     check_size(&name, bytes.len(), limit)?;
-    decode(name, bytes)
+    decode(name, &bytes)
 }
 
 fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
@@ -83,32 +72,15 @@ fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
     Ok(())
 }
 
-pub fn decode(name: String, mut bytes: Vec<u8>) -> Result<Text> {
-    let encoding = Encoding::of(&bytes);
-    match encoding {
-        Encoding::Utf8 => {}
-        Encoding::Utf8WithBom => drop(bytes.drain(..3)),
-        Encoding::Utf16 { big_endian, bom } => {
-            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            let (pairs, odd) = bytes.as_chunks::<2>();
-            let units = pairs.iter().skip(usize::from(bom)).map(|pair| unit(*pair));
-            match char::decode_utf16(units).collect::<Result<String, _>>() {
-                Ok(text) if odd.is_empty() => bytes = text.into(),
-                _ => bail!("{name} starts as UTF-16 but is damaged or binary; save it as UTF-8"),
-            }
-        }
+pub fn decode(name: String, bytes: &[u8]) -> Result<Text> {
+    let (text, _, is_damaged) = UTF_8.decode(bytes);
+    if let Some(at) = if is_damaged { text.find(['\u{fffd}', '\0']) } else { text.find('\0') } {
+        let line = text[..at].matches('\n').count() + 1;
+        let message = "this is binary, or text that is not UTF-8; save it as UTF-8";
+        return Err(FileError::new(&name, line, message).into());
     }
-    let line_at = |bytes: &[u8], at: usize| memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
-    if let Some(at) = memchr::memchr(0, &bytes) {
-        bail!("{name}:{}: this is binary data, not text; name a text file", line_at(&bytes, at));
-    }
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok(Text { name, text, encoding }),
-        Err(error) => {
-            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
-            bail!("{name}:{line}: this is binary, or text that is not UTF-8; save it as UTF-8")
-        }
-    }
+    let encoding = Encoding(encoding_rs::Encoding::for_bom(bytes).map(|(marked, _)| marked));
+    Ok(Text { name, text: text.into_owned(), encoding })
 }
 
 /// Writes a whole file or leaves the old one, keeping its permissions and any link to it.

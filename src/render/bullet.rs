@@ -108,24 +108,17 @@ fn push_credit(out: &mut String, entry: &Entry, options: Options) {
         others if others.is_empty() => format!("SIG {last}"),
         others => format!("SIG {others} and {last}"),
     });
-    let release =
-        entry.release.as_ref().filter(|_| options.show_release).map(|release| release.as_str());
+    let release = entry.release().filter(|_| options.show_release).map(|release| release.as_str());
     for tag in sigs.iter().chain(&entry.tags).map(String::as_str).chain(release) {
         out.extend([" [", &safe(tag.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
     }
 }
 
-/// `#12`, or `owner/name#12` away from home.
-pub fn label(pull: &Pull, options: Options) -> String {
-    let abroad = pull.repo.as_ref().filter(|repo| options.home.is_some_and(|home| home != *repo));
-    format!("{}#{}", abroad.map_or("", |repo| repo.as_str()), pull.number)
-}
-
 fn push_pull(out: &mut String, pull: &Pull, options: Options) {
     let is_inline = options.links == Links::Inline;
     match pull.url().filter(|_| is_inline) {
-        Some(url) => out.extend(["[", &label(pull, options), "](", &url, ")"]),
-        None => out.push_str(&label(pull, options)),
+        Some(url) => out.extend(["[", &pull.id().to_string(), "](", &url, ")"]),
+        None => out.push_str(&pull.id().to_string()),
     }
     for login in &pull.authors {
         let name = login.strip_suffix("[bot]").unwrap_or(login);

@@ -18,7 +18,7 @@ pub struct Fitted {
 /// Keeps security and urgent notes first, then the sections in their order, then the modules.
 /// `taken` characters are already spent on other text.
 pub fn render(notes: &Notes, options: Options, most_chars: usize, taken: usize) -> Result<Fitted> {
-    let options = Options { quiet: true, ..options }.at_home_in(&notes.entries);
+    let options = Options { quiet: true, ..options };
     let mut entries: Vec<&Entry> = notes.entries.iter().collect();
     entries.sort_by_cached_key(|entry| {
         let section = options.taxonomy.section_of(&entry.kinds).unwrap_or(usize::MAX);

@@ -14,7 +14,6 @@ const SCRIPT: &str = include_str!("html/page.js");
 const NOTES_IN_A_LIST: usize = 50;
 
 pub fn render(notes: &Notes, title: &str, options: Options) -> String {
-    let options = options.at_home_in(&notes.entries);
     let entries: Vec<&Entry> = notes.entries.iter().collect();
     let mut body = String::new();
     let mut open_levels = Vec::new();
@@ -65,7 +64,7 @@ fn push_note(out: &mut String, entry: &Entry, options: Options) {
         ("kind", entry.kinds.iter().map(Kind::as_str).collect()),
         ("sig", entry.sigs.iter().map(Sig::as_str).collect()),
         ("area", entry.areas.iter().map(String::as_str).collect()),
-        ("release", entry.release.iter().map(|release| release.as_str()).collect()),
+        ("release", entry.release().into_iter().map(|release| release.as_str()).collect()),
     ];
     out.push_str(if entry.is_urgent() {
         "<li class=\"note urgent\""
@@ -89,7 +88,7 @@ fn push_note(out: &mut String, entry: &Entry, options: Options) {
     push_markdown(out, &source, HeadingLevel::H3);
     out.push_str("<p class=\"meta\">");
     for pull in &entry.pulls {
-        push_link(out, pull.url().as_deref(), &bullet::label(pull, options));
+        push_link(out, pull.url().as_deref(), &pull.id().to_string());
         pull.authors
             .iter()
             .for_each(|login| push_link(out, Some(&pull.author_url(login)), &format!("@{login}")));
@@ -98,7 +97,7 @@ fn push_note(out: &mut String, entry: &Entry, options: Options) {
         push_link(out, Some(&link.url), if link.category == "KEP" { "KEP" } else { "Docs" });
     }
     let sigs = entry.sigs.iter().map(|sig| format!("SIG {}", sig.title()));
-    let release = entry.release.iter().map(ToString::to_string);
+    let release = entry.release().into_iter().map(ToString::to_string);
     for tag in release.chain(sigs).chain(entry.areas.iter().chain(&entry.tags).cloned()) {
         out.extend(["<span>", &text(&tag), "</span> "]);
     }

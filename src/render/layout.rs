@@ -3,18 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{GroupBy, Options};
-use crate::model::{Entry, Notice, Release, UNCATEGORIZED};
-
-const SECURITY: &str = "Important Security Information";
-const URGENT: &str = "Urgent Upgrade Notes";
-const MUST_READ: &str = "(No, really, you MUST read this before you upgrade)";
-const BY_KIND: &str = "Changes by Kind";
-
-/// The headings with which the generated part of a draft may start.
-pub const GENERATED_HEADINGS: [&str; 3] = [SECURITY, URGENT, BY_KIND];
-
-/// The headings that no setting changes.
-pub const FIXED_HEADINGS: [&str; 5] = [SECURITY, URGENT, MUST_READ, BY_KIND, UNCATEGORIZED];
+use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
+use crate::model::{Entry, Notice, Place};
 
 pub struct Section<'a> {
     /// The headings that open it, with their levels.
@@ -26,16 +16,21 @@ pub fn sections<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>>
     if options.group_by != GroupBy::Release {
         return of_one_release(entries, options);
     }
-    let mut releases: BTreeMap<Option<&Release>, Vec<&Entry>> = BTreeMap::new();
+    let mut places: BTreeMap<&Place, Vec<&Entry>> = BTreeMap::new();
     for entry in entries {
-        releases.entry(entry.release.as_ref()).or_default().push(entry);
+        places.entry(&entry.place).or_default().push(entry);
     }
-    let unreleased = releases.remove_entry(&None);
+    let unknown = places.remove_entry(&Place::Unknown);
     let mut all = Vec::new();
-    for (release, entries) in unreleased.into_iter().chain(releases.into_iter().rev()) {
+    for (place, entries) in places.into_iter().rev().chain(unknown) {
+        let title = match place {
+            Place::In(release) => release.as_str(),
+            Place::Unreleased => "Unreleased",
+            Place::Unknown => "Release unknown",
+        };
         let mut sections = of_one_release(&entries, options);
         if let Some(first) = sections.first_mut() {
-            first.headings.insert(0, (1, release.map_or("Unreleased", Release::as_str).to_owned()));
+            first.headings.insert(0, (1, title.to_owned()));
         }
         all.append(&mut sections);
     }

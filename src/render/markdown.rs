@@ -9,11 +9,11 @@ use crate::text::{escape, lines};
 
 pub fn render(notes: &Notes, options: Options) -> String {
     let entries: Vec<&Entry> = notes.entries.iter().collect();
-    of_parts(&entries, &notes.dependencies, options.at_home_in(&notes.entries))
+    of_parts(&entries, &notes.dependencies, options)
 }
 
 pub(super) fn of_parts(entries: &[&Entry], modules: &[ModuleChange], options: Options) -> String {
-    let mut releases = entries.iter().filter_map(|entry| entry.release.as_ref());
+    let mut releases = entries.iter().filter_map(|entry| entry.release());
     let spans_releases = releases.next().is_some_and(|first| releases.any(|other| other != first));
     let dates_passages =
         options.group_by != GroupBy::Release && (options.show_release || spans_releases);
@@ -72,7 +72,7 @@ fn sorted_bullets(entries: &[&Entry], options: Options) -> Vec<String> {
 pub(super) fn passage(entry: &Entry, dated: bool, options: Options) -> String {
     const TITLE_LEVEL: usize = 3;
     let text = bullet::safe(entry.text.trim().to_owned(), TITLE_LEVEL, options);
-    let Some(release) = entry.release.as_ref().filter(|_| dated) else { return text };
+    let Some(release) = entry.release().filter(|_| dated) else { return text };
     let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
     match lines::heading(first) {
         Some(_) => format!("{first} ({release}){rest}"),

@@ -1,6 +1,9 @@
 //! `.relnote.yaml`, read into the settings that the layers below take.
 
+mod collect;
 pub mod publish;
+
+pub use collect::Collect;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,15 +11,15 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use crate::curate::dedupe::{self, Off, Switches};
-use crate::curate::style::{self, Style};
+use crate::curate::style::Style;
+use crate::curate::{Settings, Window};
+use crate::formats::maps::Maps;
+
+use crate::formats::description::Dialect;
 use crate::formats::yaml;
-use crate::jobs::check::{self, Exemptions, Level, Levels};
-use crate::jobs::collect::NoteFrom;
-use crate::jobs::lint;
-use crate::model::{Kind, Repo, Section, Taxonomy};
-use crate::settings::publish::Layout;
+use crate::model::{Kind, Level, Page, Repo, Rule, Rules, Section, Taxonomy};
 use crate::text::suggest;
+use publish::Layout;
 
 pub const FILE_NAME: &str = ".relnote.yaml";
 const VERSION: u64 = 1;
@@ -28,21 +31,20 @@ pub struct Config {
     pub maps: Option<PathBuf>,
     pub polish: bool,
     pub taxonomy: Taxonomy,
-    pub switches: Switches,
-    pub levels: Levels,
+    pub rules: Rules,
     pub style: Style,
     pub exemptions: Exemptions,
     pub collect: Collect,
     pub publish: Layout,
 }
 
-#[derive(Default, Deserialize)]
+/// The PRs that are not checked.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Collect {
-    pub note_from: NoteFrom,
-    pub tag_prefix: String,
-    pub paths: Vec<String>,
-    pub require_labels: Vec<String>,
+pub struct Exemptions {
+    /// Logins. `*` at the start stands for anything, as in `*[bot]`.
+    pub exempt_authors: Vec<String>,
+    pub exempt_labels: Vec<String>,
 }
 
 /// Every key may be left empty, as it is when its lines are commented out.
@@ -57,8 +59,8 @@ struct File {
     sections: Option<Vec<Section>>,
     labels: Option<BTreeMap<String, Kind>>,
     components: Option<BTreeMap<String, Vec<String>>>,
-    dedupe: Option<BTreeMap<String, Switch>>,
-    rules: Option<BTreeMap<String, Level>>,
+    dedupe: Option<BTreeMap<Rule, Switch>>,
+    rules: Option<BTreeMap<Rule, Level>>,
     style: Option<Style>,
     check: Option<Exemptions>,
     collect: Option<Collect>,
@@ -119,7 +121,7 @@ impl Config {
             "{name}:{}: the settings are one YAML document; remove the `---`",
             line_of("---")
         );
-        let config = Self::of(file);
+
         let known = |what: &str, used: Vec<&str>, known: Vec<&str>| {
             let Some(wrong) = used.into_iter().find(|name| !known.contains(name)) else {
                 return Ok(());
@@ -127,19 +129,21 @@ impl Config {
             let hint = suggest(wrong, &known);
             Err(anyhow!("{name}:{}: there is no {what} `{wrong}`; {hint}", line_of(wrong)))
         };
-        let other_rules =
-            check::rules::RULES.iter().chain(&lint::rules::RULES).map(|rule| &rule.doc);
-        let rules = style::RULES.iter().map(|rule| &rule.doc).chain(other_rules);
+        let names = |page: Option<Page>| {
+            let rules = Rule::ALL.iter().filter(|rule| page.is_none_or(|page| rule.page() == page));
+            rules.map(|rule| rule.name()).collect()
+        };
         known(
             "rule",
-            config.levels.0.keys().map(String::as_str).collect(),
-            rules.map(|doc| doc.name).collect(),
+            file.rules.iter().flatten().map(|(rule, _)| rule.name()).collect(),
+            names(None),
         )?;
         known(
             "dedupe rule",
-            config.switches.0.keys().map(String::as_str).collect(),
-            dedupe::RULES.map(|doc| doc.name).into(),
+            file.dedupe.iter().flatten().map(|(rule, _)| rule.name()).collect(),
+            names(Some(Page::Dedupe)),
         )?;
+        let config = Self::of(file);
         let taxonomy = &config.taxonomy;
         known(
             "section for the kind",
@@ -149,6 +153,17 @@ impl Config {
         Ok(config)
     }
 
+    /// How these settings curate, with dedupe on.
+    pub fn curation<'a>(&'a self, maps: &'a Maps, window: &'a Window) -> Settings<'a> {
+        let Self { taxonomy, rules, style, polish, .. } = self;
+        Settings { taxonomy, maps, window, rules, style, dedupe: true, polish: *polish }
+    }
+
+    /// How the project writes its PRs. `repos` are the names of its repository.
+    pub fn dialect<'a>(&'a self, repos: &'a [&'a Repo]) -> Dialect<'a> {
+        Dialect { taxonomy: &self.taxonomy, note_from: self.collect.note_from, repos }
+    }
+
     fn of(file: File) -> Self {
         let mut taxonomy = Taxonomy::default();
         taxonomy.sections = file.sections.unwrap_or(taxonomy.sections);
@@ -156,30 +171,23 @@ impl Config {
             file.labels.into_iter().flatten().map(|(label, kind)| (label.to_lowercase(), kind)),
         );
         taxonomy.components.extend(file.components.into_iter().flatten());
-        let off = |switch| match switch {
-            Switch::Flag(true) | Switch::Word(Word::On) => Off::For(Vec::new()),
-            Switch::Flag(false) | Switch::Word(Word::Off) => Off::Always,
-            Switch::Except(Except { except }) => Off::For(except),
-        };
-        let levels = file.rules.unwrap_or_default();
-        let mut style = file.style.unwrap_or_default();
-        style.off.extend(
-            levels.iter().filter(|(_, level)| **level == Level::Off).map(|(name, _)| name.clone()),
-        );
+        let mut rules = Rules { levels: file.rules.unwrap_or_default(), ..Rules::default() };
+        for (rule, switch) in file.dedupe.into_iter().flatten() {
+            match switch {
+                Switch::Flag(true) | Switch::Word(Word::On) => {}
+                Switch::Flag(false) | Switch::Word(Word::Off) => {
+                    _ = rules.levels.insert(rule, Level::Off)
+                }
+                Switch::Except(Except { except }) => _ = rules.exceptions.insert(rule, except),
+            }
+        }
         Self {
             repo: file.repo,
             maps: file.maps,
             polish: file.polish.unwrap_or_default(),
             taxonomy,
-            switches: Switches(
-                file.dedupe
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, switch)| (name, off(switch)))
-                    .collect(),
-            ),
-            levels: Levels(levels),
-            style,
+            rules,
+            style: file.style.unwrap_or_default(),
             exemptions: file.check.unwrap_or_default(),
             collect: file.collect.unwrap_or_default(),
             publish: file.publish.unwrap_or_default(),

@@ -2,4 +2,6 @@
 
 pub mod invariants;
 #[cfg(test)]
+mod layers;
+#[cfg(test)]
 mod reference;

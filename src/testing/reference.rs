@@ -2,15 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::curate::dedupe::{self, Switches};
-use crate::curate::style::{self, RuleDoc};
-use crate::curate::{self, Settings, Window};
+use crate::curate::{self, Settings, Window, dedupe, style};
 use crate::formats::changelog;
 use crate::formats::maps::Maps;
-use crate::jobs::check;
-use crate::jobs::lint;
-use crate::model::{Release, Severity, Taxonomy};
+use crate::jobs::{check, lint};
+use crate::model::{Level, Page, Release, Rule, RuleDoc, Rules};
 use crate::render::{Links, Options, bullet};
+use crate::settings::Config;
 use crate::text::lines;
 
 const INTRODUCTION: &str = "\
@@ -18,37 +16,73 @@ const INTRODUCTION: &str = "\
 
 <!-- Generated from the rules by `UPDATE_DOCS=1 cargo test reference`. -->
 
-Each rule's name appears in decisions and findings, and can be used in [the settings](settings.md).
+Every decision and finding names one of these rules. Under `rules`, [the settings](settings.md) give any of them a level: `error`, `warning`, `note` or `off`. Only `check` and `lint` fail on an error. A decision is always recorded.
 ";
 
-fn push_rule(page: &mut String, doc: &RuleDoc, level: &str, [before, after]: [&str; 2]) {
-    let _ = write!(page, "\n### {}\n\n{}{level}\n", doc.name, doc.summary);
-    let fence = lines::fence_around(&[doc.bad, doc.good].concat());
-    let _ = write!(
-        page,
-        "\n{before}:\n\n{fence}text\n{}\n{fence}\n\n{after}:\n\n{fence}text\n{}\n{fence}\n",
-        doc.bad, doc.good
-    );
+const PAGES: [(Page, &str); 6] = [
+    (
+        Page::Dedupe,
+        "Dedupe\n\nThese run in this order. A rule that is off does not run, and `--no-dedupe` switches them all off. A merge keeps every PR, author and SIG, and the action-required flag.",
+    ),
+    (
+        Page::Style,
+        "Style\n\n`check` and `lint` warn of these. `--polish` and `lint --fix` make the safe fixes, and none touches a code span, a URL or a quotation.",
+    ),
+    (Page::Descriptions, "Descriptions"),
+    (Page::Files, "Files"),
+    (Page::Findings, "Other findings"),
+    (Page::Decisions, "Other decisions"),
+];
+
+/// The rules that need no example.
+const IN_BRIEF: &[(Rule, &str)] = &[
+    (Rule::NoNote, "A merged PR has no note, and does not say NONE. It is dropped."),
+    (Rule::NoText, "A bullet has a credit but no text."),
+    (Rule::HiddenNote, "A credited bullet stands in a comment or a code block, so it is not read."),
+    (Rule::Prose, "An alert, or prose about a deprecation, is not among the notes."),
+    (Rule::ModuleLines, "Lines that list Go modules were passed over."),
+    (Rule::NoRelease, "With `--since` or `--until`, no release can be told for some notes."),
+    (Rule::UnusedMap, "A map matches no PR of the notes."),
+    (Rule::StaleMap, "A PR's note has changed since its map was made."),
+    (Rule::UnlabelledDeprecation, "A note reads like a deprecation, but has another kind."),
+    (Rule::None, "The note is NONE or N/A, or the PR is labelled `release-note-none`."),
+    (Rule::DoNotPublish, "An editor hid the note."),
+    (Rule::NotSelected, "`--path` or `--require-label` leaves the PR out."),
+    (Rule::NoPull, "A commit belongs to no PR."),
+    (Rule::Map, "A map changed the note."),
+    (Rule::Marker, "The words \"action required\" left the text, since its section says so."),
+    (Rule::Polish, "`--polish` made safe style fixes."),
+    (Rule::Inherited, "A cherry-pick took its parent's note, labels or credit."),
+];
+
+fn section(rule: Rule) -> String {
+    let level = match rule.default_level() {
+        _ if rule.page() == Page::Decisions => String::new(),
+        level => format!(" Default level: `{}`.", format!("{level:?}").to_lowercase()),
+    };
+    let docs = [dedupe::DOCS, style::DOCS, check::docs::DOCS, lint::docs::DOCS];
+    let Some(RuleDoc { summary, bad, good, .. }) =
+        docs.into_iter().flatten().find(|doc| doc.rule == rule)
+    else {
+        let brief = IN_BRIEF.iter().find(|(own, _)| *own == rule);
+        return format!(
+            "\n### {rule}\n\n{}{level}\n",
+            brief.unwrap_or_else(|| panic!("{rule} has no docs")).1
+        );
+    };
+    let [before, after] =
+        if rule.page() == Page::Dedupe { ["Read", "Written"] } else { ["Bad", "Good"] };
+    let fence = lines::fence_around(&[*bad, *good].concat());
+    format!(
+        "\n### {rule}\n\n{summary}{level}\n\n{before}:\n\n{fence}text\n{bad}\n{fence}\n\n{after}:\n\n{fence}text\n{good}\n{fence}\n"
+    )
 }
 
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    page.push_str("\n## Dedupe\n\nThe `dedupe` setting switches a rule off, and `--no-dedupe` all of them. A merge keeps every PR, author and SIG, and the action-required flag.\n");
-    dedupe::RULES.iter().for_each(|doc| push_rule(&mut page, doc, "", ["Read", "Written"]));
-    page.push_str("\n## Style\n\n`check` and `lint` warn of these. `--polish` and `lint --fix` make the safe fixes, and none touches a code span, a URL or a quotation.\n");
-    style::RULES.iter().for_each(|rule| push_rule(&mut page, &rule.doc, "", ["Bad", "Good"]));
-    for (title, rules) in
-        [("Descriptions", &check::rules::RULES[..]), ("Files", &lint::rules::RULES)]
-    {
-        let _ = write!(page, "\n## {title}\n");
-        for rule in rules {
-            let level = if rule.severity == Severity::Error {
-                " An error by default."
-            } else {
-                " A warning by default."
-            };
-            push_rule(&mut page, &rule.doc, level, ["Bad", "Good"]);
-        }
+    for (part, opening) in PAGES {
+        let _ = write!(page, "\n## {opening}\n");
+        page.extend(Rule::ALL.iter().copied().filter(|rule| rule.page() == part).map(section));
     }
     page
 }
@@ -63,42 +97,33 @@ fn the_rule_reference_is_current() {
     assert!(stored == page(), "docs/rules.md is stale; run `UPDATE_DOCS=1 cargo test reference`");
 }
 
+/// The bullets that a dedupe rule's example becomes, and whether the rule had a say.
+fn deduped(doc: &RuleDoc, rules: &Rules) -> (String, bool) {
+    let config = Config::default();
+    let since = Release::parse("v1.1.1").filter(|_| doc.rule == Rule::AlreadyReleased);
+    let (maps, window) = (Maps::default(), Window { since, until: None });
+    let settings = Settings { rules, ..config.curation(&maps, &window) };
+    let read = changelog::read("file", doc.bad, &config.taxonomy).unwrap().notes;
+    let notes = curate::curate(read, settings).0;
+    let options = Options { links: Links::Plain, ..Options::new(&config.taxonomy) };
+    let bullets: Vec<String> =
+        notes.entries.iter().map(|entry| format!("- {}", bullet::render(entry, options))).collect();
+    let mut named =
+        notes.decisions.iter().map(|d| d.rule).chain(notes.findings.iter().map(|f| f.rule));
+    (bullets.join("\n"), named.any(|rule| rule == doc.rule))
+}
+
 #[test]
 fn each_dedupe_example_is_true() {
-    let taxonomy = Taxonomy::default();
-    for doc in dedupe::RULES {
-        let window = Window {
-            since: Release::parse("v1.1.1").filter(|_| doc.name == dedupe::ALREADY_RELEASED),
-            until: None,
-        };
-        let curated = |switches: Switches| {
-            let read = changelog::read("file", doc.bad, &taxonomy).unwrap().notes;
-            let settings = Settings {
-                taxonomy: &taxonomy,
-                maps: &Maps::default(),
-                window: &window,
-                dedupe: Some(&switches),
-                polish: None,
-            };
-            let notes = curate::curate(read, settings).0;
-            let options = Options { links: Links::Plain, ..Options::new(&taxonomy) };
-            let bullets: Vec<String> = notes
-                .entries
-                .iter()
-                .map(|entry| format!("- {}", bullet::render(entry, options)))
-                .collect();
-            let mut rules = notes
-                .decisions
-                .iter()
-                .map(|d| &d.rule)
-                .chain(notes.findings.iter().map(|f| &f.rule));
-            (bullets.join("\n"), rules.any(|rule| rule == doc.name))
-        };
-        assert_eq!(curated(Switches::default()), (doc.good.to_owned(), true), "{}", doc.name);
-        assert!(
-            !curated(Switches([(doc.name.to_owned(), dedupe::Off::Always)].into())).1,
-            "{} cannot be switched off",
-            doc.name
-        );
+    for doc in dedupe::DOCS {
+        assert_eq!(deduped(doc, &Rules::default()), (doc.good.to_owned(), true), "{}", doc.rule);
+    }
+}
+
+#[test]
+fn each_dedupe_rule_can_be_switched_off() {
+    for doc in dedupe::DOCS {
+        let rules = Rules { levels: [(doc.rule, Level::Off)].into(), ..Rules::default() };
+        assert!(!deduped(doc, &rules).1, "{}", doc.rule);
     }
 }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::lines;
+use crate::model::Remark;
 
 /// How much other text, such as an attribution, may stand between two pieces.
 const GAP: usize = 2048;
@@ -37,6 +38,12 @@ impl Alignment {
             }
         }
         Self { pieces, from }
+    }
+
+    /// A remark about the text as one about the source. Its fix stays only if it fits there exactly.
+    pub fn to_source(&self, remark: Remark) -> Remark {
+        let fix = remark.fix.filter(|_| self.exact(&remark.span).is_some());
+        Remark { span: self.near(&remark.span), fix, ..remark }
     }
 
     /// Where a span is in the source, if it is there unchanged.

@@ -1,5 +1,7 @@
 //! Keeps a note's text from acting on the markdown around it.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::lines::{self, Fences};
 use super::spans::Spans;
 
@@ -111,10 +113,8 @@ pub fn inline(text: &str) -> String {
 
 /// A link target, if the URL is on the web.
 pub fn web_url(url: &str) -> Option<String> {
-    let encode = |c: char| match c {
-        '(' | ')' | '<' | '>' | '"' | '\\' | '`' | '\0'..=' ' => format!("%{:02X}", c as u32),
-        _ => c.to_string(),
-    };
+    const MARKUP: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'"').add(b'\\').add(b'`');
     (url.starts_with("https://") || url.starts_with("http://"))
-        .then(|| url.chars().map(encode).collect())
+        .then(|| utf8_percent_encode(url, MARKUP).to_string())
 }

@@ -63,7 +63,7 @@ impl Wording {
 }
 
 /// Whether two notes are one, whatever marker of urgency either has.
-pub fn are_twins(a: &str, b: &str) -> bool {
+pub fn say_the_same(a: &str, b: &str) -> bool {
     let key = |text: &str| Wording::of(marker::strip(text).as_deref().unwrap_or(text)).key();
     key(a) == key(b)
 }

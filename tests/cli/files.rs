@@ -31,7 +31,7 @@ fn bad_input_is_refused_with_its_place_and_a_way_out() {
     let place = Place::new();
     let nested: String = (0..70).map(|depth| format!("{}- a\n", "  ".repeat(depth))).collect();
     let cases: [(&str, Vec<u8>, &[&str]); 7] = [
-        ("a.png", b"\x89PNG\n\0\0".into(), &["a.png:2", "binary"]),
+        ("a.png", b"\x89PNG\n\0\0".into(), &["a.png:1", "binary"]),
         ("latin.md", b"- a\n- caf\xe9".into(), &["latin.md:2", "save it as UTF-8"]),
         ("cut.json", b"{\"schema\": 1,\n\"entries\": [".into(), &["cut.json:2", "cut short"]),
         ("new.json", b"{\"schema\": 2}".into(), &["new.json:1", "upgrade relnote"]),

@@ -5,6 +5,7 @@ mod collect;
 mod dialects;
 mod faults;
 mod files;
+mod identity;
 mod lint;
 mod publish;
 mod publish_pr;

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::{output, project};
+use crate::cli::output;
+use crate::jobs::project;
 use crate::outside::files;
 use crate::settings;
 

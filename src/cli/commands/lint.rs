@@ -1,15 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::cli::diagnostics::{self, Located};
 use crate::cli::flags::{ReportFormat, Reporting};
-use crate::cli::project::Project;
-use crate::cli::{Status, actions, input, output};
+use crate::cli::{Status, actions, output};
 use crate::formats::json;
 use crate::formats::maps;
-use crate::jobs::lint::{Format, Linter};
+use crate::jobs::lint::{self, Format, Linter};
+use crate::jobs::project::Project;
 use crate::model::Severity;
 use crate::model::limits;
 use crate::outside::files;
@@ -30,11 +30,9 @@ pub struct Args {
     reporting: Reporting,
 }
 
-pub fn run(args: Args, project: &Project) -> Result<Status> {
-    let config = &project.config;
-    let linter =
-        Linter { taxonomy: &config.taxonomy, style: &config.style, levels: &config.levels };
-    let paths = expand(&args.paths)?;
+pub fn run(args: Args, project: &mut Project) -> Result<Status> {
+    let linter = Linter(&project.config);
+    let paths = lint::expand(&args.paths)?;
     ensure!(
         !args.fix || args.diff || !paths.iter().any(|path| path == "-"),
         "--fix cannot change stdin; use --diff"
@@ -42,8 +40,10 @@ pub fn run(args: Args, project: &Project) -> Result<Status> {
     let (mut found, mut fixed) = (Vec::new(), Vec::new());
     for path in &paths {
         let is_map = files::has_extension(path, &maps::EXTENSIONS);
-        let file =
-            input::text(path, if is_map { limits::SMALL_FILE_BYTES } else { limits::FILE_BYTES })?;
+        let file = files::read_or_stdin(
+            path,
+            if is_map { limits::SMALL_FILE_BYTES } else { limits::FILE_BYTES },
+        )?;
         let format = if is_map {
             Format::Map
         } else if json::is_json(&file.text) {
@@ -60,6 +60,7 @@ pub fn run(args: Args, project: &Project) -> Result<Status> {
             &file.name,
             &text,
             &linter.lint(&file.name, &text, format)?,
+            &project.config.rules,
         ));
         if text != file.text {
             fixed.push((path, file, text));
@@ -115,35 +116,4 @@ fn report(found: &[Located], format: ReportFormat) -> Result<()> {
         }
         ReportFormat::Json => diagnostics::json(&json!({ "schema": 1, "findings": found }))?,
     })
-}
-
-/// A folder means its markdown and its maps, but not its other YAML.
-fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let is_linted = |path: &Path| {
-        let is_named_map = || path.parent().is_some_and(|folder| folder.ends_with("maps"));
-        let holds_map = || {
-            files::read(path, limits::SMALL_FILE_BYTES)
-                .is_ok_and(|file| file.text.contains("releasenote:"))
-        };
-        files::has_extension(path, &input::MARKDOWN) || is_named_map() || holds_map()
-    };
-    let mut expanded = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            let before = expanded.len();
-            expanded.extend(
-                files::walk(path, &[input::MARKDOWN, maps::EXTENSIONS].concat())?
-                    .into_iter()
-                    .filter(|path| is_linted(path)),
-            );
-            ensure!(
-                expanded.len() > before,
-                "{} holds no markdown and no maps; name the files themselves",
-                path.display()
-            );
-        } else {
-            expanded.push(path.clone());
-        }
-    }
-    Ok(expanded)
 }

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::cli::flags::RepoFlag;
-use crate::cli::project::Project;
-use crate::cli::{input, output};
+use crate::cli::flags::{self, RepoFlag};
+use crate::cli::output;
 use crate::curate::areas;
+use crate::jobs::load;
+use crate::jobs::project::Project;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,8 +20,10 @@ pub struct Args {
     repo: RepoFlag,
 }
 
-pub fn run(args: Args, project: &Project) -> Result<()> {
-    let mut notes = input::from_files(&args.paths, &args.repo, project)?.notes;
+pub fn run(args: Args, project: &mut Project) -> Result<()> {
+    args.repo.apply(project);
+    let mut notes = load::load(&flags::files(&args.paths)?, project)?.notes;
+    project.config.rules.apply(&mut notes.findings);
     areas::infer(&mut notes.entries, &project.config.taxonomy);
     output::findings(&notes.findings, false);
     output::deliver_json(&notes, args.output.as_deref())?;

@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::cli::flags::{Collecting, RepoFlag, Shaping};
-use crate::cli::input::{self, Input};
-use crate::cli::project::{self, Project};
-use crate::cli::{output, pipeline};
+use crate::cli::flags::{self, Collecting, RepoFlag, Shaping};
+use crate::cli::output;
 use crate::formats::draft::frame::Frame;
-use crate::formats::draft::{self, Draft};
 use crate::formats::json;
+use crate::jobs::load::{self, Source};
+use crate::jobs::project::Project;
 use crate::model::Notes;
 use crate::model::limits;
 use crate::outside::files;
-use crate::render::{Links, Options, fit, html, markdown, template};
+use crate::render::{Links, Options, draft, fit, html, markdown, template};
 use crate::text::count;
 
 #[derive(Args)]
@@ -66,19 +65,18 @@ enum Format {
     Html,
 }
 
-pub fn from_files(args: FromFiles, project: &Project) -> Result<()> {
-    args.common.run(project, || input::from_files(&args.paths, &args.common.repo, project))
+pub fn from_files(args: FromFiles, project: &mut Project) -> Result<()> {
+    args.common.run(&flags::files(&args.paths)?, project)
 }
 
-pub fn from_git(args: FromGit, project: &Project) -> Result<()> {
-    args.common.run(project, || {
-        input::from_git(args.range.as_deref(), None, &args.collecting, &args.common.repo, project)
-    })
+pub fn from_git(args: FromGit, project: &mut Project) -> Result<()> {
+    args.common.run(&args.collecting.source(args.range, None, project), project)
 }
 
 impl Common {
     /// What can be found wrong without reading the notes is found first.
-    fn run(&self, project: &Project, read: impl FnOnce() -> Result<Input>) -> Result<()> {
+    fn run(&self, source: &Source, project: &mut Project) -> Result<()> {
+        self.repo.apply(project);
         ensure!(
             self.max_chars.is_none() || self.format == Format::Markdown,
             "--max-chars cuts markdown only; leave it or --format out"
@@ -88,9 +86,9 @@ impl Common {
             .as_deref()
             .map(|path| files::read(path, limits::SMALL_FILE_BYTES))
             .transpose()?;
-        let maps = project::read_maps(&project.map_files(&self.shaping.curating.maps)?)?;
-        let notes = pipeline::shape(read()?, &self.shaping, &maps, project)?;
-        let options = self.shaping.options(&project.config.taxonomy, self.repo.or_setting(project));
+        let mut maps = project.maps(&self.shaping.curating.maps)?;
+        let notes = self.shaping.shape(load::load(source, project)?, &mut maps, project)?;
+        let options = self.shaping.options(&project.config.taxonomy);
         let text = match (template, self.format) {
             (Some(file), _) => template::render(&notes, &file.name, &file.text)?,
             (None, Format::Markdown) => self.markdown(&notes, options)?,
@@ -134,9 +132,7 @@ impl Common {
             .filter(|path| path.is_file())
             .and_then(|path| files::read(path, limits::FILE_BYTES).ok());
         match old.as_ref().and_then(|old| Frame::marked(&old.text)) {
-            Some(frame) => {
-                Ok(Draft::generate(notes, &frame, options)?.markdown.unwrap_or_default())
-            }
+            Some(frame) => Ok(draft::render(notes, &frame, options)?.markdown.unwrap_or_default()),
             None => Ok(markdown::render(notes, options)),
         }
     }

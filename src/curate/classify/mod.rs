@@ -5,7 +5,7 @@ mod features;
 mod model;
 
 use super::ledger::Ledger;
-use crate::model::{Entry, Field, Kind, Severity, Taxonomy};
+use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
 use crate::text::{find_any_case, mentions, verbs};
 use model::{KINDS, Model};
 
@@ -40,7 +40,7 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
             let section = taxonomy.section_title(&entry.kinds);
             let message =
                 format!("it reads like a deprecation or a removal, but is listed under {section}");
-            ledger.flag(entry, Severity::Note, "unlabelled-deprecation", message);
+            ledger.flag(entry, Rule::UnlabelledDeprecation, message);
         }
     }
 }

@@ -1,11 +1,11 @@
 use foldhash::HashMap;
 
 use super::pool::Pool;
-use crate::curate::style::RuleDoc;
-use crate::model::Severity;
+use crate::model::Rule;
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "alike",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Alike,
     summary: "Notes that share three quarters of their words are never merged, since the rest may \
         be what matters. They are reported as candidates, by a search that can miss a pair.",
     bad: "- Promoted the `GearCache` feature gate to beta for all clusters. (#11, @dev-a)\n- Promoted the `GearCache` feature gate to GA for all clusters. (#12, @dev-a)",
@@ -13,36 +13,30 @@ pub const DOC: RuleDoc = RuleDoc {
 };
 
 const THRESHOLD: f32 = 0.75;
-/// Odd multipliers, each of which orders words differently.
-const ORDERS: [u32; 12] = [
-    0x9e37_79b1,
-    0x85eb_ca77,
-    0xc2b2_ae3d,
-    0x27d4_eb2f,
-    0x1656_67b1,
-    0xd3a2_646d,
-    0xfd70_46c5,
-    0xb55a_4f09,
-    0x7feb_352d,
-    0x846c_a68b,
-    0x2c1b_3c6d,
-    0x297a_2d39,
+/// How many different orders the words are put in.
+const ORDERS: usize = 12;
+const MULTIPLIERS: [[u32; BAND]; ORDERS / BAND] = [
+    [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d],
+    [0x27d4_eb2f, 0x1656_67b1, 0xd3a2_646d],
+    [0xfd70_46c5, 0xb55a_4f09, 0x7feb_352d],
+    [0x846c_a68b, 0x2c1b_3c6d, 0x297a_2d39],
 ];
+/// Two notes are compared if they have the same first word in this many orders.
 const BAND: usize = 3;
 
 /// MinHash: alike notes tend to have the same first word in any one order. A note is compared
 /// only with the last one that agreed with it on a whole band of orders.
 pub fn apply(pool: &mut Pool) {
-    let open = pool.open_to(DOC.name);
+    let open = pool.open_to(Rule::Alike);
     let mut last_in_bucket: HashMap<[u32; BAND], u32> =
-        HashMap::with_capacity_and_hasher(open.len() * ORDERS.len() / BAND, Default::default());
+        HashMap::with_capacity_and_hasher(open.len() * ORDERS / BAND, Default::default());
     for index in open {
         let slot = &pool.slots[index];
-        let mut signature = [u32::MAX; ORDERS.len()];
+        let mut signature = [u32::MAX; ORDERS];
         for &word in slot.wording.words() {
             let word = (word ^ (word >> 32)) as u32;
-            for (least, order) in signature.iter_mut().zip(ORDERS) {
-                *least = word.wrapping_mul(order).min(*least);
+            for (least, order) in signature.iter_mut().zip(MULTIPLIERS.as_flattened()) {
+                *least = word.wrapping_mul(*order).min(*least);
             }
         }
         let mut met: Vec<u32> = signature
@@ -59,7 +53,7 @@ pub fn apply(pool: &mut Pool) {
         };
         if let Some(other) = met.iter().map(|&other| &pool.slots[other as usize]).find(is_alike) {
             let message = format!("it is much like {}; both stay", other.entry.name());
-            pool.ledger.flag(&slot.entry, Severity::Note, DOC.name, message);
+            pool.ledger.flag(&slot.entry, Rule::Alike, message);
         }
     }
 }

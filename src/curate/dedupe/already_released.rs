@@ -1,10 +1,9 @@
-use super::Switches;
 use crate::curate::ledger::Ledger;
-use crate::curate::style::RuleDoc;
-use crate::model::Entry;
+use crate::model::{Entry, Rule, Rules};
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "already-released",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::AlreadyReleased,
     summary: "A PR is dropped if its cherry-pick shipped in the release that the range starts \
         from. With `--since`, so is a note that the reader already has from that release or an \
         earlier one of its minor line. The example is rendered with `--since v1.1.1`.",
@@ -12,16 +11,18 @@ pub const DOC: RuleDoc = RuleDoc {
     good: "- Fixed a hang. (#13, @dev-a)",
 };
 
-pub fn apply(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger) {
+pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     entries.retain(|entry| {
         let shipped = entry.pulls.first().and_then(|pull| pull.shipped_as);
         let has_shipped = entry.pulls.iter().all(|pull| pull.shipped_as.is_some());
-        let Some(pick) = shipped.filter(|_| has_shipped && switches.allow(DOC.name, entry)) else {
+        let Some(pick) =
+            shipped.filter(|_| has_shipped && rules.allow(Rule::AlreadyReleased, entry))
+        else {
             return true;
         };
         let reason =
             format!("its cherry-pick #{pick} shipped in the release that the range starts from");
-        ledger.dropped(entry, "already released", DOC.name, reason);
+        ledger.dropped(entry, Rule::AlreadyReleased, reason);
         false
     });
 }

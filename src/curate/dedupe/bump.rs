@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::pool::Pool;
 use super::same_text;
-use crate::curate::style::RuleDoc;
-use crate::model::{Action, Entry, Severity, Version};
+use crate::model::{Action, Entry, Rule, Version};
 use crate::text::{splice, verbs};
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "bump",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Bump,
     summary: "Bumps of one dependency become the highest, which credits all and starts from the \
         lowest version that any started from. A bump that says more, such as a CVE, stays. Where \
         the order is known and the version falls, all stay and are flagged.",
@@ -49,7 +49,7 @@ struct Bump {
 
 pub fn apply(pool: &mut Pool) {
     let mut by_subject: BTreeMap<String, Vec<Bump>> = BTreeMap::new();
-    for index in pool.open_to(DOC.name) {
+    for index in pool.open_to(Rule::Bump) {
         if let Some((subject, bump)) = read(pool.entry(index), index) {
             by_subject.entry(subject).or_default().push(bump);
         }
@@ -58,7 +58,7 @@ pub fn apply(pool: &mut Pool) {
         if let Some(fallen) = fallen(pool, &bumps) {
             let message =
                 "it lowers a version that an earlier note raised, so all those notes stay";
-            pool.ledger.flag(&pool.slots[fallen].entry, Severity::Warning, DOC.name, message);
+            pool.ledger.flag(&pool.slots[fallen].entry, Rule::Bump, message);
             continue;
         }
         let lowest = bumps
@@ -76,14 +76,14 @@ pub fn apply(pool: &mut Pool) {
                 "{} bumps the same dependency as far or further",
                 pool.entry(winner.index).name()
             );
-            pool.merge(bump.index, winner.index, DOC.name, reason);
+            pool.merge(bump.index, winner.index, Rule::Bump, reason);
         }
         if let (Some((own, span)), Some((lowest, spelled))) = (&winner.from, lowest)
             && lowest < *own
         {
             let text = splice(&pool.entry(winner.index).text, [(span.clone(), spelled.as_str())]);
             let reason = format!("the merged bumps start from {spelled}");
-            pool.ledger.record(&pool.slots[winner.index].entry, Action::Edited, DOC.name, reason);
+            pool.ledger.record(&pool.slots[winner.index].entry, Action::Edited, Rule::Bump, reason);
             pool.reword(winner.index, text);
         }
     }
@@ -96,8 +96,14 @@ fn fallen(pool: &Pool, bumps: &[Bump]) -> Option<usize> {
     {
         return Some(down.index);
     }
-    let orders =
-        |bump: &Bump| pool.entry(bump.index).pulls.iter().filter_map(|pull| pull.order).max();
+    let orders = |bump: &Bump| {
+        pool.entry(bump.index)
+            .pulls
+            .iter()
+            .map(|pull| pull.provenance)
+            .max()
+            .filter(|last| !last.is_file())
+    };
     let mut merged: Vec<_> =
         bumps.iter().filter_map(|bump| Some((orders(bump)?, &bump.to, bump.index))).collect();
     merged.sort();
@@ -117,7 +123,7 @@ fn fallen(pool: &Pool, bumps: &[Bump]) -> Option<usize> {
         bumps.iter().max_by_key(|bump| (pool.entry(bump.index).releases().max(), &bump.to))?;
     bumps
         .iter()
-        .any(|bump| bump.to > last.to && pool.entry(bump.index).release.is_some())
+        .any(|bump| bump.to > last.to && pool.entry(bump.index).release().is_some())
         .then_some(last.index)
 }
 

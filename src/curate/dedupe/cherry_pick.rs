@@ -1,12 +1,12 @@
 use foldhash::HashMap;
 
 use super::pool::Pool;
-use crate::curate::style::RuleDoc;
 use crate::formats::description::relations;
-use crate::model::{Entry, Severity};
+use crate::model::{Entry, PullId, Rule};
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "cherry-pick",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::CherryPick,
     summary: "A cherry-pick and its parent, both in the notes, become one entry that credits both. \
         A pick whose own note says something else stays, and is flagged.",
     bad: "- Fixed a leak in the gear pool. (#11, @dev-a)\n- Automated cherry pick of #11: Fix a leak (#12, @dev-b)",
@@ -17,29 +17,21 @@ pub const DOC: RuleDoc = RuleDoc {
 const MOST_PULLS: usize = 32;
 
 pub fn apply(pool: &mut Pool) {
-    let open = pool.open_to(DOC.name);
+    let open = pool.open_to(Rule::CherryPick);
     let picks: Vec<_> =
         open.iter().filter_map(|&index| Some((index, parents(pool.entry(index))?))).collect();
     if picks.is_empty() {
         return;
     }
-    let mut by_number = HashMap::default();
+    let mut by_id = HashMap::default();
     for &index in &open {
-        by_number.extend(pool.entry(index).pulls.iter().map(|pull| (pull.number, index)));
+        by_id.extend(pool.entry(index).ids().map(|id| (id, index)));
     }
     let mut vocabularies: HashMap<usize, Vec<u64>> = HashMap::default();
     for (pick, (numbers, is_only_title)) in picks {
-        let found: Vec<usize> =
-            numbers.iter().filter_map(|number| by_number.get(number).copied()).collect();
+        let found: Vec<usize> = numbers.iter().filter_map(|id| by_id.get(id).copied()).collect();
         let mut found: Vec<usize> = found.into_iter().map(|index| pool.follow(index)).collect();
-        let shares_repo = |parent: usize| {
-            pool.entry(parent)
-                .pulls
-                .first()
-                .zip(pool.entry(pick).pulls.first())
-                .is_some_and(|(a, b)| a.shares_repo(b))
-        };
-        found.retain(|&parent| parent != pick && shares_repo(parent));
+        found.retain(|&parent| parent != pick);
         let is_open = pool.is_live(pick) && pool.entry(pick).pulls.len() <= MOST_PULLS;
         let Some(&parent) = found.first().filter(|_| is_open) else { continue };
         let (ours, theirs) = (&pool.slots[pick].wording, &pool.slots[parent].wording);
@@ -54,27 +46,28 @@ pub fn apply(pool: &mut Pool) {
         if is_sole && !is_only_title && !adds_nothing && ours.extends(theirs, false) {
             let reason =
                 format!("its cherry-pick {} says the same and more", pool.entry(pick).name());
-            pool.merge_repeat(parent, pick, DOC.name, reason);
+            pool.merge_repeat(parent, pick, Rule::CherryPick, reason);
         } else if adds_nothing
             || (is_only_title && found.len() == numbers.len())
             || (is_sole && ours.likeness(theirs) >= 0.5)
         {
             found[1..].iter().for_each(|&other| pool.credit(pick, other));
-            pool.merge_repeat(pick, parent, DOC.name, reason);
+            pool.merge_repeat(pick, parent, Rule::CherryPick, reason);
         } else {
             let message = format!("{reason}, but their notes differ, so both stay");
-            pool.ledger.flag(&pool.slots[pick].entry, Severity::Note, DOC.name, message);
+            pool.ledger.flag(&pool.slots[pick].entry, Rule::CherryPick, message);
         }
     }
 }
 
 /// The PRs that an entry picks, and whether its text is only a pick's title.
-fn parents(entry: &Entry) -> Option<(Vec<u64>, bool)> {
+fn parents(entry: &Entry) -> Option<(Vec<PullId>, bool)> {
     let pull = entry.pulls.first()?;
     let opening = &entry.text[..entry.text.floor_char_boundary(32)];
     let is_title = !entry.text.contains('\n') && relations::names_pick(opening);
     let named = if is_title { relations::picks("", "", &entry.text, &[]) } else { Vec::new() };
     let is_only_title = !named.is_empty();
     let numbers = if pull.picks.is_empty() { named } else { pull.picks.clone() };
-    (1..=MOST_PULLS).contains(&numbers.len()).then_some((numbers, is_only_title))
+    let ids: Vec<PullId> = numbers.into_iter().map(|number| pull.sibling(number)).collect();
+    (1..=MOST_PULLS).contains(&ids.len()).then_some((ids, is_only_title))
 }

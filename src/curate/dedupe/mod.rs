@@ -9,64 +9,39 @@ mod revert;
 mod same_pr;
 mod same_text;
 
-use std::collections::BTreeMap;
-
 use super::ledger::Ledger;
-use crate::curate::style::RuleDoc;
-use crate::model::Entry;
+use crate::model::{Entry, Rules};
 use crate::text::wording::Wording;
 use crate::text::{splice, stable_hash, verbs};
 use pool::Pool;
 
-pub const ALREADY_RELEASED: &str = already_released::DOC.name;
+/// The rules that look at history. They see blank entries too, since a revert often has no note.
+const HISTORY: [fn(&mut Vec<Entry>, &Rules, &mut Ledger); 2] =
+    [already_released::apply, revert::apply];
+/// The rules that merge. One merge can allow another, so they run until they find nothing.
+const MERGING: [fn(&mut Pool); 4] =
+    [same_text::apply, same_pr::apply, cherry_pick::apply, bump::apply];
 
-pub static RULES: [&RuleDoc; 7] = [
-    &same_pr::DOC,
-    &same_text::DOC,
-    &cherry_pick::DOC,
-    &already_released::DOC,
-    &bump::DOC,
-    &revert::DOC,
-    &alike::DOC,
+#[cfg(test)]
+pub const DOCS: &[crate::model::RuleDoc] = &[
+    already_released::DOC,
+    revert::DOC,
+    same_text::DOC,
+    same_pr::DOC,
+    cherry_pick::DOC,
+    bump::DOC,
+    alike::DOC,
 ];
 
-/// The rules that a project has switched off, for all PRs or for some.
-#[derive(Clone, Debug, Default)]
-pub struct Switches(pub BTreeMap<String, Off>);
-
-#[derive(Clone, Debug)]
-pub enum Off {
-    Always,
-    For(Vec<u64>),
+pub(super) fn settle_history(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
+    HISTORY.iter().for_each(|step| step(entries, rules, ledger));
 }
 
-impl Switches {
-    pub(super) fn allow(&self, rule: &str, entry: &Entry) -> bool {
-        match self.0.get(rule) {
-            None => true,
-            Some(Off::Always) => false,
-            Some(Off::For(numbers)) => {
-                !entry.pulls.iter().any(|pull| numbers.contains(&pull.number))
-            }
-        }
-    }
-}
-
-/// Drops what history has made void: changes that already shipped, and changes since reverted.
-pub(super) fn settle_history(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger) {
-    already_released::apply(entries, switches, ledger);
-    revert::apply(entries, switches, ledger);
-}
-
-pub(super) fn merge_repeats(entries: &mut Vec<Entry>, switches: &Switches, ledger: &mut Ledger) {
-    let mut pool = Pool::new(std::mem::take(entries), switches, ledger);
-    // One merge can bring two more entries together, so the rules run until they find nothing.
+pub(super) fn merge_repeats(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
+    let mut pool = Pool::new(std::mem::take(entries), rules, ledger);
     loop {
         let before = pool.merges;
-        same_text::apply(&mut pool);
-        same_pr::apply(&mut pool);
-        cherry_pick::apply(&mut pool);
-        bump::apply(&mut pool);
+        MERGING.iter().for_each(|step| step(&mut pool));
         if pool.merges == before {
             break;
         }

@@ -1,8 +1,7 @@
 //! The entries being deduped, and the one way in which two become one.
 
-use super::Switches;
 use crate::curate::ledger::Ledger;
-use crate::model::{Entry, Release};
+use crate::model::{Entry, Place, Release, Rule, Rules};
 use crate::text::wording::Wording;
 
 pub struct Slot {
@@ -18,18 +17,18 @@ pub struct Slot {
 pub struct Pool<'a> {
     pub slots: Vec<Slot>,
     pub ledger: &'a mut Ledger,
-    switches: &'a Switches,
+    rules: &'a Rules,
     pub merges: usize,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(entries: Vec<Entry>, switches: &'a Switches, ledger: &'a mut Ledger) -> Self {
+    pub fn new(entries: Vec<Entry>, rules: &'a Rules, ledger: &'a mut Ledger) -> Self {
         let slot = |entry: Entry| {
             let wording = Wording::of(&entry.text);
             let keys = vec![super::key(&entry, &wording)];
             Slot { entry, wording, keys, merged_into: None, has_absorbed: false }
         };
-        Self { slots: entries.into_iter().map(slot).collect(), ledger, switches, merges: 0 }
+        Self { slots: entries.into_iter().map(slot).collect(), ledger, rules, merges: 0 }
     }
 
     pub fn entry(&self, index: usize) -> &Entry {
@@ -40,12 +39,12 @@ impl<'a> Pool<'a> {
         self.slots[index].merged_into.is_none()
     }
 
-    pub fn allows(&self, rule: &str, index: usize) -> bool {
-        self.is_live(index) && self.switches.allow(rule, self.entry(index))
+    pub fn allows(&self, rule: Rule, index: usize) -> bool {
+        self.is_live(index) && self.rules.allow(rule, self.entry(index))
     }
 
     /// The entries that a rule may act on.
-    pub fn open_to(&self, rule: &str) -> Vec<usize> {
+    pub fn open_to(&self, rule: Rule) -> Vec<usize> {
         (0..self.slots.len()).filter(|&index| self.allows(rule, index)).collect()
     }
 
@@ -62,7 +61,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Merges an entry into one that supersedes it, and keeps the survivor's release.
-    pub fn merge(&mut self, from: usize, into: usize, rule: &str, reason: String) {
+    pub fn merge(&mut self, from: usize, into: usize, rule: Rule, reason: String) {
         let loser = std::mem::take(&mut self.slots[from].entry);
         self.slots[from].merged_into = Some(into);
         let winner = &mut self.slots[into];
@@ -73,11 +72,11 @@ impl<'a> Pool<'a> {
     }
 
     /// Merges two wordings of one note. Its release becomes the one that first brought it.
-    pub fn merge_repeat(&mut self, from: usize, into: usize, rule: &str, reason: String) {
+    pub fn merge_repeat(&mut self, from: usize, into: usize, rule: Rule, reason: String) {
         let keys = std::mem::take(&mut self.slots[from].keys);
         let loser = &mut self.slots[from].entry;
         let releases: Vec<Release> =
-            loser.release.clone().into_iter().chain(loser.also_in.drain(..)).collect();
+            loser.release().cloned().into_iter().chain(loser.also_in.drain(..)).collect();
         let was_whole = !loser.cut_off;
         self.merge(from, into, rule, reason);
         let winner = &mut self.slots[into];
@@ -121,12 +120,12 @@ fn add_release(entry: &mut Entry, release: Release) {
     let rank = |release: &Release| {
         (release.version().core(), release.version().is_prerelease(), release.clone())
     };
-    match &mut entry.release {
-        None => entry.release = Some(release),
-        Some(own) if *own == release => {}
-        Some(own) if rank(&release) < rank(own) => {
+    match &mut entry.place {
+        Place::In(own) if *own == release => {}
+        Place::In(own) if rank(&release) < rank(own) => {
             entry.also_in.push(std::mem::replace(own, release))
         }
-        Some(_) => entry.also_in.push(release),
+        Place::In(_) => entry.also_in.push(release),
+        _ => entry.place = Place::In(release),
     }
 }

@@ -1,10 +1,10 @@
 use super::pool::{Pool, Slot};
 use super::same_text;
-use crate::curate::style::RuleDoc;
-use crate::model::{Entry, Release};
+use crate::model::{Entry, Release, Rule};
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "same-pr",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::SamePr,
     summary: "A PR's note that is listed again becomes one entry. A copy that holds all of another \
         and more wins; otherwise a later release's wording does. Two different notes of \
         one PR both stay.",
@@ -16,11 +16,13 @@ pub const DOC: RuleDoc = RuleDoc {
 const REACH: usize = 16;
 /// A PR with more different notes than this is no real one, and merging them would be quadratic.
 const MOST_NOTES: usize = 256;
+/// How many of the releases that list a note are compared.
+const MOST_RELEASES: usize = 64;
 
 pub fn apply(pool: &mut Pool) {
     let mut listed = Vec::with_capacity(pool.slots.len());
-    for index in pool.open_to(DOC.name) {
-        listed.extend(pool.entry(index).pulls.iter().map(|pull| (pull.number, index)));
+    for index in pool.open_to(Rule::SamePr) {
+        listed.extend(pool.entry(index).ids().map(|id| (id, index)));
     }
     listed.sort_unstable();
     listed.dedup();
@@ -28,10 +30,10 @@ pub fn apply(pool: &mut Pool) {
         listed.chunk_by(|a, b| a.0 == b.0).filter(|group| (2..=MOST_NOTES).contains(&group.len()))
     {
         let mut pairs = Vec::new();
-        for (at, &(number, later)) in group.iter().enumerate() {
+        for (at, &(_, later)) in group.iter().enumerate() {
             for &(_, earlier) in &group[at.saturating_sub(REACH)..at] {
                 let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
-                if is_same_subject(&a.entry, &b.entry, number) {
+                if is_same_subject(&a.entry, &b.entry) {
                     pairs.extend(
                         closeness(a, b, group.len() == 2).map(|score| (score, earlier, later)),
                     );
@@ -52,11 +54,8 @@ pub fn apply(pool: &mut Pool) {
     }
 }
 
-fn is_same_subject(a: &Entry, b: &Entry, number: u64) -> bool {
-    let [ours, theirs] =
-        [a, b].map(|entry| entry.pulls.iter().take(64).find(|pull| pull.number == number));
-    ours.zip(theirs).is_some_and(|(ours, theirs)| ours.is(theirs))
-        && (a.group == b.group || a.group.is_none() || b.group.is_none())
+fn is_same_subject(a: &Entry, b: &Entry) -> bool {
+    a.group == b.group || a.group.is_none() || b.group.is_none()
 }
 
 /// How close two notes of one PR are, if they are one note. Above 1, one contains the other.
@@ -65,12 +64,9 @@ fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
         return Some(2.0);
     }
     // Two notes that one release lists side by side are two notes.
-    let (ours, theirs) = (a.entry.release.as_ref()?, b.entry.release.as_ref()?);
-    if a.entry
-        .releases()
-        .take(64)
-        .any(|release| b.entry.releases().take(64).any(|other| other == release))
-    {
+    let (ours, theirs) = (a.entry.release()?, b.entry.release()?);
+    let is_shared = |release| b.entry.releases().take(MOST_RELEASES).any(|other| other == release);
+    if a.entry.releases().take(MOST_RELEASES).any(is_shared) {
         return None;
     }
     let is_one_cycle = ours.version().core() == theirs.version().core();
@@ -115,5 +111,5 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
         }
         _ => "the same PR has a whole copy of this note".to_owned(),
     };
-    pool.merge_repeat(from, into, DOC.name, reason);
+    pool.merge_repeat(from, into, Rule::SamePr, reason);
 }

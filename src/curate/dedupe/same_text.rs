@@ -3,19 +3,22 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
-use super::same_pr;
-use crate::curate::style::RuleDoc;
-use crate::model::Entry;
+
+use crate::model::{Entry, Mapping, Rule};
 use crate::text::verbs;
 
-pub const DOC: RuleDoc = RuleDoc {
-    name: "same-text",
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::SameText,
     summary: "Notes that are the same but for letter case, punctuation, backticks or the tense of \
         their first verb become one, which credits every PR. Signs and comparisons count as words. \
         What was enabled, disabled and enabled again in a later release stays three notes.",
     bad: "- fix a leak in the gear pool (#11, @dev-a)\n- Fixed a leak in the gear pool. (#12, @dev-b)",
     good: "- Fixed a leak in the gear pool. (#12, @dev-b, #11, @dev-a)",
 };
+
+/// Looking through all of a much-merged note's PRs each time would take quadratic time.
+const MOST_PULLS_SEARCHED: usize = 32;
 
 pub fn apply(pool: &mut Pool) {
     let mut first_with: HashMap<u64, usize> =
@@ -25,7 +28,7 @@ pub fn apply(pool: &mut Pool) {
     for index in 0..pool.slots.len() {
         for at in 0..pool.slots[index].keys.len() {
             let Some(&key) = pool.slots[index].keys.get(at) else { break };
-            let is_open = pool.allows(DOC.name, index);
+            let is_open = pool.allows(Rule::SameText, index);
             let Some(&earlier) = first_with.get(&key) else {
                 if is_open {
                     first_with.insert(key, index);
@@ -35,8 +38,8 @@ pub fn apply(pool: &mut Pool) {
             let earlier = pool.follow(earlier);
             let keys = || pool.slots.iter().flat_map(|slot| slot.keys.iter().copied()).collect();
             let is_redone = |a: &Entry, b: &Entry| {
-                a.release != b.release
-                    && a.number() != b.number()
+                a.release() != b.release()
+                    && a.id() != b.id()
                     && super::opposite_key(b)
                         .is_some_and(|key| all_keys.get_or_init(keys).contains(&key))
             };
@@ -57,11 +60,11 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
         (later, earlier)
     };
     let (loser, winner) = (pool.entry(from), pool.entry(into));
-    let is_own = |pull| winner.pulls.iter().take(32).any(|other| other.is(pull));
-    let (rule, reason) = if loser.pulls.first().is_some_and(is_own) {
-        (same_pr::DOC.name, "the same note of the same PR is listed again".to_owned())
+    let is_own = |id| winner.ids().take(MOST_PULLS_SEARCHED).any(|other| other == id);
+    let (rule, reason) = if loser.id().is_some_and(is_own) {
+        (Rule::SamePr, "the same note of the same PR is listed again".to_owned())
     } else {
-        (DOC.name, format!("it says the same as {}", winner.name()))
+        (Rule::SameText, format!("it says the same as {}", winner.name()))
     };
     if pool.allows(rule, from) && pool.allows(rule, into) {
         pool.merge_repeat(from, into, rule, reason);
@@ -74,10 +77,10 @@ pub fn rank(entry: &Entry) -> impl Ord + use<> {
     let is_past = verbs::opens_in_past(text);
     let care =
         [is_past, text.contains('`'), text.ends_with('.'), text.starts_with(char::is_uppercase)];
-    let is_final = entry.release.as_ref().is_some_and(|release| !release.version().is_prerelease());
+    let is_final = entry.release().is_some_and(|release| !release.version().is_prerelease());
     (
         !entry.cut_off,
-        entry.text_is_mapped,
+        entry.mapping == Mapping::Reworded,
         is_final,
         care.iter().filter(|sign| **sign).count(),
         !entry.pulls.is_empty(),

@@ -1,15 +1,14 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 use crate::text::verbs::{self, Form};
 use crate::text::{marker, mentions};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "action-steps",
-        summary: "An action-required note says what to do. Never fixed.",
-        bad: "The `--old` flag is gone.",
-        good: "The `--old` flag is gone; pass `--new` instead.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::ActionSteps,
+    summary: "An action-required note says what to do. Never fixed.",
+    bad: "The `--old` flag is gone.",
+    good: "The `--old` flag is gone; pass `--new` instead.",
 };
 
 const CUES: [&str; 14] = [
@@ -29,7 +28,7 @@ const CUES: [&str; 14] = [
     "migrate",
 ];
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let text = marker::strip(note.text).filter(|_| note.action_required);
     let text = text.as_deref().unwrap_or(note.text);
     let gives_order = |clause: &str| {
@@ -42,5 +41,9 @@ fn check(note: &Note) -> Vec<Remark> {
     {
         return Vec::new();
     }
-    vec![Remark::suggest(0..note.text.len(), "say what users must do before or after they upgrade")]
+    vec![Remark::new(
+        Rule::ActionSteps,
+        0..note.text.len(),
+        "say what users must do before or after they upgrade",
+    )]
 }

@@ -1,25 +1,23 @@
+use super::Note;
 use super::vocabulary;
-use super::{Note, Remark, Rule, RuleDoc};
-use crate::model::Version;
+use crate::model::{Remark, Rule, Version};
 use crate::text::split_prefix;
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "backticks",
-        summary: "Flags, commands, fields, feature gates, metrics, paths and versions go in \
-            backticks. Fixed where the shape of the word, the word next to it or the \
-            vocabulary leaves no doubt. `style.code` adds words.",
-        bad: "Added the --gear-count flag and the gear_turns_total metric.",
-        good: "Added the `--gear-count` flag and the `gear_turns_total` metric.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Backticks,
+    summary: "Flags, commands, fields, feature gates, metrics, paths and versions go in \
+        backticks. Fixed where the shape of the word, the word next to it or the \
+        vocabulary leaves no doubt. `style.code` adds words.",
+    bad: "Added the --gear-count flag and the gear_turns_total metric.",
+    good: "Added the `--gear-count` flag and the `gear_turns_total` metric.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     // A new backtick would pair with a stray one, and turn prose into code.
     if let Some((at, _)) = note.text.match_indices('`').find(|&(at, _)| !note.verbatim.contains(at))
     {
-        return vec![Remark::suggest(at..at + 1, "close this backtick")];
+        return vec![Remark::new(Rule::Backticks, at..at + 1, "close this backtick")];
     }
     let prefix_end = split_prefix(note.text).map_or(0, |(_, rest)| note.text.len() - rest.len());
     let mut remarks = Vec::new();
@@ -29,7 +27,10 @@ fn check(note: &Note) -> Vec<Remark> {
         if let Some(length) = length.filter(|_| word.start >= prefix_end) {
             let span = word.start..note.words[index + length - 1].span().end;
             let code = format!("`{}`", &note.text[span.clone()]);
-            remarks.push(Remark::fix(span, format!("write {code}, in backticks"), code));
+            remarks.push(
+                Remark::new(Rule::Backticks, span, format!("write {code}, in backticks"))
+                    .with_fix(code),
+            );
         }
         index += length.unwrap_or(1);
     }

@@ -1,22 +1,21 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 use crate::text::{capitalize, verbs};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "capital",
-        summary: "A note starts with a capital. Fixed where the first word is a plain one; an \
-            identifier, a command or a `component:` keeps its spelling.",
-        bad: "the pool no longer leaks.",
-        good: "The pool no longer leaks.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Capital,
+    summary: "A note starts with a capital. Fixed where the first word is a plain one; an \
+        identifier, a command or a `component:` keeps its spelling.",
+    bad: "the pool no longer leaks.",
+    good: "The pool no longer leaks.",
 };
 
 /// Words that open a sentence and can be nobody's identifier.
 const OPENERS: &str = "a after all an any as before both by during each every for from if in it new \
     no now on only previously several some starting the there these this to users when with";
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let Some(word) = note.words.first().filter(|word| word.start == 0) else { return Vec::new() };
     let is_plain = verbs::look_up(word.text).is_some()
         || OPENERS.split_whitespace().any(|opener| opener == word.text);
@@ -24,7 +23,10 @@ fn check(note: &Note) -> Vec<Remark> {
         && word.text.starts_with(char::is_lowercase)
         && note.text[word.text.len()..].starts_with([' ', '\n'])
     {
-        return vec![Remark::fix(word.span(), "start with a capital", capitalize(word.text))];
+        return vec![
+            Remark::new(Rule::Capital, word.span(), "start with a capital")
+                .with_fix(capitalize(word.text)),
+        ];
     }
     Vec::new()
 }

@@ -1,21 +1,27 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 use crate::text::lines::after_marker;
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "leading-bullet",
-        summary: "A note becomes a bullet, so it needs no marker of its own. Always fixed, unless \
-            the note is a list.",
-        bad: "- Fixed a leak in the pool.",
-        good: "Fixed a leak in the pool.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::LeadingBullet,
+    summary: "A note becomes a bullet, so it needs no marker of its own. Always fixed, unless \
+        the note is a list.",
+    bad: "- Fixed a leak in the pool.",
+    good: "Fixed a leak in the pool.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let Some(rest) = after_marker(note.text) else { return Vec::new() };
     if rest.lines().skip(1).any(|line| after_marker(line).is_some()) {
         return Vec::new();
     }
-    vec![Remark::fix(0..note.text.len() - rest.len(), "remove the leading bullet", "")]
+    vec![
+        Remark::new(
+            Rule::LeadingBullet,
+            0..note.text.len() - rest.len(),
+            "remove the leading bullet",
+        )
+        .with_fix(""),
+    ]
 }

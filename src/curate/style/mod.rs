@@ -14,42 +14,45 @@ mod vague;
 mod vocabulary;
 mod whitespace;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Deserialize;
 
+use crate::model::{Remark, Rule, Rules};
 use crate::text::spans::{self, Spans};
 use crate::text::splice;
 
-pub static RULES: [Rule; 12] = [
-    whitespace::RULE,
-    leading_bullet::RULE,
-    past_tense::RULE,
-    backticks::RULE,
-    proper_names::RULE,
-    prefix_case::RULE,
-    stage_case::RULE,
-    capital::RULE,
-    punctuation::RULE,
-    user_focus::RULE,
-    vague::RULE,
-    action_steps::RULE,
+/// Where two rules would fix one place, the earlier one wins.
+const CHECKS: [fn(&Note) -> Vec<Remark>; 12] = [
+    whitespace::check,
+    leading_bullet::check,
+    past_tense::check,
+    backticks::check,
+    proper_names::check,
+    prefix_case::check,
+    stage_case::check,
+    capital::check,
+    punctuation::check,
+    user_focus::check,
+    vague::check,
+    action_steps::check,
 ];
 
-pub struct Rule {
-    pub doc: RuleDoc,
-    check: fn(&Note) -> Vec<Remark>,
-}
-
-/// What the rule reference says of a rule.
-#[cfg_attr(not(test), expect(dead_code, reason = "a test writes docs/rules.md from these"))]
-pub struct RuleDoc {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub bad: &'static str,
-    pub good: &'static str,
-}
+#[cfg(test)]
+pub const DOCS: &[crate::model::RuleDoc] = &[
+    whitespace::DOC,
+    leading_bullet::DOC,
+    past_tense::DOC,
+    backticks::DOC,
+    proper_names::DOC,
+    prefix_case::DOC,
+    stage_case::DOC,
+    capital::DOC,
+    punctuation::DOC,
+    user_focus::DOC,
+    vague::DOC,
+    action_steps::DOC,
+];
 
 /// A project's taste and vocabulary.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -61,8 +64,6 @@ pub struct Style {
     pub code: Vec<String>,
     /// More names, spelled as they should be.
     pub names: Vec<String>,
-    #[serde(skip)]
-    pub off: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -84,27 +85,8 @@ impl Case {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Remark {
-    pub rule: &'static str,
-    pub span: Range<usize>,
-    pub message: String,
-    /// What to put in place of `span`, where that is safe.
-    pub fix: Option<String>,
-}
-
-impl Remark {
-    fn suggest(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { rule: "", span, message: message.into(), fix: None }
-    }
-
-    fn fix(span: Range<usize>, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..Self::suggest(span, message) }
-    }
-}
-
 /// A note as the rules see it.
-struct Note<'a> {
+pub struct Note<'a> {
     text: &'a str,
     action_required: bool,
     style: &'a Style,
@@ -157,14 +139,10 @@ impl<'a> Note<'a> {
 }
 
 /// Every rule's remarks, in the order of the text.
-pub fn check(text: &str, action_required: bool, style: &Style) -> Vec<Remark> {
+pub fn check(text: &str, action_required: bool, style: &Style, rules: &Rules) -> Vec<Remark> {
     let note = Note::new(text, action_required, style);
-    let mut remarks = Vec::new();
-    for rule in RULES.iter().filter(|rule| !style.off.contains(rule.doc.name)) {
-        remarks.extend(
-            (rule.check)(&note).into_iter().map(|remark| Remark { rule: rule.doc.name, ..remark }),
-        );
-    }
+    let mut remarks: Vec<Remark> = CHECKS.iter().flat_map(|check| check(&note)).collect();
+    remarks.retain(|remark| rules.is_on(remark.rule));
     // One fix to a place at a time: the earlier rule's, which often settles the later one too.
     remarks.sort_by_key(|remark| remark.span.start);
     let mut fixed_until = 0;
@@ -201,20 +179,25 @@ fn disturbs_code(text: &str, remarks: &[Remark]) -> bool {
 pub const MOST_PASSES: usize = 8;
 
 /// The text with every safe fix made, and the rules that made them.
-pub fn polish(text: &str, action_required: bool, style: &Style) -> (String, Vec<&'static str>) {
+pub fn polish(
+    text: &str,
+    action_required: bool,
+    style: &Style,
+    rules: &Rules,
+) -> (String, Vec<Rule>) {
     let mut text = text.to_owned();
-    let mut rules = Vec::new();
+    let mut used = Vec::new();
     for _ in 0..MOST_PASSES {
-        let remarks = check(&text, action_required, style);
+        let remarks = check(&text, action_required, style, rules);
         let Some(better) = fixed(&text, &remarks) else { break };
         text = better;
         for remark in remarks.iter().filter(|remark| remark.fix.is_some()) {
-            if !rules.contains(&remark.rule) {
-                rules.push(remark.rule);
+            if !used.contains(&remark.rule) {
+                used.push(remark.rule);
             }
         }
     }
-    (text, rules)
+    (text, used)
 }
 
 #[cfg(test)]
@@ -224,13 +207,15 @@ mod tests {
     #[test]
     fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
         let style = Style { prefix_case: Case::Lower, stage_case: Case::Lower, ..Style::default() };
-        for RuleDoc { name, bad, good, .. } in RULES.iter().map(|rule| &rule.doc) {
-            let urgent = *name == "action-steps";
-            let remark = check(bad, urgent, &style).into_iter().find(|remark| remark.rule == *name);
+        for crate::model::RuleDoc { rule: name, bad, good, .. } in DOCS {
+            let urgent = *name == Rule::ActionSteps;
+            let remark = check(bad, urgent, &style, &Rules::default())
+                .into_iter()
+                .find(|remark| remark.rule == *name);
             if remark.unwrap_or_else(|| panic!("{name} passes {bad}")).fix.is_some() {
-                assert_eq!(polish(bad, urgent, &style).0, *good);
+                assert_eq!(polish(bad, urgent, &style, &Rules::default()).0, *good);
             }
-            assert!(check(good, urgent, &style).is_empty(), "{good}");
+            assert!(check(good, urgent, &style, &Rules::default()).is_empty(), "{good}");
         }
     }
 
@@ -252,13 +237,14 @@ mod tests {
             "Fix a typo, add an example.",
             "Fixed kubectl version skew warnings.",
         ] {
-            assert_eq!(polish(text, false, &Style::default()).0, text);
+            assert_eq!(polish(text, false, &Style::default(), &Rules::default()).0, text);
         }
     }
 
     #[test]
     fn a_command_keeps_its_resource() {
-        let polished = polish("Fixed kubectl get pods hanging", false, &Style::default()).0;
+        let polished =
+            polish("Fixed kubectl get pods hanging", false, &Style::default(), &Rules::default()).0;
         assert_eq!(polished, "Fixed `kubectl get pods` hanging.");
     }
 
@@ -270,7 +256,7 @@ mod tests {
             ..Style::default()
         };
         assert_eq!(
-            polish("fix widgetd for gearsets", false, &style).0,
+            polish("fix widgetd for gearsets", false, &style, &Rules::default()).0,
             "Fixed `widgetd` for GearSets."
         );
     }

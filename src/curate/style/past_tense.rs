@@ -1,17 +1,16 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 use crate::text::verbs::{self, Form};
 use crate::text::{capitalize, mentions};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "past-tense",
-        summary: "A note tells what changed, in the past tense. A leading verb is fixed, also after \
-            `component:`. Where the word may be a noun (\"Support for…\") or an instruction \
-            (\"Use…\"), or where a second verb would be left behind, it is only suggested.",
-        bad: "widgetd: fix a leak in the pool.",
-        good: "widgetd: fixed a leak in the pool.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::PastTense,
+    summary: "A note tells what changed, in the past tense. A leading verb is fixed, also after \
+        `component:`. Where the word may be a noun (\"Support for…\") or an instruction \
+        (\"Use…\"), or where a second verb would be left behind, it is only suggested.",
+    bad: "widgetd: fix a leak in the pool.",
+    good: "widgetd: fixed a leak in the pool.",
 };
 
 /// Verbs that hardly ever open a note as a noun or as an instruction to the reader.
@@ -44,7 +43,7 @@ const CLAUSE_OPENERS: [&str; 14] = [
     "after", "in",
 ];
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let (start, word) = verbs::leading_word(note.text);
     let Some((verb, form)) = verbs::look_up(word).filter(|(_, form)| *form != Form::Past) else {
         return Vec::new();
@@ -87,12 +86,18 @@ fn check(note: &Note) -> Vec<Remark> {
         && !(tells_reader && verb.base != "fix" && verb.base != "add");
     if !is_safe {
         let message = format!("if `{word}` is a verb here, write `{past}`");
-        return if is_subject { Vec::new() } else { vec![Remark::suggest(span, message)] };
+        return if is_subject {
+            Vec::new()
+        } else {
+            vec![Remark::new(Rule::PastTense, span, message)]
+        };
     }
     let message = format!("write `{past}`, in the past tense");
     match second_verb(note, span.end, form) {
-        None => vec![Remark::fix(span, message, past)],
-        Some(second) => vec![Remark::suggest(span, format!("{message}, and `{second}` too"))],
+        None => vec![Remark::new(Rule::PastTense, span, message).with_fix(past)],
+        Some(second) => {
+            vec![Remark::new(Rule::PastTense, span, format!("{message}, and `{second}` too"))]
+        }
     }
 }
 

@@ -1,18 +1,17 @@
+use super::Note;
 use super::vocabulary;
-use super::{Note, Remark, Rule, RuleDoc};
+use crate::model::{Remark, Rule};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "proper-names",
-        summary: "Kubernetes and its API kinds are capitalised. Fixed outside compounds, commands \
-            and code. `style.names` adds names.",
-        bad: "Fixed a leak when a statefulset deletes its pods.",
-        good: "Fixed a leak when a StatefulSet deletes its Pods.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::ProperNames,
+    summary: "Kubernetes and its API kinds are capitalised. Fixed outside compounds, commands \
+        and code. `style.names` adds names.",
+    bad: "Fixed a leak when a statefulset deletes its pods.",
+    good: "Fixed a leak when a StatefulSet deletes its Pods.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let is_command = |word: &&str| ["kubectl", "kubeadm", "crictl"].contains(word);
     let mut remarks = Vec::new();
     for (index, word) in note.words.iter().enumerate() {
@@ -29,7 +28,10 @@ fn check(note: &Note) -> Vec<Remark> {
         let is_field =
             word.text.starts_with(char::is_lowercase) && word.text.contains(char::is_uppercase);
         if !is_typed && !is_field {
-            remarks.push(Remark::fix(word.span(), format!("write `{name}`"), name));
+            remarks.push(
+                Remark::new(Rule::ProperNames, word.span(), format!("write `{name}`"))
+                    .with_fix(name),
+            );
         }
     }
     remarks

@@ -1,18 +1,17 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 use crate::text::lines;
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "punctuation",
-        summary: "A note ends with punctuation. Fixed, unless it ends in a bare URL, a list, a table \
-            or a code block.",
-        bad: "Fixed a leak in the pool",
-        good: "Fixed a leak in the pool.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Punctuation,
+    summary: "A note ends with punctuation. Fixed, unless it ends in a bare URL, a list, a table \
+        or a code block.",
+    bad: "Fixed a leak in the pool",
+    good: "Fixed a leak in the pool.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let text = note.text.trim_end();
     let paragraph = text.rsplit("\n\n").next().unwrap_or(text);
     let is_block = |line: &str| {
@@ -34,5 +33,8 @@ fn check(note: &Note) -> Vec<Remark> {
     if !is_open || is_bare_url || is_raw || ends_in_code || paragraph.lines().any(is_block) {
         return Vec::new();
     }
-    vec![Remark::fix(text.len()..text.len(), "end with a full stop", ".")]
+    vec![
+        Remark::new(Rule::Punctuation, text.len()..text.len(), "end with a full stop")
+            .with_fix("."),
+    ]
 }

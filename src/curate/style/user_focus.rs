@@ -1,17 +1,16 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "user-focus",
-        summary: "A note says what changed for the user, without \"this PR\", \"we\" or \"please\". \
-            Never fixed.",
-        bad: "In this PR we made the pool faster.",
-        good: "The gear pool now starts faster.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::UserFocus,
+    summary: "A note says what changed for the user, without \"this PR\", \"we\" or \"please\". \
+        Never fixed.",
+    bad: "In this PR we made the pool faster.",
+    good: "The gear pool now starts faster.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let remark = |(index, word): (usize, &super::Word)| {
         let next = note.following(index, 1).unwrap_or_default();
         let (end, message) = match (word.text, next) {
@@ -26,7 +25,7 @@ fn check(note: &Note) -> Vec<Remark> {
             }
             _ => return None,
         };
-        Some(Remark::suggest(word.start..end, message))
+        Some(Remark::new(Rule::UserFocus, word.start..end, message))
     };
     note.words.iter().enumerate().filter_map(remark).collect()
 }

@@ -1,16 +1,15 @@
-use super::{Note, Remark, Rule, RuleDoc};
+use super::Note;
+use crate::model::{Remark, Rule};
 
-pub const RULE: Rule = Rule {
-    doc: RuleDoc {
-        name: "whitespace",
-        summary: "No stray white space. Always fixed, outside code and quotations.",
-        bad: "Fixed a  leak in the pool .",
-        good: "Fixed a leak in the pool.",
-    },
-    check,
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Whitespace,
+    summary: "No stray white space. Always fixed, outside code and quotations.",
+    bad: "Fixed a  leak in the pool .",
+    good: "Fixed a leak in the pool.",
 };
 
-fn check(note: &Note) -> Vec<Remark> {
+pub fn check(note: &Note) -> Vec<Remark> {
     let text = note.text;
     let mut remarks = Vec::new();
     let mut end = 0;
@@ -32,7 +31,10 @@ fn check(note: &Note) -> Vec<Remark> {
             };
         let is_stray = text[start..end] != *wanted && (wanted.is_empty() || !is_layout);
         if is_stray && !note.verbatim.overlaps(&(start..end)) {
-            remarks.push(Remark::fix(start..end, "remove the stray white space", wanted));
+            remarks.push(
+                Remark::new(Rule::Whitespace, start..end, "remove the stray white space")
+                    .with_fix(wanted),
+            );
         }
     }
     remarks

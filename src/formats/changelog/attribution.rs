@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Definitions;
-use crate::model::{Pull, Release, Repo, Sig};
+use crate::model::{Pull, Release, Repo, Sig, Standing};
 use crate::text::strip_prefix_any_case;
 
 /// How surely some text is an attribution rather than a reference.
@@ -39,6 +39,8 @@ enum Token<'a> {
 
 /// An attribution may be wrapped, but not over more lines than this.
 const MOST_LINES: usize = 3;
+/// Giving every author to every PR of a huge credit would take quadratic time.
+pub const MOST_PULLS_OF_AN_AUTHOR: usize = 32;
 
 /// The attribution that `text` ends with.
 pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
@@ -163,8 +165,8 @@ fn credit<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<Pull> {
             Token::Author(login) if pulls.is_empty() => early.push(login.to_owned()),
             Token::Author(login) => {
                 after_author = true;
-                // Every author for every PR is quadratic, so a crowd shares only its last PRs.
-                for pull in pulls[run_start..].iter_mut().rev().take(32) {
+
+                for pull in pulls[run_start..].iter_mut().rev().take(MOST_PULLS_OF_AN_AUTHOR) {
                     pull.authors.push(login.to_owned());
                 }
             }
@@ -275,7 +277,9 @@ fn link<'a>(label: &'a str, target: Option<&str>) -> Option<Token<'a>> {
     let mut pull = linked.unwrap_or_default();
     pull.number = number.parse().ok().filter(|_| !number.starts_with('+'))?;
     if !matches!(repo, "" | "PR ") {
-        pull.repo = Repo::parse(repo).or(pull.repo);
+        if let Some(named) = Repo::parse(repo) {
+            (pull.repo, pull.standing) = (Some(named), Standing::Abroad);
+        }
         pull.repo.as_ref()?;
     }
     Some(Token::Pull(pull))

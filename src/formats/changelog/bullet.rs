@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::attribution::Attribution;
+use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR};
 use super::heading;
 use super::list::Item;
 use super::source::Source;
-use crate::model::{Entry, Origin};
+use crate::model::{Entry, Origin, Place};
 use crate::text::marker::Urgency;
 use crate::text::{escape, lines, mentions, strip_prefix_any_case, verbs};
 
@@ -73,14 +73,13 @@ fn entry(source: &Source, item: Item, text: String, template: &Entry) -> Entry {
         if entry.pulls.is_empty() {
             entry.pulls = found.pulls;
         } else {
-            found
-                .pulls
-                .retain(|pull| !entry.pulls.iter().rev().take(32).any(|other| other.is(pull)));
+            let recent = || entry.pulls.iter().rev().take(MOST_PULLS_OF_AN_AUTHOR);
+            found.pulls.retain(|pull| !recent().any(|other| other.id() == pull.id()));
             entry.pulls.append(&mut found.pulls);
         }
         entry.sigs.append(&mut found.sigs);
         entry.tags.append(&mut found.tags);
-        entry.release = found.release.or(entry.release);
+        entry.place = found.release.map_or(entry.place, Place::In);
         entry.cut_off |= found.cut_off;
     }
     entry.sigs.sort_unstable();

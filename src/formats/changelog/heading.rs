@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::model::{Kind, Notice, Release, Sig, Taxonomy, UNCATEGORIZED};
+use crate::model::titles::UNCATEGORIZED;
+use crate::model::{Kind, Notice, Place, Release, Sig, Taxonomy};
 use crate::text::strip_prefix_any_case;
 
 /// The level given to a bold line that serves as a heading.
@@ -25,20 +26,19 @@ pub struct Scope {
     pub verb: Option<&'static str>,
     pub lists_modules: bool,
     pub is_release: bool,
-    pub is_unreleased: bool,
 }
 
 pub struct Outline<'a> {
     taxonomy: &'a Taxonomy,
     outer: Vec<Scope>,
     pub scope: Scope,
-    pub release: Option<Release>,
+    pub place: Place,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(taxonomy: &'a Taxonomy) -> Self {
         let scope = Scope::default();
-        Self { taxonomy, outer: Vec::new(), scope, release: None }
+        Self { taxonomy, outer: Vec::new(), scope, place: Place::Unknown }
     }
 
     pub fn enter(&mut self, level: usize, title: &str) {
@@ -51,9 +51,8 @@ impl<'a> Outline<'a> {
         let release = release_of(level, &plain).filter(|_| !within_notice);
         let mut scope = Scope { level, topic: None, is_release: false, ..self.scope.clone() };
         if release.is_some() || words.starts_with("unreleased") {
-            self.release = release;
-            let is_unreleased = self.release.is_none();
-            scope = Scope { level, is_release: true, is_unreleased, ..Scope::default() };
+            self.place = release.map_or(Place::Unreleased, Place::In);
+            scope = Scope { level, is_release: true, ..Scope::default() };
         } else if !within_notice {
             self.interpret(&plain, &words, &mut scope);
         }
@@ -136,45 +135,35 @@ fn release_of(level: usize, plain: &str) -> Option<Release> {
 }
 
 fn kind_of(words: &str) -> Option<&'static str> {
-    Some(match words.strip_suffix('s').unwrap_or(words) {
-        "deprecation"
-        | "deprecated"
-        | "removed"
-        | "removal"
-        | "deprecations and removal"
-        | "other deprecation" => "deprecation",
-        "api change" | "other api change" => "api-change",
-        "feature" | "new feature" | "notable feature" | "added" | "enhancement" | "improvement" => {
-            "feature"
-        }
-        "design" => "design",
-        "documentation" | "doc" => "documentation",
-        "failing test" => "failing-test",
-        "bug or regression"
-        | "bug"
-        | "bug fix"
-        | "bug fixe"
-        | "bugfixe"
-        | "bugfix"
-        | "fixed"
-        | "fixe"
-        | "fixes of bugs or regression" => "bug",
-        "regression" => "regression",
-        "dependency"
-        | "dependencie"
-        | "dependency update"
-        | "external dependencie"
-        | "updated"
-        | "update" => "dependency",
-        "other (cleanup or flake)"
-        | "other (bug, cleanup or flake)"
-        | "cleanup"
-        | "chore"
-        | "changed"
-        | "maintenance"
-        | "refactoring" => "cleanup",
-        _ => return None,
-    })
+    const TITLES: [(&str, &str); 10] = [
+        (
+            "deprecation",
+            "deprecation|deprecated|removed|removal|deprecations and removal|other deprecation",
+        ),
+        ("api-change", "api change|other api change"),
+        ("feature", "feature|new feature|notable feature|added|enhancement|improvement"),
+        ("design", "design"),
+        ("documentation", "documentation|doc"),
+        ("failing-test", "failing test"),
+        (
+            "bug",
+            "bug or regression|bug|bug fix|bug fixe|bugfixe|bugfix|fixed|fixe|fixes of bugs or regression",
+        ),
+        ("regression", "regression"),
+        (
+            "dependency",
+            "dependency|dependencie|dependency update|external dependencie|updated|update",
+        ),
+        (
+            "cleanup",
+            "other (cleanup or flake)|other (bug, cleanup or flake)|cleanup|chore|changed|maintenance|refactoring",
+        ),
+    ];
+    let singular = words.strip_suffix('s').unwrap_or(words);
+    TITLES
+        .iter()
+        .find(|(_, titles)| titles.split('|').any(|title| title == singular))
+        .map(|row| row.0)
 }
 
 /// The kind that a parent bullet such as `Bug fixes:` gives its children.

@@ -13,7 +13,7 @@ use super::source::{self, Source};
 use super::topics::Topics;
 use super::{Changelog, Heading, Role, bullet};
 use crate::model::limits;
-use crate::model::{Entry, Finding, Notice, Origin, Severity, Taxonomy};
+use crate::model::{Entry, Finding, Notice, Origin, Place, Rule, Taxonomy};
 use crate::text::lines::{self, Fence};
 use crate::text::{count, excerpt};
 
@@ -119,8 +119,7 @@ impl Reader<'_> {
             let message = format!(
                 "this is inside the {what} from line {opened}, so it is not read as a note"
             );
-            let finding =
-                Finding::at(self.origin(hidden), Severity::Warning, "hidden-note", message);
+            let finding = Finding::at(self.origin(hidden), Rule::HiddenNote, message);
             self.changelog.notes.findings.push(finding);
         }
         lines.end
@@ -185,7 +184,7 @@ impl Reader<'_> {
         if is_deprecation || first.content.starts_with("> [!") {
             let text = excerpt(&self.source.text[first.start..last.end()], 160);
             let message = format!("this is prose, so it is not among the notes: \"{text}\"");
-            let finding = Finding::at(self.origin(lines.start), Severity::Note, "prose", message);
+            let finding = Finding::at(self.origin(lines.start), Rule::Prose, message);
             self.changelog.notes.findings.push(finding);
         }
     }
@@ -207,7 +206,10 @@ impl Reader<'_> {
             line: self.source.lines[index].number,
             level,
             title: title.to_owned(),
-            release: self.outline.release.clone().filter(|_| scope.is_release),
+            release: match &self.outline.place {
+                Place::In(release) if scope.is_release => Some(release.clone()),
+                _ => None,
+            },
             is_topic: scope.topic.is_some(),
             role: match scope.kind {
                 _ if baseline.is_some() => Role::Baseline,
@@ -227,7 +229,7 @@ impl Reader<'_> {
         let template = |notice| Entry {
             notice: Some(notice),
             action_required: notice == Notice::Upgrade,
-            release: self.outline.release.clone(),
+            place: self.outline.place.clone(),
             origin: self.origin(index),
             ..Entry::default()
         };
@@ -272,9 +274,9 @@ impl Reader<'_> {
             sigs: scope.sig.iter().cloned().collect(),
             action_required: scope.urgent || notice == Some(Notice::Upgrade),
             notice: notice.filter(|notice| *notice != Notice::Upgrade),
-            release: self.outline.release.clone(),
+            place: self.outline.place.clone(),
             origin: self.origin(lines.start),
-            unreleased: scope.is_unreleased,
+
             group: label.or(scope.verb.map(Into::into)),
             ..Entry::default()
         };
@@ -305,7 +307,7 @@ impl Reader<'_> {
 
     fn finish(mut self) -> Result<Changelog> {
         let notes = &mut self.changelog.notes;
-        self.topics.label_twins(&mut notes.entries);
+        self.topics.label_lookalikes(&mut notes.entries);
         notes.entries.extend(self.passage.into_iter().flat_map(Passage::finish));
         let line_of = |entry: &Entry| entry.origin.as_ref().map_or(0, |origin| origin.line);
         if !notes.entries.is_sorted_by_key(line_of) {
@@ -321,13 +323,13 @@ impl Reader<'_> {
             );
             if entry.text.is_empty() {
                 let message = "an attribution has no text before it";
-                notes.findings.push(Finding::about(entry, Severity::Warning, "no-text", message));
+                notes.findings.push(Finding::about(entry, Rule::NoText, message));
             }
         }
         if self.module_lines > 0 {
             let lines = count(self.module_lines, "module line");
             let message = format!("{}: passed over {lines}, which are not notes", self.file);
-            notes.findings.push(Finding::at(None, Severity::Note, "module-lines", message));
+            notes.findings.push(Finding::at(None, Rule::ModuleLines, message));
         }
         Ok(self.changelog)
     }

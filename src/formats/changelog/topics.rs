@@ -20,22 +20,22 @@ impl Topics {
         }
     }
 
-    /// Twins are different PRs of one release that say the same but for a version.
-    pub fn label_twins(&self, entries: &mut [Entry]) {
+    /// Labels the notes of one release that say the same but for a version, under other topics.
+    pub fn label_lookalikes(&self, entries: &mut [Entry]) {
         let mut alike: HashMap<_, Vec<&(usize, Arc<str>)>> = HashMap::default();
         for listed in self.0.iter().filter(|(index, _)| entries[*index].group.is_none()) {
             let entry = &entries[listed.0];
             let unversioned = entry.text.trim_end_matches(|c: char| !c.is_alphabetic() || c == 'v');
-            let release = entry.release.as_ref().map(|release| release.version().clone());
+            let release = entry.release().map(|release| release.version().clone());
             alike.entry((release, Wording::of(unversioned).key())).or_default().push(listed);
         }
-        for twins in alike.into_values() {
-            let (first, first_topic) = twins[0];
+        for lookalikes in alike.into_values() {
+            let (first, first_topic) = lookalikes[0];
             let is_other = |(index, topic): &&(usize, Arc<str>)| {
-                topic != first_topic && entries[*index].number() != entries[*first].number()
+                topic != first_topic && entries[*index].id() != entries[*first].id()
             };
-            if twins.iter().any(is_other) {
-                for (index, topic) in twins {
+            if lookalikes.iter().any(is_other) {
+                for (index, topic) in lookalikes {
                     entries[*index].group = Some(Arc::clone(topic));
                 }
             }

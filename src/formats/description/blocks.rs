@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::model::{Remark, Rule};
 use crate::text::lines::{self, Fence};
 use crate::text::{mentions, strip_prefix_any_case};
 
@@ -14,6 +15,25 @@ pub enum Flaw {
     Misspelled,
     Unclosed,
     Second,
+}
+
+impl Flaw {
+    pub fn remark(self, span: Range<usize>) -> Remark {
+        let (rule, message) = match self {
+            Self::Unnamed => (Rule::UnnamedBlock, "name this block `release-note`"),
+            Self::Unclosed => {
+                (Rule::UnclosedBlock, "this block is never closed; end it with three backticks")
+            }
+            Self::Misspelled => (
+                Rule::MisspelledBlock,
+                "name the block exactly `release-note`, and give each fence a line of its own",
+            ),
+            Self::Second => {
+                (Rule::TwoBlocks, "join this block with the first; other tools read only that one")
+            }
+        };
+        Remark::new(rule, span, message)
+    }
 }
 
 #[derive(Default)]

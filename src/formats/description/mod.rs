@@ -1,18 +1,18 @@
-//! A PR description to its note, its docs links and its `/kind` commands. `collect` and `check`
-//! share this reader, so what passes the check is what gets published.
+//! A PR's title, description and labels to its notes. [`read`] is the one way in.
 
 mod blocks;
+mod reading;
 pub mod relations;
 pub mod title;
 
 use std::ops::Range;
 
-use crate::model::DocLink;
+use crate::model::{DocLink, Remark};
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 use crate::text::{lines, strip_prefix_any_case};
 
-pub use blocks::Flaw;
+pub use reading::{Dialect, NoteFrom, Reading, Source, parents, read};
 
 pub const NONE_LABEL: &str = "release-note-none";
 pub const ACTION_LABEL: &str = "release-note-action-required";
@@ -23,7 +23,8 @@ pub struct Description {
     pub note: String,
     /// Where each block's text stands in the description.
     pub blocks: Vec<Range<usize>>,
-    pub flaws: Vec<(Flaw, Range<usize>)>,
+    /// What is wrong with how the blocks are written.
+    pub flaws: Vec<Remark>,
     /// Where the template asks for a note.
     pub question: Option<Range<usize>>,
     pub documentation: Vec<DocLink>,
@@ -50,7 +51,7 @@ impl Description {
         Self {
             note: notes.join("\n\n"),
             blocks: found.notes,
-            flaws: found.flaws,
+            flaws: found.flaws.into_iter().map(|(flaw, span)| flaw.remark(span)).collect(),
             question: found.question,
             documentation: found
                 .docs
@@ -60,10 +61,6 @@ impl Description {
             labels: requested_labels(&found.prose),
             visible,
         }
-    }
-
-    pub fn blank(&self) -> Option<Blank> {
-        Blank::of(&self.note)
     }
 
     /// Whether users must act, given whether the PR has Prow's label for that.

@@ -19,6 +19,8 @@ const PARTIAL: [&str; 12] = [
     "only the",
 ];
 
+const MOST_STATEMENTS_IN_A_LINE: usize = 8;
+
 /// The PRs that a PR is a whole cherry-pick of. `repos` are the names of its own repository.
 pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {
     let stated = lines::with_offsets(body).map(|(_, line)| line.trim()).find_map(|line| {
@@ -116,7 +118,7 @@ pub fn reverts<'a>(title: &'a str, body: &'a str, repos: &[&Repo]) -> Reverted<'
     for line in statements.filter(|line| !line.starts_with('>') && mentions(line, &["revert"])) {
         let is_partial = line.split('"').step_by(2).any(|unquoted| mentions(unquoted, &PARTIAL));
         found.partial |= is_partial;
-        for at in find_any_case(line, "revert").take(8) {
+        for at in find_any_case(line, "revert").take(MOST_STATEMENTS_IN_A_LINE) {
             let opening = line[..at].trim_matches([' ', '-', '*']).to_lowercase();
             let opens =
                 ["", "this", "this pr", "this change", "this is a"].contains(&opening.as_str());

@@ -1,16 +1,27 @@
 //! Finds what editors changed in a draft itself, which generating it again would undo.
+//!
+//! An example. Last week relnote wrote `- Fixed a leak. (#12)`, and recorded a digest of that text.
+//! Now the draft has one of these:
+//!
+//! | the draft says | the PR says | so |
+//! | --- | --- | --- |
+//! | "Fixed a leak." | "Fixed a hang." | it matches the record: the author changed it, not an editor |
+//! | "Fixed a slow leak." | "Fixed a leak." | it matches neither: an edit, to be saved as a map |
+//! | nothing for #12 | "Fixed a leak." | the record has #12: an editor hid it |
+//!
+//! The same goes for each [`Fact`] of a note, such as its section.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
 use super::{Contents, Fact, NO_PULL, Record};
-use crate::formats::maps::Maps;
 use crate::formats::maps::edit::Change;
-use crate::model::{Entry, Taxonomy};
-use crate::render::FIXED_HEADINGS;
+use crate::formats::maps::{Maps, Sources};
+use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
+use crate::model::{Entry, PullId, Taxonomy};
 use crate::text::blank::Blank;
-use crate::text::wording::are_twins;
+use crate::text::wording::say_the_same;
 use crate::text::{digest, excerpt, marker};
 
 /// The fact that a map supersedes when it takes over a draft's hiding of a note.
@@ -19,7 +30,7 @@ const HIDDEN: &str = "hidden";
 #[derive(Default)]
 pub struct Edits {
     /// The maps that would keep them.
-    pub changes: BTreeMap<u64, Change>,
+    pub changes: BTreeMap<PullId, Change>,
     /// Hand-written text that no map can hold.
     pub unsavable: Vec<String>,
 }
@@ -31,7 +42,7 @@ impl Edits {
 
     /// A line for each.
     pub fn list(&self) -> Vec<String> {
-        let describe = |(pull, change): (&u64, &Change)| {
+        let describe = |(pull, change): (&PullId, &Change)| {
             let parts = [
                 change
                     .do_not_publish
@@ -41,7 +52,7 @@ impl Edits {
                 change.sigs.as_ref().map(|_| "other SIGs".to_owned()),
                 change.text.as_ref().map(|text| format!("reworded to \"{}\"", excerpt(text, 80))),
             ];
-            format!("#{pull}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+            format!("{pull}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         };
         self.changes.iter().map(describe).chain(self.unsavable.iter().cloned()).collect()
     }
@@ -51,7 +62,7 @@ impl Edits {
 pub struct Present<'a> {
     pub contents: &'a Contents,
     /// Each PR's own note.
-    pub sources: &'a HashMap<u64, String>,
+    pub sources: &'a Sources,
     pub maps: &'a Maps,
     pub taxonomy: &'a Taxonomy,
 }
@@ -80,7 +91,7 @@ pub fn find(draft: &Contents, present: &Present) -> Edits {
         change.supersedes.push(HIDDEN.to_owned());
     }
     for (pull, change) in &mut edits.changes {
-        change.source_text = finder.last_seen(*pull);
+        change.source_text = finder.last_seen(pull);
     }
     let prose =
         draft.prose_lines.iter().map(|line| format!("line {line}: hand-written text; {MOVE_IT}"));
@@ -90,37 +101,34 @@ pub fn find(draft: &Contents, present: &Present) -> Edits {
 
 const MOVE_IT: &str = "no map can hold it, so move it above the generated part";
 
-fn by_pull(entries: &[Entry]) -> HashMap<u64, &Entry> {
-    entries
-        .iter()
-        .flat_map(|entry| entry.pulls.iter().map(move |pull| (pull.number, entry)))
-        .collect()
+fn by_pull(entries: &[Entry]) -> HashMap<PullId, &Entry> {
+    entries.iter().flat_map(|entry| entry.ids().map(move |id| (id, entry))).collect()
 }
 
 struct Finder<'a> {
     draft: &'a Contents,
     present: &'a Present<'a>,
     ours: Record,
-    shown: HashMap<u64, &'a Entry>,
-    stored: HashMap<u64, &'a Entry>,
+    shown: HashMap<PullId, &'a Entry>,
+    stored: HashMap<PullId, &'a Entry>,
 }
 
-fn holds(record: &Record, pull: u64, fact: &str) -> bool {
-    record.get(&pull).is_some_and(|digests| digests.binary_search(&digest(fact)).is_ok())
+fn holds(record: &Record, pull: &PullId, fact: &str) -> bool {
+    record.get(pull).is_some_and(|digests| digests.binary_search(&digest(fact)).is_ok())
 }
 
 impl Finder<'_> {
-    fn is_superseded(&self, pull: u64, fact: &str) -> bool {
+    fn is_superseded(&self, pull: &PullId, fact: &str) -> bool {
         self.present.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))
     }
 
     /// Whether a fact was generated, then or now, or a map has taken it over.
     fn is_accounted_for(&self, entry: &Entry, fact: Fact, stated: &str) -> bool {
-        let pull = entry.number().unwrap_or(NO_PULL);
+        let pull = &entry.id().unwrap_or(NO_PULL);
         let record = self.draft.record.as_ref();
         // If relnote would write just what it wrote last time, no map has taken a new wording over.
         let is_new_wording = fact == Fact::Text
-            && record.is_some_and(|record| record.get(&pull) == self.ours.get(&pull));
+            && record.is_some_and(|record| record.get(pull) == self.ours.get(pull));
         holds(&self.ours, pull, stated)
             || (self.is_superseded(pull, stated) && !is_new_wording)
             || record.map_or_else(
@@ -130,15 +138,15 @@ impl Finder<'_> {
     }
 
     /// The PR's own note as the draft's editor saw it, unless a map already says that.
-    fn last_seen(&self, pull: u64) -> Option<String> {
-        let (maps, now) = (self.present.maps, self.present.sources.get(&pull)?);
+    fn last_seen(&self, pull: &PullId) -> Option<String> {
+        let (maps, now) = (self.present.maps, self.present.sources.get(pull)?);
         if maps.of(pull).iter().any(|map| map.review.source_text.is_some()) {
             return None;
         }
-        let then = self.stored.get(&pull).map(|entry| &entry.text).filter(|then| {
+        let then = self.stored.get(pull).map(|entry| &entry.text).filter(|then| {
             self.draft.record.as_ref().is_some_and(|record| holds(record, pull, then))
                 && !holds(&self.ours, pull, then)
-                && !are_twins(then, now)
+                && !say_the_same(then, now)
                 && maps.text_of(pull).is_none()
         });
         Some(then.unwrap_or(now).clone())
@@ -148,9 +156,9 @@ impl Finder<'_> {
         let is_new = |(_, title): &&(usize, String)| {
             let is_section =
                 self.present.taxonomy.sections.iter().any(|section| section.title == *title);
-            let is_known = |record| holds(record, NO_PULL, title);
+            let is_known = |record| holds(record, &NO_PULL, title);
             !is_section
-                && !FIXED_HEADINGS.contains(&title.as_str())
+                && ![SECURITY, URGENT, MUST_READ, BY_KIND, UNCATEGORIZED].contains(&title.as_str())
                 && !is_known(&self.ours)
                 && !self.draft.record.as_ref().is_none_or(is_known)
         };
@@ -161,14 +169,14 @@ impl Finder<'_> {
 
     /// With no record to go by, whatever krel could have made of the PR and its maps is no edit.
     fn may_be_krels(&self, entry: &Entry, fact: Fact, wanted: &str) -> bool {
-        let Some(pull) = entry.number() else { return false };
+        let Some(pull) = &entry.id() else { return false };
         let maps = self.present.maps.of(pull);
-        let ours = self.shown.get(&pull);
+        let ours = self.shown.get(pull);
         match fact {
             Fact::Text => {
                 let in_maps =
                     maps.iter().flat_map(|map| [&map.note.text, &map.review.source_text]).flatten();
-                in_maps.chain(self.present.sources.get(&pull)).any(|text| digest(text) == wanted)
+                in_maps.chain(self.present.sources.get(pull)).any(|text| digest(text) == wanted)
             }
             // krel capitalises every note.
             Fact::Initial => true,
@@ -195,25 +203,25 @@ impl Finder<'_> {
     }
 
     /// The further PRs of a bullet that relnote would give bullets of their own.
-    fn joined_by_hand(&self, entry: &Entry) -> impl Iterator<Item = u64> {
-        let lead_of = |pull: u64| self.shown.get(&pull).and_then(|ours| ours.number());
-        let lead = entry.number().and_then(lead_of);
-        let further = entry.pulls.iter().skip(1).map(|pull| pull.number);
-        further.filter(move |&pull| lead_of(pull).is_some_and(|own| Some(own) != lead))
+    fn joined_by_hand(&self, entry: &Entry) -> impl Iterator<Item = PullId> {
+        let lead_of = |pull: &PullId| self.shown.get(pull).and_then(|ours| ours.id());
+        let lead = entry.id().as_ref().and_then(lead_of);
+        let further = entry.ids().skip(1);
+        further.filter(move |pull| lead_of(pull).is_some_and(|own| Some(own) != lead))
     }
 
     /// The further PRs of a bullet that are in it because they say the same as its first.
-    fn twins(&self, entry: &Entry) -> impl Iterator<Item = u64> {
+    fn repeats(&self, entry: &Entry) -> impl Iterator<Item = PullId> {
         let Present { maps, sources, .. } = self.present;
-        let note_of = |pull: u64| maps.note_of(pull, sources);
-        let lead = entry.number().and_then(note_of);
-        let further = entry.pulls.iter().skip(1).map(|pull| pull.number);
-        further.filter(move |&pull| note_of(pull).zip(lead).is_some_and(|(a, b)| are_twins(a, b)))
+        let note_of = |pull: &PullId| maps.note_of(pull, sources);
+        let lead = entry.id().as_ref().and_then(note_of);
+        let further = entry.ids().skip(1);
+        further.filter(move |pull| note_of(pull).zip(lead).is_some_and(|(a, b)| say_the_same(a, b)))
     }
 
     fn compare(&self, entry: &Entry, edits: &mut Edits) {
-        let pull = entry.number().unwrap_or(NO_PULL);
-        let was_generated = self.draft.record.as_ref().map(|record| record.contains_key(&pull));
+        let pull = &entry.id().unwrap_or(NO_PULL);
+        let was_generated = self.draft.record.as_ref().map(|record| record.contains_key(pull));
         for fact in Fact::ALL {
             let stated = fact.of(entry, self.present.taxonomy);
             let Some(stated) = stated.filter(|stated| !self.is_accounted_for(entry, fact, stated))
@@ -224,7 +232,7 @@ impl Finder<'_> {
                 .origin
                 .as_ref()
                 .map_or(entry.name(), |origin| format!("line {}", origin.line));
-            if !self.present.sources.contains_key(&pull) {
+            if !self.present.sources.contains_key(pull) {
                 if fact == Fact::Text {
                     edits.unsavable.push(format!(
                         "{place}: \"{}\" is from no PR of these notes; {MOVE_IT}",
@@ -234,22 +242,22 @@ impl Finder<'_> {
                 continue;
             }
             // PRs stay in one bullet by having one text.
-            let others: Vec<u64> = match fact {
-                Fact::Text | Fact::Initial => self.twins(entry).collect(),
+            let others: Vec<PullId> = match fact {
+                Fact::Text | Fact::Initial => self.repeats(entry).collect(),
                 Fact::Credit => self.joined_by_hand(entry).collect(),
                 Fact::Section | Fact::Sigs => Vec::new(),
             };
             if fact == Fact::Credit && others.is_empty() {
                 // A bullet that was added or brought back has no credit on record.
                 edits.unsavable.extend((was_generated == Some(true)).then(|| format!(
-                    "{place}: the credit of #{pull} was changed; undo it, or set `author` in its map"
+                    "{place}: the credit of {pull} was changed; undo it, or set `author` in its map"
                 )));
                 continue;
             }
             for other in others {
                 edits.changes.entry(other).or_default().text = Some(entry.text.clone());
             }
-            let change = edits.changes.entry(pull).or_default();
+            let change = edits.changes.entry(pull.clone()).or_default();
             change.supersedes.push(stated);
             match fact {
                 Fact::Text | Fact::Initial | Fact::Credit => change.text = Some(entry.text.clone()),
@@ -258,7 +266,7 @@ impl Finder<'_> {
                 Fact::Section => {
                     change.kinds = Some(entry.kinds.clone());
                     let is_demoted = was_generated.is_some()
-                        && self.shown.get(&pull).is_some_and(|ours| ours.action_required);
+                        && self.shown.get(pull).is_some_and(|ours| ours.action_required);
                     change.action_required = is_demoted.then_some(false);
                 }
             }
@@ -271,33 +279,35 @@ impl Finder<'_> {
     }
 
     /// The PRs that would be published, though an editor took them out of the draft.
-    fn hidden(&self) -> BTreeSet<u64> {
+    fn hidden(&self) -> BTreeSet<PullId> {
         let Contents { listed, stored, record, .. } = self.draft;
         let (in_markdown, in_json) = (by_pull(listed), &self.stored);
         let had_note = |entry: &&Entry| Blank::of(&entry.text).is_none();
-        let generated: HashSet<u64> = match record {
-            Some(record) => record.keys().copied().collect(),
-            None => stored.iter().filter(had_note).filter_map(Entry::number).collect(),
+        let generated: HashSet<PullId> = match record {
+            Some(record) => record.keys().cloned().collect(),
+            None => stored.iter().filter(had_note).filter_map(Entry::id).collect(),
         };
-        let is_removed = |pull: &u64| {
-            let is_missing =
-                |entries: &HashMap<u64, &Entry>| !entries.is_empty() && !entries.contains_key(pull);
+        let is_removed = |pull: &PullId| {
+            let is_missing = |entries: &HashMap<PullId, &Entry>| {
+                !entries.is_empty() && !entries.contains_key(pull)
+            };
             // krel's JSON marks a PR whose only note is a map's, though its markdown lists it.
             let is_marked = in_json.get(pull).is_some_and(|entry| entry.do_not_publish)
                 && (record.is_some() || !in_markdown.contains_key(pull));
             is_missing(&in_markdown) || is_missing(in_json) || is_marked
         };
         // A note that is now merged into another is no longer a bullet to take out.
-        let is_bullet =
-            |pull: &u64| self.shown.get(pull).is_some_and(|entry| entry.number() == Some(*pull));
+        let is_bullet = |pull: &PullId| {
+            self.shown.get(pull).is_some_and(|entry| entry.id().as_ref() == Some(pull))
+        };
         let hidden = generated
             .into_iter()
             .filter(is_removed)
             .filter(is_bullet)
-            .filter(|&pull| !self.is_superseded(pull, HIDDEN));
-        let with_twins = |pull: u64| self.shown[&pull].pulls.iter().map(|pull| pull.number);
+            .filter(|pull| !self.is_superseded(pull, HIDDEN));
+        let with_repeats = |pull: PullId| self.shown[&pull].ids();
         hidden
-            .flat_map(with_twins)
+            .flat_map(with_repeats)
             .filter(|pull| !in_markdown.contains_key(pull) || is_removed(pull))
             .collect()
     }

@@ -1,6 +1,7 @@
-//! The hand-written text around the generated part of a draft, a PR body or a release body.
+//! A frame is the hand-written text around the generated part of a draft, a PR body or a release
+//! body. Two HTML comments mark where that part begins and ends.
 
-use crate::render::GENERATED_HEADINGS;
+use crate::model::titles::{BY_KIND, SECURITY, URGENT};
 use crate::text::lines::{self, Fences};
 
 const BEGIN: &str = "<!-- BEGIN relnote";
@@ -36,7 +37,8 @@ impl<'a> Frame<'a> {
     pub fn find(text: &'a str) -> Option<Self> {
         let mut fences = Fences::default();
         let is_generated = |line: &str| {
-            lines::heading(line).is_some_and(|(_, title)| GENERATED_HEADINGS.contains(&title))
+            lines::heading(line)
+                .is_some_and(|(_, title)| [SECURITY, URGENT, BY_KIND].contains(&title))
         };
         Self::marked(text).or_else(|| {
             let (start, _) = lines::with_offsets(text)

@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use crate::formats::changelog;
-use crate::formats::json::{self, krel};
-use crate::model::{Entry, Notes, Pull, Sig, Taxonomy};
-use crate::render::{Options, bullet, markdown};
+use crate::formats::json;
+use crate::model::{Entry, Pull, PullId, Repo, Sig, Taxonomy};
 use crate::text::digest;
 use frame::Frame;
 
@@ -25,8 +24,9 @@ pub struct Draft {
     pub json: Option<String>,
 }
 
-/// For each PR, the digests of its [`Fact`]s.
-pub type Record = BTreeMap<u64, Vec<String>>;
+/// The record is what relnote last generated: for each PR, the digests of its [`Fact`]s. It
+/// stands in the draft's closing comment, and whatever differs from it is an editor's work.
+pub type Record = BTreeMap<PullId, Vec<String>>;
 
 /// Something that a draft says about a PR, and that an editor may change.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,22 +79,20 @@ pub struct Contents {
 }
 
 impl Draft {
-    /// A draft of the notes, within the hand-written text of `frame`.
-    pub fn generate(notes: &Notes, frame: &Frame, options: Options) -> Result<Self> {
-        let generated = markdown::render(notes, options);
-        let mut draft = Self {
-            markdown: Some(frame.around(&generated, "")),
-            json: Some(krel_json(notes, options)?),
-        };
+    /// A draft of the generated markdown and JSON, within the hand-written text of `frame`.
+    pub fn new(generated: &str, json: String, frame: &Frame, taxonomy: &Taxonomy) -> Result<Self> {
+        let mut draft = Self { markdown: Some(frame.around(generated, "")), json: Some(json) };
         // Recording what reads back, not what was meant, keeps escapes from looking like edits.
-        let record = draft.contents("the draft", options.taxonomy)?.facts(options.taxonomy);
+        let record = draft.contents("the draft", taxonomy)?.facts(taxonomy);
         let lines: String = record
             .iter()
-            .map(|(pull, digests)| format!("{pull} {}\n", digests.join(" ")))
+            .map(|(pull, digests)| {
+                format!("{} {}\n", pull.to_string().trim_start_matches('#'), digests.join(" "))
+            })
             .collect();
         let heading =
             format!("{RECORD}{RECORD_VERSION}, by which relnote tells edits from its own text");
-        draft.markdown = Some(frame.around(&generated, &format!("{heading}\n{lines}")));
+        draft.markdown = Some(frame.around(generated, &format!("{heading}\n{lines}")));
         Ok(draft)
     }
 
@@ -104,7 +102,8 @@ impl Draft {
             let frame = Frame::of(text);
             // Blank lines in place of the hand-written ones keep the line numbers true.
             let padded = "\n".repeat(frame.above.lines().count()) + frame.generated;
-            let read = changelog::read(name, &padded, taxonomy)?;
+            let mut read = changelog::read(name, &padded, taxonomy)?;
+            read.notes.settle_home(None);
             contents.listed = read.notes.entries;
             contents.prose_lines = read.prose_lines;
             contents.headings =
@@ -113,7 +112,9 @@ impl Draft {
                 frame.record.map(|record| read_record(name, record)).transpose()?.flatten();
         }
         if let Some(text) = &self.json {
-            contents.stored = json::read(name, text)?.entries;
+            let mut read = json::read(name, text)?;
+            read.settle_home(None);
+            contents.stored = read.entries;
         }
         Ok(contents)
     }
@@ -123,7 +124,7 @@ impl Contents {
     pub fn facts(&self, taxonomy: &Taxonomy) -> Record {
         let mut record = Record::new();
         for entry in self.listed.iter().chain(&self.stored) {
-            let digests = record.entry(entry.number().unwrap_or(NO_PULL)).or_default();
+            let digests = record.entry(entry.id().unwrap_or(NO_PULL)).or_default();
             digests.extend(
                 Fact::ALL
                     .iter()
@@ -142,7 +143,7 @@ impl Contents {
 }
 
 /// Where a record keeps the headings, and the notes that name no PR.
-pub const NO_PULL: u64 = 0;
+pub const NO_PULL: PullId = PullId { repo: None, number: 0 };
 
 fn read_record(name: &str, text: &str) -> Result<Option<Record>> {
     let Some(rest) = text.trim_start().strip_prefix(RECORD) else { return Ok(None) };
@@ -152,13 +153,12 @@ fn read_record(name: &str, text: &str) -> Result<Option<Record>> {
     );
     let line = |line: &str| {
         let mut words = line.split_whitespace();
-        Some((words.next()?.parse().ok()?, words.map(str::to_owned).collect()))
+        let name = words.next()?;
+        let (repo, number) = name.split_once('#').unwrap_or(("", name));
+        Some((
+            PullId { repo: Repo::parse(repo), number: number.parse().ok()? },
+            words.map(str::to_owned).collect(),
+        ))
     };
     Ok(Some(rest.lines().skip(1).filter_map(line).collect()))
-}
-
-pub fn krel_json(notes: &Notes, options: Options) -> Result<String> {
-    let options =
-        Options { show_release: false, doc_links: false, ..options }.at_home_in(&notes.entries);
-    krel::write(notes, |entry| bullet::render(entry, options))
 }

@@ -7,7 +7,9 @@ use anyhow::Result;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::model::{Action, Decision, DocLink, Entry, Field, Kind, Notes, Pull, Sig};
+use crate::model::{
+    Action, Decision, DocLink, Entry, Field, Kind, Mapping, Notes, Pull, PullId, Rule, Sig,
+};
 use crate::text::marker::Urgency;
 
 /// What GitHub's REST API, and so krel, calls a deleted account.
@@ -117,16 +119,16 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
             action_required: note.flags.action_required || urgency.is_required(),
             documentation: note.documentation,
             do_not_publish: note.flags.do_not_publish,
-            mapped: note.flags.is_mapped,
+            mapping: if note.flags.is_mapped { Mapping::Reviewed } else { Mapping::Unmapped },
             ..Entry::default()
         };
-        if entry.action_required && !entry.mapped && matches!(urgency, Urgency::Denied(_)) {
+        if entry.action_required && !entry.is_mapped() && matches!(urgency, Urgency::Denied(_)) {
             entry.action_required = false;
             let reason = "krel marked it urgent, but it says that no action is required";
             notes.decisions.push(Decision::about(
                 &entry,
                 Action::Edited,
-                "no-action-required",
+                Rule::NoActionRequired,
                 reason,
             ));
         }
@@ -138,22 +140,27 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
 /// krel's format has one note a PR, so a PR's second note becomes a paragraph of its first, and
 /// a note without a PR has no place. `bullet` gives an entry's markdown.
 pub fn write(notes: &Notes, bullet: impl Fn(&Entry) -> String) -> Result<String> {
-    let mut joined: BTreeMap<(String, &str), Entry> = BTreeMap::new();
+    let mut joined: BTreeMap<PullId, Entry> = BTreeMap::new();
     for entry in &notes.entries {
-        let Some(pull) = entry.pulls.first() else { continue };
+        let Some(key) = entry.id() else { continue };
         let mut entry = entry.clone();
+        // The format has no field for a group, and the text may make no sense without it.
+        if let Some(group) = entry.group.take() {
+            entry.text = format!("{}: {}", group.trim_end_matches([':', '.']), entry.text);
+        }
         entry.forget_guess(Field::Kinds);
         entry.forget_guess(Field::Areas);
-        let key = (pull.number.to_string(), pull.repo.as_ref().map_or("", |repo| repo.as_str()));
+
         match joined.get_mut(&key) {
             Some(first) => first.join(entry),
             None => drop(joined.insert(key, entry)),
         }
     }
     let mut draft = BTreeMap::new();
-    for ((number, repo), mut entry) in joined {
+    for (id, mut entry) in joined {
         entry.settle();
-        let key = if draft.contains_key(&number) { format!("{repo}#{number}") } else { number };
+        let number = id.number.to_string();
+        let key = if draft.contains_key(&number) { id.to_string() } else { number };
         draft.insert(key, note(bullet(&entry), entry));
     }
     super::pretty(&draft)
@@ -184,7 +191,7 @@ fn note(markdown: String, mut entry: Entry) -> Note {
             duplicate_kind: entry.kinds.len() > 1,
             action_required: entry.action_required,
             do_not_publish: entry.do_not_publish,
-            is_mapped: entry.mapped,
+            is_mapped: entry.mapping != Mapping::Unmapped,
         },
         areas: entry.areas,
         kinds: entry.kinds,

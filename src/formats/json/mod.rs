@@ -1,5 +1,6 @@
 //! Our notes JSON, and krel's.
 
+mod fields;
 pub mod krel;
 
 use std::io;
@@ -73,7 +74,7 @@ fn check_nesting(file: &str, text: &str) -> Result<()> {
             _ => {}
         }
         if depth > limits::VALUE_NESTING {
-            return Err(limits::too_deep(file, line));
+            return Err(limits::too_deep(file, line).into());
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use serde_yaml::{Mapping, Value};
 
 use super::VERSION;
 use crate::formats::yaml;
-use crate::model::{Kind, Sig};
+use crate::model::{Kind, PullId, Repo, Sig};
 use crate::text::{digest, lines};
 
 /// An editor's answer about one PR.
@@ -25,13 +25,15 @@ pub struct Change {
 }
 
 /// The file's text with the change made to the last map of `pull`, or with a new map for it.
-pub fn apply(file: &str, text: &str, pull: u64, change: &Change) -> Result<String> {
+pub fn apply(file: &str, text: &str, pull: &PullId, change: &Change) -> Result<String> {
     let mut rows: Vec<String> =
         lines::with_offsets(text).map(|(_, line)| line.to_owned()).collect();
     let mut found = None;
     for span in document_spans(&rows) {
         let parsed = parse(file, &rows[span.clone()])?;
-        if parsed.get("pr").and_then(Value::as_u64) == Some(pull) {
+        let repo = parsed.get("relnote").and_then(|own| Repo::parse(own.get("repo")?.as_str()?));
+        let is_its_repo = repo == pull.repo || (pull.repo.is_none() && found.is_none());
+        if is_its_repo && parsed.get("pr").and_then(Value::as_u64) == Some(pull.number) {
             found = Some((span, parsed));
         }
     }
@@ -41,12 +43,12 @@ pub fn apply(file: &str, text: &str, pull: u64, change: &Change) -> Result<Strin
             if rows.iter().any(|row| !row.trim().is_empty()) {
                 rows.push("---".to_owned());
             }
-            rows.push(format!("pr: {pull}"));
-            (rows.len() - 1..rows.len(), Mapping::from_iter([("pr".into(), pull.into())]))
+            rows.push(format!("pr: {}", pull.number));
+            (rows.len() - 1..rows.len(), Mapping::from_iter([("pr".into(), pull.number.into())]))
         }
     };
     let mut document = rows[span.clone()].to_vec();
-    for (parent, key, value) in settings(&wanted, change) {
+    for (parent, key, value) in settings(&wanted, pull, change) {
         set(&mut document, parent, key, &value)?;
         let section = wanted.entry(parent.into()).or_insert(Value::Null);
         if !section.is_mapping() {
@@ -90,7 +92,11 @@ pub fn builds_on(new: &[u8], old: &[u8]) -> bool {
     theirs.iter().all(is_kept) && comments.all(|(_, comment)| new.contains(comment.trim()))
 }
 
-fn settings(old: &Mapping, change: &Change) -> Vec<(&'static str, &'static str, Value)> {
+fn settings(
+    old: &Mapping,
+    pull: &PullId,
+    change: &Change,
+) -> Vec<(&'static str, &'static str, Value)> {
     let old_value = |parent: &str, key: &str| old.get(parent).and_then(|section| section.get(key));
     let old_text =
         old_value("releasenote", "text").and_then(Value::as_str).filter(|_| change.text.is_some());
@@ -115,6 +121,7 @@ fn settings(old: &Mapping, change: &Change) -> Vec<(&'static str, &'static str, 
         ("releasenote", "action_required", change.action_required.map(Value::from)),
         ("releasenote", "do_not_publish", change.do_not_publish.map(Value::from)),
         ("relnote", "version", Some(VERSION.into())),
+        ("relnote", "repo", pull.repo.as_ref().map(|repo| repo.as_str().into())),
         ("relnote", "source_text", change.source_text.clone().map(Value::from)),
         ("relnote", "supersedes", (!supersedes.is_empty()).then(|| supersedes.into())),
     ]
@@ -184,7 +191,13 @@ fn closing_comment(rows: &[String]) -> Option<String> {
     let is_comment = |&(at, _): &(usize, &str)| {
         parse("", &[&[first[..at].to_owned()], rest].concat()).is_ok_and(|cut| cut == whole)
     };
-    first.match_indices(" #").take(8).find(is_comment).map(|(at, _)| first[at + 1..].to_owned())
+    // Each try parses the rows again.
+    const MOST_TRIES: usize = 8;
+    first
+        .match_indices(" #")
+        .take(MOST_TRIES)
+        .find(is_comment)
+        .map(|(at, _)| first[at + 1..].to_owned())
 }
 
 /// A note is written as a literal block, which an editor can change without minding quotes.
@@ -216,15 +229,19 @@ mod tests {
             source_text: Some("old".into()),
             ..Change::default()
         };
-        insta::assert_snapshot!(apply("map.yaml", old, 7, &change).unwrap());
+        insta::assert_snapshot!(apply("map.yaml", old, &7.into(), &change).unwrap());
     }
 
     #[test]
     fn a_new_text_keeps_the_old_one_s_comment_and_builds_on_it() {
         let old = "pr: 7\nreleasenote:\n  text: 'Old #1.' # agreed\n  kinds: [bug]\n";
-        let new =
-            apply("map.yaml", old, 7, &Change { text: Some("New.".into()), ..Change::default() })
-                .unwrap();
+        let new = apply(
+            "map.yaml",
+            old,
+            &7.into(),
+            &Change { text: Some("New.".into()), ..Change::default() },
+        )
+        .unwrap();
         assert!(new.contains("\n  # agreed\n  text: |-\n    New."), "{new}");
         assert!(builds_on(new.as_bytes(), old.as_bytes()));
         for theirs in [
@@ -239,7 +256,8 @@ mod tests {
     #[test]
     fn a_map_in_flow_style_keeps_its_values() {
         let change = Change { do_not_publish: Some(true), ..Change::default() };
-        let new = apply("map.yaml", "{pr: 7, releasenote: {text: Old.}}\r\n", 7, &change).unwrap();
+        let new = apply("map.yaml", "{pr: 7, releasenote: {text: Old.}}\r\n", &7.into(), &change)
+            .unwrap();
         assert_eq!(
             new,
             "pr: 7\r\nreleasenote:\r\n  text: Old.\r\n  do_not_publish: true\r\nrelnote:\r\n  version: 1\r\n"

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::formats::yaml;
-use crate::model::{Cve, DocLink, Finding, Kind, Origin, Severity, Sig};
+use crate::model::{Cve, DocLink, FileError, Finding, Kind, Origin, PullId, Repo, Rule, Sig};
 use crate::text::{closest, count, digest, lines};
 
 pub const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
@@ -19,7 +19,7 @@ const VERSION: u64 = 1;
 
 #[derive(Clone, Debug)]
 pub struct Map {
-    pub pr: u64,
+    pub pr: PullId,
     pub note: Override,
     pub cve: Option<Cve>,
     pub review: Review,
@@ -47,6 +47,8 @@ pub struct Override {
 pub struct Review {
     #[serde(default)]
     version: u64,
+    /// The PR's repository, where that is not the one that the notes are about.
+    repo: Option<Repo>,
     /// The PR's own note when the editor saw it.
     pub source_text: Option<String>,
     /// Digests of earlier wordings that an editor has replaced.
@@ -94,7 +96,7 @@ impl Map {
 /// The maps of each PR, in the order that they apply.
 #[derive(Debug, Default)]
 pub struct Maps {
-    by_pull: BTreeMap<u64, Vec<Map>>,
+    by_pull: BTreeMap<PullId, Vec<Map>>,
     pub findings: Vec<Finding>,
 }
 
@@ -103,7 +105,7 @@ impl Maps {
     pub fn read(files: impl IntoIterator<Item = Result<(String, String)>>) -> Result<Self> {
         let mut maps = Self::default();
         let add = |file: Result<(String, String)>| {
-            file.and_then(|(name, text)| maps.add(&name, &text)).err()
+            file.and_then(|(name, text)| Ok(maps.add(&name, &text)?)).err()
         };
         let errors: Vec<String> =
             files.into_iter().filter_map(add).map(|error| format!("{error:#}")).collect();
@@ -113,7 +115,7 @@ impl Maps {
         Ok(maps)
     }
 
-    pub fn add(&mut self, file: &str, text: &str) -> Result<()> {
+    pub fn add(&mut self, file: &str, text: &str) -> Result<(), FileError> {
         let starts_map = |line: &str| line.starts_with("pr:");
         let mut pr_lines =
             lines::with_offsets(text).enumerate().filter(|(_, (_, line))| starts_map(line));
@@ -121,7 +123,7 @@ impl Maps {
         if documents.iter().all(Option::is_none) {
             let origin = Some(Origin { file: file.into(), line: 1 });
             let message = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
-            self.findings.push(Finding::at(origin, Severity::Warning, "map-key", message));
+            self.findings.push(Finding::at(origin, Rule::MapKey, message));
         }
         for document in documents.into_iter().flatten() {
             let origin = Origin {
@@ -130,11 +132,13 @@ impl Maps {
             };
             let review = document.relnote.unwrap_or_default();
             if review.version > VERSION {
-                bail!(
-                    "{origin}: a newer relnote wrote this map (version {}); upgrade relnote",
+                let message = format!(
+                    "a newer relnote wrote this map (version {}); upgrade relnote",
                     review.version
                 );
+                return Err(FileError { origin, message });
             }
+            let pr = PullId { repo: review.repo.clone(), number: document.pr };
             let note = document.releasenote.unwrap_or_default();
             let misplaced =
                 document.unknown.keys().filter(|key| *key != "pr_body").map(|key| (key, true));
@@ -147,34 +151,35 @@ impl Maps {
                     None => "a map cannot set it".to_owned(),
                 };
                 let message = format!("`{key}` is ignored; {remedy}");
-                let finding =
-                    Finding::at(Some(origin.clone()), Severity::Warning, "map-key", message);
-                self.findings.push(Finding { pull: Some(document.pr), ..finding });
+                let finding = Finding::at(Some(origin.clone()), Rule::MapKey, message);
+                self.findings.push(Finding { pull: Some(pr.clone()), ..finding });
             }
             let cve = document.datafields.and_then(|fields| fields.cve);
-            self.by_pull.entry(document.pr).or_default().push(Map {
-                pr: document.pr,
-                note,
-                cve,
-                review,
-                origin,
-            });
+            self.by_pull.entry(pr.clone()).or_default().push(Map { pr, note, cve, review, origin });
         }
         Ok(())
     }
 
-    pub fn of(&self, pull: u64) -> &[Map] {
-        self.by_pull.get(&pull).map_or(&[], Vec::as_slice)
+    /// Makes a map that names the home repository the same as one that names none.
+    pub fn settle_home(&mut self, home: Option<&Repo>) {
+        for mut map in std::mem::take(&mut self.by_pull).into_values().flatten() {
+            map.pr.repo.take_if(|repo| Some(&*repo) == home);
+            self.by_pull.entry(map.pr.clone()).or_default().push(map);
+        }
+    }
+
+    pub fn of(&self, pull: &PullId) -> &[Map] {
+        self.by_pull.get(pull).map_or(&[], Vec::as_slice)
     }
 
     /// The text that a PR's maps give it, if they give one.
-    pub fn text_of(&self, pull: u64) -> Option<&str> {
+    pub fn text_of(&self, pull: &PullId) -> Option<&str> {
         self.of(pull).iter().rev().find_map(|map| map.note.text.as_deref())
     }
 
-    /// That text, or else the PR's own note from `sources`.
-    pub fn note_of<'a>(&'a self, pull: u64, sources: &'a HashMap<u64, String>) -> Option<&'a str> {
-        self.text_of(pull).or(sources.get(&pull).map(String::as_str))
+    /// That text, or else the PR's own note.
+    pub fn note_of<'a>(&'a self, pull: &PullId, sources: &'a Sources) -> Option<&'a str> {
+        self.text_of(pull).or(sources.get(pull).map(String::as_str))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Map> {
@@ -182,6 +187,10 @@ impl Maps {
     }
 }
 
-pub fn file_name(pull: u64) -> String {
-    format!("pr-{pull}-map.yaml")
+/// Each PR's own note, as it was before any map.
+pub type Sources = HashMap<PullId, String>;
+
+pub fn file_name(pull: &PullId) -> String {
+    let repo = pull.repo.as_ref().map(|repo| format!("{}-{}-", repo.owner(), repo.name()));
+    format!("{}pr-{}-map.yaml", repo.unwrap_or_default(), pull.number)
 }

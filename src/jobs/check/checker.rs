@@ -1,44 +1,65 @@
-//! Holds a description against the rules, before a project's levels and exemptions apply.
+//! Holds the reading of a PR against the rules, before a project's exemptions apply.
 
 use std::ops::Range;
 
-use super::{Diagnostic, Report, Rule, Settings, Verdict, rules};
-use crate::curate::classify;
-use crate::curate::style;
-use crate::formats::description::{ACTION_LABEL, Description, Flaw, NONE_LABEL, relations, title};
-use crate::jobs::collect::NoteFrom;
-use crate::model::{Entry, Field, Kind};
-use crate::outside::github::PullData;
+use super::{Report, Verdict};
+use crate::curate::{classify, style};
+use crate::formats::description::{self, Description, NONE_LABEL, NoteFrom, Reading, Source};
+use crate::model::{Entry, Field, Kind, PullData, Remark, Repo, Rule};
+use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
 use crate::text::{find_any_case, lines, splice, suggest};
 
-pub fn report(pull: &PullData, settings: &Settings) -> Report {
-    let description = Description::read(&pull.body);
-    let labels: Vec<String> =
-        pull.labels.iter().chain(&description.labels).map(|label| label.to_lowercase()).collect();
-    let mut checker =
-        Checker { pull, description: &description, labels: &labels, settings, found: Vec::new() };
-    let report = checker.report();
-    Report { diagnostics: checker.found, ..report }
+/// More unknown kinds than this tell the author nothing new.
+const MOST_UNKNOWN_KINDS: usize = 8;
+
+pub fn report(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
+    let dialect = config.dialect(repo.as_slice());
+    let Reading { mut notes, source, parents, description } = description::read(pull, dialect);
+    let mut checker = Checker { description: &description, config, found: Vec::new() };
+    let (verdict, corrected) = match (source, Blank::of(&notes[0].text)) {
+        (Source::Parents, _) => {
+            let parents: Vec<String> = parents.iter().map(|number| format!("#{number}")).collect();
+            let excuse = format!("This cherry-pick takes the note of {}.", parents.join(" and "));
+            return Report::unchecked(Verdict::Note, excuse);
+        }
+        (Source::Title, _) if pull.title.is_empty() => {
+            return Report::unchecked(Verdict::Note, "The PR's title will be its note.".to_owned());
+        }
+        (_, Some(blank)) => {
+            let (verdict, text) = checker.check_blank(blank, &notes[0]);
+            notes.clear();
+            (verdict, Some(block(text)))
+        }
+        (_, None) => {
+            let corrected = (source == Source::Block).then(|| checker.check_wording(&notes[0]));
+            notes.iter_mut().for_each(|note| checker.prepare(note));
+            let is_urgent = notes.iter().any(|note| note.action_required);
+            (if is_urgent { Verdict::ActionRequired } else { Verdict::Note }, corrected.flatten())
+        }
+    };
+    let has_blocks = source == Source::Block && dialect.note_from != NoteFrom::Title;
+    let flaws = description.flaws.iter().filter(|_| has_blocks).cloned();
+    Report {
+        verdict,
+        remarks: flaws.chain(checker.found).collect(),
+        notes,
+        corrected,
+        excuse: None,
+    }
 }
 
 struct Checker<'a> {
-    pull: &'a PullData,
     description: &'a Description,
-    labels: &'a [String],
-    settings: &'a Settings<'a>,
-    found: Vec<Diagnostic>,
+    config: &'a Config,
+    found: Vec<Remark>,
 }
 
 impl Checker<'_> {
-    fn add(&mut self, rule: &Rule, span: Range<usize>, message: impl Into<String>) {
-        self.found.push(Diagnostic::new(rule, span, message));
-    }
-
-    fn has_label(&self, name: &str) -> bool {
-        self.labels.iter().any(|label| label == name)
+    fn add(&mut self, rule: Rule, span: Range<usize>, message: impl Into<String>) {
+        self.found.push(Remark::new(rule, span, message));
     }
 
     /// The first line of the note, or where it should be.
@@ -46,190 +67,90 @@ impl Checker<'_> {
         let Some(block) = self.description.blocks.first() else {
             return self.description.question.clone().unwrap_or(0..0);
         };
-        let text = &self.pull.body[block.clone()];
+        let text = &self.description.visible[block.clone()];
         block.start..block.start + text.find(['\r', '\n']).unwrap_or(text.len())
     }
 
-    fn report(&mut self) -> Report {
-        let mut entry = Entry::default();
-        self.settings.taxonomy.apply_labels(self.labels, &mut entry);
-        let note_from = self.settings.note_from;
-        let blank = if note_from == NoteFrom::Title {
-            Some(Blank::Empty)
-        } else {
-            self.description.blank()
-        };
-        if blank == Some(Blank::Empty) && !self.has_label(NONE_LABEL) {
-            let parents = relations::picks(
-                &self.pull.title,
-                &self.pull.branch,
-                &self.description.visible,
-                &[],
-            );
-            if !parents.is_empty() {
-                let parents: Vec<String> =
-                    parents.iter().map(|number| format!("#{number}")).collect();
-                return Report::unchecked(
-                    Verdict::Note,
-                    format!("This cherry-pick takes the note of {}.", parents.join(" and ")),
-                );
-            }
-            if note_from != NoteFrom::Block {
-                return self.title_report(entry);
-            }
-        }
-        self.check_blocks();
-        match blank {
-            Some(blank) => self.blank_report(blank, &entry),
-            None => self.note_report(entry),
-        }
-    }
-
-    fn check_blocks(&mut self) {
-        for (flaw, span) in &self.description.flaws {
-            let (rule, message) = match flaw {
-                Flaw::Unnamed => (&rules::UNNAMED_BLOCK, "name this block `release-note`"),
-                Flaw::Unclosed => (
-                    &rules::UNCLOSED_BLOCK,
-                    "this block is never closed; end it with three backticks",
-                ),
-                Flaw::Misspelled => (
-                    &rules::MISSPELLED_BLOCK,
-                    "name the block exactly `release-note`, and give each fence a line of its own",
-                ),
-                Flaw::Second => (
-                    &rules::TWO_BLOCKS,
-                    "join this block with the first; other tools read only that one",
-                ),
-            };
-            self.add(rule, span.clone(), message);
-        }
-    }
-
-    fn blank_report(&mut self, blank: Blank, entry: &Entry) -> Report {
+    /// Returns the verdict, and what the block should say.
+    fn check_blank(&mut self, blank: Blank, entry: &Entry) -> (Verdict, &'static str) {
         let place = self.place();
-        let (verdict, text) = match blank {
+        // Prow will turn the command into a label, whatever other kinds the PR has.
+        let is_deprecation = entry.kinds.contains(&Kind::new("deprecation"))
+            || self.description.labels.iter().any(|label| label == "kind/deprecation");
+        match blank {
             Blank::Placeholder => {
                 self.add(
-                    &rules::PLACEHOLDER,
+                    Rule::Placeholder,
                     place,
                     "replace the placeholder with the note, or with NONE",
                 );
                 (Verdict::Missing, NOTE_TEMPLATE)
             }
-            _ if entry.kinds.contains(&Kind::new("deprecation")) => {
-                self.add(&rules::DEPRECATION, place, "a deprecation needs a note");
-                (
-                    if blank == Blank::Empty { Verdict::Missing } else { Verdict::None },
-                    DEPRECATION_TEMPLATE,
-                )
+            _ if is_deprecation => {
+                self.add(Rule::DeprecationWithoutNote, place, "a deprecation needs a note");
+                let verdict = if blank == Blank::Empty { Verdict::Missing } else { Verdict::None };
+                (verdict, DEPRECATION_TEMPLATE)
             }
-            Blank::Empty if !self.has_label(NONE_LABEL) => {
-                let has_block = !self.description.blocks.is_empty();
-                let problem = if has_block {
-                    "the `release-note` block is empty"
-                } else {
+            Blank::Empty if !entry.pulls[0].has_label(NONE_LABEL) => {
+                let problem = if self.description.blocks.is_empty() {
                     "the description has no `release-note` block"
+                } else {
+                    "the `release-note` block is empty"
                 };
-                self.add(
-                    &rules::MISSING_NOTE,
-                    place,
-                    format!("{problem}; say what changed for users, or write NONE"),
-                );
+                let message = format!("{problem}; say what changed for users, or write NONE");
+                self.add(Rule::MissingNote, place, message);
                 (Verdict::Missing, NOTE_TEMPLATE)
             }
             Blank::NotApplicable => {
-                self.add(&rules::NOT_APPLICABLE, place, "write NONE; Prow takes N/A for a note");
+                self.add(Rule::NotApplicable, place, "write NONE; Prow takes N/A for a note");
                 (Verdict::None, "NONE")
             }
             Blank::Empty | Blank::None => (Verdict::None, "NONE"),
-        };
-        Report {
-            verdict,
-            diagnostics: Vec::new(),
-            entry: None,
-            corrected: Some(block(text)),
-            remark: None,
         }
     }
 
-    fn title_report(&mut self, mut entry: Entry) -> Report {
-        let note = title::read(&self.pull.title);
-        if note.text.is_empty() {
-            return Report::unchecked(Verdict::Note, "The PR's title will be its note.".to_owned());
-        }
-        entry.text = note.text;
-        entry.action_required = note.breaking || self.has_label(ACTION_LABEL);
-        entry.kinds.extend(note.kind.filter(|_| entry.kinds.is_empty()));
-        self.published(entry, None)
-    }
-
-    fn note_report(&mut self, mut entry: Entry) -> Report {
-        let (note, style) = (&self.description.note, self.settings.style);
+    /// Returns the block as it should be written, where that differs.
+    fn check_wording(&mut self, entry: &Entry) -> Option<String> {
+        let (note, Config { style, rules, .. }) = (&entry.text, self.config);
         if means_none(note) {
             let message = "this would be published; if nothing changes for users, write NONE alone";
-            self.add(&rules::NOT_APPLICABLE, self.place(), message);
-            entry.text.clone_from(note);
-            return self.published(entry, Some(block("NONE")));
+            self.add(Rule::NotApplicable, self.place(), message);
+            return Some(block("NONE"));
         }
         let alignment = Alignment::new(note, &self.description.visible, self.place().start);
-        entry.action_required = self.description.is_urgent(self.has_label(ACTION_LABEL));
         let reworded = match Urgency::of(note) {
             Urgency::Hyphenated(span) => {
-                self.add(
-                    &rules::ACTION_SPELLING,
-                    alignment.near(&span),
-                    "write `ACTION REQUIRED`, which Prow recognises",
-                );
+                let message = "write `ACTION REQUIRED`, which Prow recognises";
+                self.add(Rule::ActionSpelling, alignment.near(&span), message);
                 splice(note, [(span, "ACTION REQUIRED")])
             }
             Urgency::Denied(span) | Urgency::Unclear(span) => {
-                self.add(
-                    &rules::NO_ACTION,
-                    alignment.near(&span),
-                    "Prow reads this as \"action required\"; say it in other words",
-                );
-                let words = if note[span.start..].starts_with('N') {
-                    "No action needed"
-                } else {
-                    "no action needed"
-                };
-                splice(note, [(span, words)])
+                let message = "Prow reads this as \"action required\"; say it in other words";
+                self.add(Rule::NoActionRequired, alignment.near(&span), message);
+                splice(note, [(span.start + 1..span.end, "o action needed")])
             }
             Urgency::Required | Urgency::Unstated => note.clone(),
         };
-        let remarks = style::check(note, entry.action_required, style);
-        self.found
-            .extend(remarks.into_iter().map(|remark| Diagnostic::of_remark(remark, &alignment)));
-        let (polished, _) = style::polish(&reworded, entry.action_required, style);
-        let corrected =
-            (polished != *note || !self.description.flaws.is_empty()).then(|| block(&polished));
-        entry.text =
-            marker::strip(note).filter(|_| entry.action_required).unwrap_or_else(|| note.clone());
-        entry.documentation.clone_from(&self.description.documentation);
-        self.published(entry, corrected)
+        let remarks = style::check(note, entry.action_required, style, rules);
+        self.found.extend(remarks.into_iter().map(|remark| alignment.to_source(remark)));
+        let (polished, _) = style::polish(&reworded, entry.action_required, style, rules);
+        (polished != *note || !self.description.flaws.is_empty()).then(|| block(&polished))
     }
 
-    fn published(&mut self, mut entry: Entry, corrected: Option<String>) -> Report {
-        self.check_kinds(&mut entry);
-        let verdict = if entry.action_required { Verdict::ActionRequired } else { Verdict::Note };
-        Report { verdict, diagnostics: Vec::new(), entry: Some(entry), corrected, remark: None }
-    }
-
-    fn check_kinds(&mut self, entry: &mut Entry) {
-        let taxonomy = self.settings.taxonomy;
+    /// Checks a note's kinds, and makes it what curation will: unmarked, and with a guessed kind.
+    fn prepare(&mut self, entry: &mut Entry) {
+        if let Some(text) = marker::strip(&entry.text).filter(|_| entry.action_required) {
+            entry.text = text;
+        }
+        let taxonomy = &self.config.taxonomy;
         let known: Vec<&str> = taxonomy.kinds().map(Kind::as_str).collect();
-        for kind in entry.kinds.iter().filter(|kind| !taxonomy.knows(kind)).take(8) {
-            let command = format!("/kind {}", kind.as_str());
-            let span = find_any_case(&self.description.visible, &command)
-                .next()
-                .map(|at| at..at + command.len());
-            let hint = suggest(kind.as_str(), &known);
-            self.add(
-                &rules::UNKNOWN_KIND,
-                span.unwrap_or(self.place()),
-                format!("no section takes the kind `{}`; {hint}", kind.as_str()),
-            );
+        let unknown = entry.kinds.iter().filter(|kind| !taxonomy.knows(kind)).map(Kind::as_str);
+        for kind in unknown.take(MOST_UNKNOWN_KINDS) {
+            let command = format!("/kind {kind}");
+            let at = find_any_case(&self.description.visible, &command).next();
+            let span = at.map_or(self.place(), |at| at..at + command.len());
+            let message = format!("no section takes the kind `{kind}`; {}", suggest(kind, &known));
+            self.add(Rule::UnknownKind, span, message);
         }
         if entry.kinds.is_empty() {
             let guess = classify::guess(&entry.text, taxonomy);
@@ -240,7 +161,7 @@ impl Checker<'_> {
                 ),
                 None => format!("add a `/kind` line or label, one of {}", known.join(", ")),
             };
-            self.add(&rules::MISSING_KIND, self.place(), format!("the PR has no kind; {hint}"));
+            self.add(Rule::MissingKind, self.place(), format!("the PR has no kind; {hint}"));
             if let Some(kind) = guess {
                 entry.kinds.push(kind);
                 entry.mark_inferred(Field::Kinds);
@@ -251,8 +172,9 @@ impl Checker<'_> {
 
 /// "NONE (tests only)" or "No user-facing change".
 fn means_none(note: &str) -> bool {
+    const LONGEST: usize = 48;
     let lower = note.to_lowercase().replace('-', " ");
-    let is_short = lower.len() <= 48 && !Urgency::of(note).is_required();
+    let is_short = lower.len() <= LONGEST && !Urgency::of(note).is_required();
     let explains =
         lower.strip_prefix("none").is_some_and(|rest| rest.trim_start().starts_with(['(', ',']));
     is_short && (explains || lower.trim_end_matches(['.', 's']) == "no user facing change")

@@ -1,18 +1,14 @@
 //! A PR description's verdict: what will be published, and what to mend.
 
 mod checker;
-mod diagnostic;
-pub mod rules;
+#[cfg(test)]
+pub mod docs;
 
-pub use diagnostic::{Diagnostic, Level, Levels, Rule};
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use crate::curate::style::Style;
 use crate::formats::description::{ACTION_LABEL, NONE_LABEL};
-use crate::jobs::collect::NoteFrom;
-use crate::model::{Entry, Taxonomy};
-use crate::outside::github::PullData;
+use crate::model::{Entry, PullData, Remark, Repo};
+use crate::settings::{Config, Exemptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -44,56 +40,42 @@ impl Verdict {
     }
 }
 
-/// The PRs that are not checked.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Exemptions {
-    /// Logins. `*` at the start stands for anything, as in `*[bot]`.
-    pub exempt_authors: Vec<String>,
-    pub exempt_labels: Vec<String>,
-}
-
-pub struct Settings<'a> {
-    pub taxonomy: &'a Taxonomy,
-    pub style: &'a Style,
-    pub levels: &'a Levels,
-    pub exemptions: &'a Exemptions,
-    pub note_from: NoteFrom,
-}
-
 #[derive(Debug)]
 pub struct Report {
     pub verdict: Verdict,
-    pub diagnostics: Vec<Diagnostic>,
-    /// What will be published, without its PR.
-    pub entry: Option<Entry>,
+    /// In the order of the description.
+    pub remarks: Vec<Remark>,
+    /// What will be published.
+    pub notes: Vec<Entry>,
     /// The block as it should be written, where that differs.
     pub corrected: Option<String>,
     /// Why there is nothing to check or to show.
-    pub remark: Option<String>,
+    pub excuse: Option<String>,
 }
 
 impl Report {
-    pub fn unchecked(verdict: Verdict, remark: String) -> Self {
+    pub fn unchecked(verdict: Verdict, excuse: String) -> Self {
         Self {
             verdict,
-            diagnostics: Vec::new(),
-            entry: None,
+            remarks: Vec::new(),
+            notes: Vec::new(),
             corrected: None,
-            remark: Some(remark),
+            excuse: Some(excuse),
         }
     }
 }
 
-pub fn check(pull: &PullData, settings: &Settings) -> Report {
-    let mut report = checker::report(pull, settings);
-    settings.levels.apply(&mut report.diagnostics);
-    if let Some(why) = exemption(pull, settings.exemptions) {
+/// `repo` is the PR's repository, if that is known.
+pub fn check(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
+    let mut report = checker::report(pull, repo, config);
+    report.remarks.retain(|remark| config.rules.is_on(remark.rule));
+    report.remarks.sort_by_key(|remark| remark.span.start);
+    if let Some(why) = exemption(pull, &config.exemptions) {
         let verdict =
             if report.verdict == Verdict::Missing { Verdict::None } else { report.verdict };
-        return Report { entry: report.entry, ..Report::unchecked(verdict, why) };
+        return Report { notes: report.notes, ..Report::unchecked(verdict, why) };
     }
-    report.corrected.take_if(|_| report.diagnostics.is_empty());
+    report.corrected.take_if(|_| report.remarks.is_empty());
     report
 }
 
@@ -121,21 +103,14 @@ mod tests {
 
     #[test]
     fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
-        let settings = Settings {
-            taxonomy: &Taxonomy::default(),
-            style: &Style::default(),
-            levels: &Levels::default(),
-            exemptions: &Exemptions::default(),
-            note_from: NoteFrom::Block,
-        };
         let broken = |body: &str| {
-            let report =
-                check(&PullData { body: body.to_owned(), ..PullData::default() }, &settings);
-            report.diagnostics.iter().map(|found| found.rule).collect::<Vec<_>>()
+            let pull = PullData { body: body.to_owned(), ..PullData::default() };
+            let report = check(&pull, None, &Config::default());
+            report.remarks.iter().map(|found| found.rule).collect::<Vec<_>>()
         };
-        for rule in rules::RULES {
-            assert!(broken(rule.doc.bad).contains(&rule.doc.name), "{}", rule.doc.name);
-            assert_eq!(broken(rule.doc.good), [""; 0], "{}", rule.doc.name);
+        for doc in docs::DOCS {
+            assert!(broken(doc.bad).contains(&doc.rule), "{}", doc.rule);
+            assert_eq!(broken(doc.good), [], "{}", doc.rule);
         }
     }
 }

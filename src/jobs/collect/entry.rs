@@ -1,25 +1,11 @@
 //! One PR as an entry, with what a cherry-pick inherits from its parents.
 
-use serde::Deserialize;
-
 use super::{PICK_DEPTH, Request};
-use crate::formats::description::{ACTION_LABEL, Description, Flaw, NONE_LABEL, relations, title};
-use crate::model::{Action, Decision, Entry, Finding, Notes, Pull, Repo, Severity};
-use crate::outside::github::{PullData, Pulls};
+use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source};
+use crate::model::{Action, Decision, Entry, Finding, Notes, Repo, Rule};
+use crate::outside::github::Pulls;
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum NoteFrom {
-    /// The description's `release-note` block
-    #[default]
-    Block,
-    /// The PR's title
-    Title,
-    /// The block, or the title where there is no block or an empty one
-    BlockOrTitle,
-}
 
 pub struct Reader<'a> {
     pub pulls: &'a Pulls<'a>,
@@ -33,124 +19,61 @@ impl Reader<'_> {
     }
 
     pub fn picks(&self, number: u64) -> Vec<u64> {
-        let may_pick = |pull: &&PullData| {
-            [&pull.title, &pull.branch, &pull.body].iter().any(|text| relations::names_pick(text))
-        };
-        let Some(pull) = self.pulls.get(number).filter(may_pick) else { return Vec::new() };
-        // The title of a pick's revert quotes the pick's.
-        let is_revert = relations::quoted_title(&pull.title).is_some();
-        if is_revert && pull.branch.starts_with("revert") {
-            return Vec::new();
-        }
-        let mut parents = relations::picks(
-            if is_revert { "" } else { &pull.title },
-            &pull.branch,
-            &Description::read(&pull.body).visible,
-            &self.repos(),
-        );
-        parents.retain(|parent| *parent != number);
-        parents.truncate(32);
-        parents
+        self.pulls.get(number).map_or(Vec::new(), |pull| description::parents(pull, &self.repos()))
     }
 
-    /// The PR's entry, with the decisions and findings that reading it gave.
+    /// The PR's entries, with the decisions and findings that reading it gave.
     pub fn read(&self, number: u64) -> Notes {
-        let mut notes = Notes::default();
-        let entry = self.entry(number, PICK_DEPTH, &mut notes);
-        notes.entries.extend(entry);
-        notes
+        self.read_to_depth(number, PICK_DEPTH)
     }
 
-    fn entry(&self, number: u64, depth: usize, log: &mut Notes) -> Option<Entry> {
-        let data = self.pulls.get(number)?;
-        let description = Description::read(&data.body);
-        let mut entry = self.labelled_entry(data, &description);
-        let is_none = entry.pulls[0].has_label(NONE_LABEL);
-        if self.request.note_from != NoteFrom::Title {
-            entry.action_required = description.is_urgent(entry.action_required);
-            entry.text.clone_from(&description.note);
-            log.findings.extend(
-                warnings(&description)
-                    .map(|(rule, why)| Finding::about(&entry, Severity::Warning, rule, why)),
-            );
+    fn read_to_depth(&self, number: u64, depth: usize) -> Notes {
+        let mut log = Notes::default();
+        let Some(data) = self.pulls.get(number) else { return log };
+        let Request { config, range, location, .. } = self.request;
+        let Reading { notes, source, parents, description } =
+            description::read(data, config.dialect(&self.repos()));
+        let parents = parents.iter().filter(|_| depth > 0);
+        let parents: Vec<Entry> =
+            parents.flat_map(|&parent| self.read_to_depth(parent, depth - 1).entries).collect();
+        for mut entry in notes {
+            entry.place = range.release.clone().into();
+            entry.pulls[0].set_host(&location.host);
+            if source == Source::Block && Blank::of(&entry.text).is_none() {
+                log.findings.extend(
+                    warnings(&description).map(|(rule, why)| Finding::about(&entry, rule, why)),
+                );
+            }
+            if !parents.is_empty() {
+                inherit(&mut entry, parents.clone(), source == Source::Parents, &mut log);
+                config.taxonomy.sort_kinds(&mut entry.kinds);
+            }
+            log.entries.push(entry);
         }
-        let lacks_note = |entry: &Entry| Blank::of(&entry.text) == Some(Blank::Empty) && !is_none;
-        let picks = entry.pulls[0].picks.iter().filter(|_| depth > 0);
-        let parents: Vec<Entry> = picks
-            .filter_map(|&parent| self.entry(parent, depth - 1, &mut Notes::default()))
-            .collect();
-        if !parents.is_empty() {
-            let takes_note = lacks_note(&entry);
-            inherit(&mut entry, parents, takes_note, log);
-            self.request.taxonomy.sort_kinds(&mut entry.kinds);
-        }
-        if self.request.note_from != NoteFrom::Block && lacks_note(&entry) {
-            let note = title::read(&data.title);
-            entry.text = note.text;
-            entry.action_required |= note.breaking || Urgency::of(&entry.text).is_required();
-            entry.kinds.extend(note.kind.filter(|_| entry.kinds.is_empty()));
-            entry.areas.extend(note.area.filter(|_| entry.areas.is_empty()));
-        }
-        Some(entry)
-    }
-
-    fn labelled_entry(&self, data: &PullData, description: &Description) -> Entry {
-        let mut pull = Pull {
-            repo: Some(self.pulls.repo().clone()),
-            number: data.number,
-            authors: data.author.iter().cloned().collect(),
-            title: Some(data.title.as_str().into()),
-            commit: data.merge_commit.as_deref().filter(|id| !id.is_empty()).map(Into::into),
-            labels: data.labels.clone(),
-            picks: self.picks(data.number),
-            ..Pull::default()
-        };
-        pull.set_host(&self.request.location.host);
-        // Without Prow, nothing turns a description's commands into labels.
-        if description.labels.iter().any(|label| label == NONE_LABEL) && !pull.has_label(NONE_LABEL)
-        {
-            pull.labels.push(NONE_LABEL.to_owned());
-        }
-        let mut entry = Entry {
-            action_required: pull.has_label(ACTION_LABEL),
-            release: self.request.range.release.clone(),
-            documentation: description.documentation.clone(),
-            pulls: vec![pull],
-            ..Entry::default()
-        };
-        self.request.taxonomy.apply_labels(&data.labels, &mut entry);
-        if entry.kinds.is_empty() {
-            let mut asked = Entry::default();
-            self.request.taxonomy.apply_labels(&description.labels, &mut asked);
-            entry.kinds = asked.kinds;
-        }
-        entry
+        log
     }
 }
 
-fn warnings(description: &Description) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let flaws = description.flaws.iter().filter_map(|(flaw, _)| match flaw {
-        Flaw::Unnamed => Some((
-            "unnamed-block",
-            "its note was taken from a block that is not named `release-note`",
-        )),
-        Flaw::Unclosed => Some((
-            "unclosed-block",
+/// The flaws after which the note may not be what its author meant.
+fn warnings(description: &Description) -> impl Iterator<Item = (Rule, &'static str)> {
+    let flaws = description.flaws.iter().filter_map(|flaw| match flaw.rule {
+        Rule::UnnamedBlock => {
+            Some((flaw.rule, "its note was taken from a block that is not named `release-note`"))
+        }
+        Rule::UnclosedBlock => Some((
+            flaw.rule,
             "its block is never closed, so the note was taken up to the next heading",
         )),
-        Flaw::Misspelled | Flaw::Second => None,
+        _ => None,
     });
     let urgency = match Urgency::of(&description.note) {
-        Urgency::Denied(_) => {
-            Some(("no-action-required", "it says that no action is required, so it is not urgent"))
+        Urgency::Denied(_) => Some("it says that no action is required, so it is not urgent"),
+        Urgency::Unclear(_) => {
+            Some("it is unclear whether action is required, so its label decides")
         }
-        Urgency::Unclear(_) => Some((
-            "no-action-required",
-            "it is unclear whether action is required, so its label decides",
-        )),
         _ => None,
     };
-    flaws.chain(urgency).filter(|_| description.blank().is_none())
+    flaws.chain(urgency.map(|why| (Rule::NoActionRequired, why)))
 }
 
 fn is_bot(login: &str) -> bool {
@@ -198,6 +121,6 @@ fn inherit(entry: &mut Entry, parents: Vec<Entry>, takes_note: bool, log: &mut N
             names.join(", "),
             taken.join(", ")
         );
-        log.decisions.push(Decision::about(&before, Action::Edited, "inherited", reason));
+        log.decisions.push(Decision::about(&before, Action::Edited, Rule::Inherited, reason));
     }
 }

@@ -5,14 +5,17 @@ mod go_mod;
 mod history;
 mod reverts;
 
-pub use entry::NoteFrom;
+mod run;
+
+pub use run::{Wanted, run};
 
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 
-use crate::model::{Action, Decision, Entry, Finding, Notes, Range, Severity, Taxonomy};
+use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Range, Rule};
 use crate::outside::git::{Chosen, Commit, Git, Location};
 use crate::outside::github::Pulls;
+use crate::settings::Config;
 use crate::text::blank::Blank;
 use entry::Reader;
 use history::{History, Merged};
@@ -23,22 +26,14 @@ const PICK_DEPTH: usize = 3;
 pub struct Request<'a> {
     pub location: &'a Location,
     pub range: &'a Chosen,
-    pub note_from: NoteFrom,
-    /// Only the PRs that change something under one of these, if there are any.
-    pub paths: &'a [String],
-    /// Only the PRs that have one of these, if there are any.
-    pub labels: &'a [String],
+    pub config: &'a Config,
     pub dependencies: bool,
-    pub taxonomy: &'a Taxonomy,
 }
 
-pub const NO_PULL_RULE: &str = "no-pull";
-pub const NOT_SELECTED_RULE: &str = "not-selected";
-
-pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
+fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
     let from = request.range.from.as_deref().map(|from| git.commit(from)).transpose()?;
     let (from, to) = (from.as_deref(), git.commit(&request.range.to)?);
-    for path in request.paths {
+    for path in &request.config.collect.paths {
         ensure!(
             git.has_path(&to, path)?,
             "--path {path}: no commit has touched it; give it from the repository's root"
@@ -68,8 +63,8 @@ pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes>
         release: request.range.release.clone(),
     };
     let mut notes = Notes { range: Some(range), ..Notes::default() };
-    let touching = (!request.paths.is_empty())
-        .then(|| git.commits_touching(from, &to, request.paths))
+    let touching = (!request.config.collect.paths.is_empty())
+        .then(|| git.commits_touching(from, &to, &request.config.collect.paths))
         .transpose()?;
     let touching: Option<HashSet<String>> = touching.map(HashSet::from_iter);
     let touches = |commit: &&Commit| touching.as_ref().is_none_or(|ids| ids.contains(&commit.id));
@@ -78,7 +73,7 @@ pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes>
     for (order, (merged, reverts)) in (0..).zip(history.merged.iter().zip(reverts)) {
         let mut found = reader.read(merged.number);
         for pull in found.entries.iter_mut().flat_map(|entry| &mut entry.pulls) {
-            pull.order = Some(order);
+            pull.provenance = Provenance::History(order);
             pull.reverts.clone_from(&reverts);
             // A pick of a parent that has shipped through another pick is as old.
             let via_parents = pull
@@ -100,7 +95,7 @@ pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes>
             Some((entry, why)) => notes.decisions.push(Decision::about(
                 entry,
                 Action::Dropped,
-                NOT_SELECTED_RULE,
+                Rule::NotSelected,
                 why,
             )),
             None => notes.append(found),
@@ -110,7 +105,7 @@ pub fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes>
         history.orphans.iter().copied().filter(touches).map(|commit| orphan(commit, pulls)),
     );
     if request.dependencies {
-        notes.dependencies = go_mod::changes(git, from, &to, request.paths)?;
+        notes.dependencies = go_mod::changes(git, from, &to, &request.config.collect.paths)?;
     }
     Ok(notes)
 }
@@ -123,9 +118,11 @@ fn why_not_selected(
 ) -> Option<String> {
     let has_label = |label: &String| entry.pulls.iter().any(|pull| pull.has_label(label));
     if !merged.commits.iter().any(touches) {
-        Some(format!("it changes nothing under {}", request.paths.join(" or ")))
-    } else if !request.labels.is_empty() && !request.labels.iter().any(has_label) {
-        Some(format!("it is not labelled {}", request.labels.join(" or ")))
+        Some(format!("it changes nothing under {}", request.config.collect.paths.join(" or ")))
+    } else if !request.config.collect.require_labels.is_empty()
+        && !request.config.collect.require_labels.iter().any(has_label)
+    {
+        Some(format!("it is not labelled {}", request.config.collect.require_labels.join(" or ")))
     } else {
         None
     }
@@ -149,10 +146,10 @@ fn never_told(entry: &Entry, reader: &Reader) -> Option<Finding> {
     let message = format!(
         "its cherry-pick #{pick} shipped without a note, so no release has this one; to keep it, \
          set `dedupe: {{already-released: {{except: [{}]}}}}`",
-        entry.number()?
+        entry.id()?.number
     );
     (has_note(entry) && !reader.read(pick).entries.iter().any(has_note))
-        .then(|| Finding::about(entry, Severity::Warning, "already-released", message))
+        .then(|| Finding::about(entry, Rule::AlreadyReleased, message))
 }
 
 fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {
@@ -167,7 +164,7 @@ fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {
         repo: Some(pulls.repo().clone()),
         pull: None,
         action: Action::Dropped,
-        rule: NO_PULL_RULE.to_owned(),
+        rule: Rule::NoPull,
         reason: format!("commit {} has no PR{why}", &commit.id[..commit.id.len().min(12)]),
         before: commit.subject().to_owned(),
         into: None,

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Linter, rules};
+use super::Linter;
 use crate::curate::style;
 use crate::formats::maps::{Map, Maps};
 use crate::formats::yaml;
-use crate::jobs::check::Diagnostic;
-use crate::model::Finding;
+use crate::model::{Finding, Remark, Rule};
 use crate::text::align::Alignment;
 use crate::text::blank::Blank;
 use crate::text::lines::{self, LineIndex};
@@ -17,27 +16,19 @@ use crate::text::splice;
 /// Checking a fix reads its document again, so only so many are checked; the next pass goes on.
 const MOST_CHECKS: usize = 64;
 
-pub fn lint(linter: Linter, file: &str, text: &str) -> Vec<Diagnostic> {
+pub fn lint(linter: Linter, file: &str, text: &str) -> Vec<Remark> {
     let index = LineIndex::new(text);
     let start_of = |line: usize| index.start_of(line).unwrap_or(text.len());
     let at_line = |line: usize| start_of(line)..start_of(line);
     let mut maps = Maps::default();
     if let Err(error) = maps.add(file, text) {
-        let error = error.to_string();
-        let located =
-            error.strip_prefix(file).and_then(|rest| rest.strip_prefix(':')?.split_once(": "));
-        let (line, message) = located.unwrap_or(("1", &error));
-        return vec![Diagnostic::new(
-            &rules::INVALID_MAP,
-            at_line(line.parse().unwrap_or(1)),
-            message,
-        )];
+        return vec![Remark::new(Rule::InvalidMap, at_line(error.origin.line), error.message)];
     }
     let key_slip = |finding: &Finding| {
         let line = finding.origin.as_ref().map_or(1, |origin| origin.line);
-        Diagnostic::new(&rules::MAP_KEY, at_line(line), &finding.message)
+        Remark::new(Rule::MapKey, at_line(line), &finding.message)
     };
-    let mut found: Vec<Diagnostic> = maps.findings.iter().map(key_slip).collect();
+    let mut found: Vec<Remark> = maps.findings.iter().map(key_slip).collect();
     let separators: Vec<usize> = lines::with_offsets(text)
         .filter_map(|(at, line)| yaml::is_separator(line).then_some(at))
         .collect();
@@ -54,7 +45,7 @@ fn note_of(map: &Map) -> Option<&str> {
     map.note.text.as_deref().map(str::trim)
 }
 
-fn wording(linter: Linter, map: &Map, text: &str, document: Range<usize>) -> Vec<Diagnostic> {
+fn wording(linter: Linter, map: &Map, text: &str, document: Range<usize>) -> Vec<Remark> {
     let Some(note) = note_of(map).filter(|note| Blank::of(note).is_none()) else {
         return Vec::new();
     };
@@ -62,24 +53,27 @@ fn wording(linter: Linter, map: &Map, text: &str, document: Range<usize>) -> Vec
     let source = &text[document.clone()];
     let alignment = Alignment::new(note, source, text_value(source));
     let mut checks = 0..MOST_CHECKS;
-    let diagnostic = |remark: style::Remark| {
+    let diagnostic = |remark: Remark| {
         let in_note = remark.span.clone();
-        let found = Diagnostic::of_remark(remark, &alignment);
+        let found = alignment.to_source(remark);
         let span = found.span.clone();
         // Quotes or a plain scalar can make the new bytes mean something else.
         let reads_back = |fix: &str| {
             let wanted = splice(note, [(in_note, fix)]);
             let mut fixed = Maps::default();
             fixed.add("", &splice(source, [(span.clone(), fix)])).is_ok()
-                && fixed.of(map.pr).iter().any(|map| note_of(map) == Some(&wanted))
+                && fixed.of(&map.pr).iter().any(|map| note_of(map) == Some(&wanted))
         };
-        Diagnostic {
+        Remark {
             span: document.start + span.start..document.start + span.end,
             fix: found.fix.filter(|fix| checks.next().is_some() && reads_back(fix)),
             ..found
         }
     };
-    style::check(note, urgent, linter.style).into_iter().map(diagnostic).collect()
+    style::check(note, urgent, &linter.0.style, &linter.0.rules)
+        .into_iter()
+        .map(diagnostic)
+        .collect()
 }
 
 /// The offset after a document's `text:` key.

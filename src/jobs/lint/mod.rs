@@ -1,17 +1,21 @@
 //! The style rules over a whole file of notes, with fixes that change only their own bytes.
 
+#[cfg(test)]
+pub mod docs;
 mod map;
-pub mod rules;
+mod paths;
+
+pub use paths::expand;
 
 use anyhow::Result;
 use foldhash::HashMap;
 
 use crate::curate::dedupe;
-use crate::curate::style::{self, Style};
+use crate::curate::style;
 use crate::formats::changelog;
 use crate::formats::json;
-use crate::jobs::check::{Diagnostic, Levels};
-use crate::model::{Entry, Taxonomy};
+use crate::model::{Entry, Remark, Rule};
+use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::Blank;
 use crate::text::lines::LineIndex;
@@ -20,11 +24,7 @@ use crate::text::splice;
 use crate::text::wording::Wording;
 
 #[derive(Clone, Copy)]
-pub struct Linter<'a> {
-    pub taxonomy: &'a Taxonomy,
-    pub style: &'a Style,
-    pub levels: &'a Levels,
-}
+pub struct Linter<'a>(pub &'a Config);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -34,13 +34,14 @@ pub enum Format {
 }
 
 impl Linter<'_> {
-    pub fn lint(self, file: &str, text: &str, format: Format) -> Result<Vec<Diagnostic>> {
+    pub fn lint(self, file: &str, text: &str, format: Format) -> Result<Vec<Remark>> {
         let mut found = match format {
             Format::Markdown => self.markdown(file, text)?,
             Format::Json => self.json(file, text)?,
             Format::Map => map::lint(self, file, text),
         };
-        self.levels.apply(&mut found);
+        found.retain(|remark| self.0.rules.is_on(remark.rule));
+        found.sort_by_key(|remark| remark.span.start);
         Ok(found)
     }
 
@@ -56,24 +57,24 @@ impl Linter<'_> {
         Ok(text)
     }
 
-    fn remarks(self, note: &str, urgent: bool, source: &str, from: usize) -> Vec<Diagnostic> {
+    fn remarks(self, note: &str, urgent: bool, source: &str, from: usize) -> Vec<Remark> {
         let remarks = if Blank::of(note).is_some() {
             Vec::new()
         } else {
-            style::check(note, urgent, self.style)
+            style::check(note, urgent, &self.0.style, &self.0.rules)
         };
         if remarks.is_empty() {
             return Vec::new();
         }
         let alignment = Alignment::new(note, source, from);
-        remarks.into_iter().map(|remark| Diagnostic::of_remark(remark, &alignment)).collect()
+        remarks.into_iter().map(|remark| alignment.to_source(remark)).collect()
     }
 
-    fn markdown(self, file: &str, text: &str) -> Result<Vec<Diagnostic>> {
+    fn markdown(self, file: &str, text: &str) -> Result<Vec<Remark>> {
         let index = LineIndex::new(text);
         let mut found = mismatched_links(text);
         let mut first_line: HashMap<_, usize> = HashMap::default();
-        let entries = changelog::read(file, text, self.taxonomy)?.notes.entries;
+        let entries = changelog::read(file, text, &self.0.taxonomy)?.notes.entries;
         for entry in entries.iter().filter(|entry| !entry.is_passage()) {
             let line = entry.origin.as_ref().map_or(1, |origin| origin.line);
             let start = index.start_of(line).unwrap_or(0);
@@ -82,13 +83,13 @@ impl Linter<'_> {
                 found.extend(self.remarks(&entry.text, entry.action_required, text, start));
             }
             let key = (
-                entry.release.as_ref().map(|release| release.version()),
+                entry.release().map(|release| release.version()),
                 dedupe::key(entry, &Wording::of(&entry.text)),
             );
             let first = *first_line.entry(key).or_insert(line);
             if first != line {
-                found.push(Diagnostic::new(
-                    &rules::DUPLICATE,
+                found.push(Remark::new(
+                    Rule::DuplicateBullet,
                     start..start,
                     format!("this repeats the bullet on line {first}"),
                 ));
@@ -98,7 +99,7 @@ impl Linter<'_> {
     }
 
     /// A draft's JSON holds each text twice, and is made from the maps, so it is not fixed.
-    fn json(self, file: &str, text: &str) -> Result<Vec<Diagnostic>> {
+    fn json(self, file: &str, text: &str) -> Result<Vec<Remark>> {
         let entries = json::read(file, text)?.entries;
         let starts = text.match_indices("\"text\":").map(|(at, key)| at + key.len());
         let is_linted = |(entry, _): &(&Entry, usize)| !entry.do_not_publish && !entry.is_passage();
@@ -107,11 +108,11 @@ impl Linter<'_> {
             .zip(starts)
             .filter(is_linted)
             .flat_map(|(entry, at)| self.remarks(&entry.text, entry.action_required, text, at));
-        Ok(remarks.map(|found| Diagnostic { fix: None, ..found }).collect())
+        Ok(remarks.map(|found| Remark { fix: None, ..found }).collect())
     }
 }
 
-fn with_fixes(text: &str, found: &[Diagnostic]) -> String {
+fn with_fixes(text: &str, found: &[Remark]) -> String {
     let mut fixes: Vec<_> = found
         .iter()
         .filter_map(|found| Some((found.span.clone(), found.fix.as_deref()?)))
@@ -120,7 +121,7 @@ fn with_fixes(text: &str, found: &[Diagnostic]) -> String {
     splice(text, fixes)
 }
 
-fn mismatched_links(text: &str) -> Vec<Diagnostic> {
+fn mismatched_links(text: &str) -> Vec<Remark> {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let mut found = Vec::new();
     for (at, _) in text.match_indices("](http") {
@@ -138,8 +139,8 @@ fn mismatched_links(text: &str) -> Vec<Diagnostic> {
                 && !target.is_empty()
                 && *target != shown
         }) {
-            found.push(Diagnostic::new(
-                &rules::LINK_MISMATCH,
+            found.push(Remark::new(
+                Rule::LinkMismatch,
                 start - 1..label.len(),
                 format!("the link says #{shown}, but leads to #{target}"),
             ));
@@ -158,14 +159,9 @@ mod tests {
 
     #[test]
     fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
-        let linter = Linter {
-            taxonomy: &Taxonomy::default(),
-            style: &Style::default(),
-            levels: &Levels::default(),
-        };
-        for rule in rules::RULES {
-            let format =
-                if rule.doc.bad.starts_with("pr:") { Format::Map } else { Format::Markdown };
+        let linter = Linter(&Config::default());
+        for doc in docs::DOCS {
+            let format = if doc.bad.starts_with("pr:") { Format::Map } else { Format::Markdown };
             let broken = |text| {
                 linter
                     .lint("file", text, format)
@@ -174,8 +170,8 @@ mod tests {
                     .map(|found| found.rule)
                     .collect::<Vec<_>>()
             };
-            assert_eq!(broken(rule.doc.bad), [rule.doc.name]);
-            assert_eq!(broken(rule.doc.good), [""; 0]);
+            assert_eq!(broken(doc.bad), [doc.rule]);
+            assert_eq!(broken(doc.good), []);
         }
     }
 }

@@ -4,27 +4,29 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::model::{Action, Entry, Notes, Pull, Severity};
+use crate::model::{Action, Entry, Notes, Pull, PullId, Severity};
 use crate::text::{count, digest, escape, excerpt};
 
 /// `old` and `new` are the entries of the last draft and of this one.
 pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> String {
-    let first_pulls = |entries: &'_ [Entry]| -> BTreeMap<u64, Entry> {
-        entries.iter().filter_map(|entry| Some((entry.number()?, entry.clone()))).collect()
+    let first_pulls = |entries: &'_ [Entry]| -> BTreeMap<PullId, Entry> {
+        entries.iter().filter_map(|entry| Some((entry.id()?, entry.clone()))).collect()
     };
     let (old, current) = (first_pulls(old), first_pulls(new));
-    let reasons: HashMap<u64, &str> = notes
+    let reasons: HashMap<PullId, &str> = notes
         .decisions
         .iter()
         .filter(|decision| decision.action != Action::Edited)
-        .filter_map(|decision| Some((decision.pull?, decision.reason.as_str())))
+        .filter_map(|decision| Some((decision.pull.clone()?, decision.reason.as_str())))
         .collect();
     let example = new.iter().chain(old.values()).flat_map(|entry| &entry.pulls).next();
-    let line = |number: Option<u64>, text: &str| {
-        let url =
-            number.zip(example).and_then(|(number, pull)| Pull { number, ..pull.clone() }.url());
-        let name = number.map_or(String::new(), |number| {
-            url.map_or(format!("#{number}: "), |url| format!("[#{number}]({url}): "))
+    let line = |id: Option<&PullId>, text: &str| {
+        let url = id.zip(example).and_then(|(id, pull)| {
+            Pull { number: id.number, repo: id.repo.clone().or(notes.home.clone()), ..pull.clone() }
+                .url()
+        });
+        let name = id.map_or(String::new(), |id| {
+            url.map_or(format!("{id}: "), |url| format!("[{id}]({url}): "))
         });
         format!(
             "- {name}{}\n",
@@ -32,8 +34,8 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
         )
     };
     let (mut added, mut edited, mut attention) = (Vec::new(), Vec::new(), Vec::new());
-    for (&number, entry) in &current {
-        let before = old.get(&number);
+    for (number, entry) in &current {
+        let before = old.get(number);
         match before {
             None => added.push(line(Some(number), &entry.text)),
             Some(before) if digest(&before.text) != digest(&entry.text) => {
@@ -53,19 +55,22 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
     }
     let gone = old.keys().filter(|number| !current.contains_key(number));
     let gone: Vec<String> = gone
-        .map(|&number| {
-            line(Some(number), reasons.get(&number).unwrap_or(&"it is no longer among the PRs"))
+        .map(|number| {
+            line(Some(number), reasons.get(number).unwrap_or(&"it is no longer among the PRs"))
         })
         .collect();
-    let reviewed: HashSet<u64> =
-        notes.entries.iter().filter(|entry| entry.mapped).filter_map(Entry::number).collect();
-    let is_open = |severity, pull: Option<u64>| {
-        severity > Severity::Note || pull.is_some_and(|pull| !reviewed.contains(&pull))
+    let reviewed: HashSet<PullId> =
+        notes.entries.iter().filter(|entry| entry.is_mapped()).filter_map(Entry::id).collect();
+    let is_open = |severity, pull: Option<&PullId>| {
+        severity > Severity::Note || pull.is_some_and(|pull| !reviewed.contains(pull))
     };
-    let mut findings: Vec<_> =
-        notes.findings.iter().filter(|finding| is_open(finding.severity, finding.pull)).collect();
+    let mut findings: Vec<_> = notes
+        .findings
+        .iter()
+        .filter(|finding| is_open(finding.severity, finding.pull.as_ref()))
+        .collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    attention.extend(findings.iter().map(|finding| line(finding.pull, &finding.message)));
+    attention.extend(findings.iter().map(|finding| line(finding.pull.as_ref(), &finding.message)));
     let summary = format!(
         "The draft has {}, of which {} not yet reviewed. Since the last draft: {} new, {} edited, {} gone.\n",
         count(current.len(), "note"),

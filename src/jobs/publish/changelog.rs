@@ -164,7 +164,7 @@ fn with_notices(notes: &Notes, old: &[Entry], options: Options) -> String {
         .iter()
         .filter(|entry| entry.is_passage())
         .filter(is_missing)
-        .map(|entry| Entry { release: None, ..entry.clone() });
+        .map(|entry| Entry { place: crate::model::Place::Unknown, ..entry.clone() });
     markdown::render(
         &Notes { entries: notices.chain(notes.entries.iter().cloned()).collect(), ..notes.clone() },
         options,

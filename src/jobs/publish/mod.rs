@@ -7,4 +7,45 @@ pub mod pull_request;
 pub mod release;
 pub mod target;
 
-pub use branch::Files;
+use anyhow::{Result, ensure};
+
+use super::load::Input;
+use super::project::Project;
+use crate::curate::Window;
+use crate::model::{Entry, Place, Release};
+use crate::text::count;
+
+/// Leaves in the input only what its release publishes, and returns that release.
+pub fn select(
+    input: &mut Input,
+    given: Option<&Release>,
+    window: &Window,
+    project: &Project,
+) -> Result<Release> {
+    // An empty pipe is more likely a failed command than a release without notes.
+    ensure!(
+        !input.notes.entries.is_empty(),
+        "there is nothing to publish, as no note or PR was read"
+    );
+    let release = input.release(given)?;
+    let is_mixed = input.sole_release().is_none()
+        || input.notes.entries.iter().any(|entry| entry.place == Place::Unreleased);
+    if !is_mixed || input.releases.is_empty() || window.is_set() {
+        return Ok(release);
+    }
+    let entries = &mut input.notes.entries;
+    let is_own = |entry: &Entry| entry.releases().any(|own| *own == release);
+    // The unreleased notes are those of a release that the input does not have yet.
+    let (is_next, before) = (!entries.iter().any(is_own), entries.len());
+    entries.retain(|entry| match entry.place {
+        Place::In(_) => is_own(entry),
+        Place::Unreleased => is_next,
+        Place::Unknown => true,
+    });
+    ensure!(
+        !entries.is_empty(),
+        "the input has several releases, but no notes for {release}; choose them with --since and --until"
+    );
+    project.say(&format!("Left out {} of other releases", count(before - entries.len(), "note")));
+    Ok(release)
+}

@@ -2,7 +2,7 @@
 //! step looks at what is already there, so running it again finishes an interrupted job.
 
 use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
+
 use serde_json::json;
 
 use super::body;
@@ -11,11 +11,11 @@ use super::target::Target;
 use crate::formats::draft::Draft;
 use crate::formats::draft::edits::{self, Edits, Present};
 use crate::formats::draft::frame::Frame;
-use crate::formats::maps::Maps;
+use crate::formats::maps::{Maps, Sources};
 use crate::model::Notes;
 use crate::outside::files;
 use crate::outside::github::rest::Write;
-use crate::render::{Options, fit};
+use crate::render::{self, Options, fit};
 
 pub struct ChangedFile {
     pub path: String,
@@ -40,7 +40,7 @@ impl Target<'_> {
     fn draft_from(&self, read: impl Fn(&str) -> Result<Option<Vec<u8>>>) -> Result<Draft> {
         let text = |path: &String| {
             read(path)?
-                .map(|bytes| files::decode(path.clone(), bytes).map(|file| file.text))
+                .map(|bytes| files::decode(path.clone(), &bytes).map(|file| file.text))
                 .transpose()
         };
         Ok(Draft {
@@ -83,13 +83,13 @@ impl Target<'_> {
     pub fn plan(
         &self,
         notes: &Notes,
-        sources: &HashMap<u64, String>,
+        sources: &Sources,
         maps: &Maps,
         options: Options,
     ) -> Result<Outcome> {
         let (layout, taxonomy) = (&self.request.layout, options.taxonomy);
         let existing = self.existing_drafts()?;
-        let draft = Draft::generate(notes, &self.hand_written(&existing)?, options)?;
+        let draft = render::draft::render(notes, &self.hand_written(&existing)?, options)?;
         let contents = draft.contents(&layout.draft, taxonomy)?;
         let present = Present { contents: &contents, sources, maps, taxonomy };
         for (old, is_local) in &existing {

@@ -1,13 +1,14 @@
 //! Finds the two ends of the release-notes PR, and the newest maps among them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::branch::{Branch, Files};
 use crate::formats::maps::{self, Maps};
+use crate::jobs::project::{self, Project};
 use crate::model::limits;
-use crate::model::{Release, Repo};
+use crate::model::{Entry, Notes, Release, Repo};
 use crate::outside::files;
 use crate::outside::git::{Git, Remote};
 use crate::outside::github::Client;
@@ -95,7 +96,7 @@ impl<'a> Target<'a> {
             files::has_extension(Path::new(path), &maps::EXTENSIONS)
         };
         Maps::read(self.map_files.iter().filter(is_map).map(|(path, bytes)| {
-            files::decode(path.clone(), bytes.clone()).map(|file| (file.name, file.text))
+            files::decode(path.clone(), bytes).map(|file| (file.name, file.text))
         }))
     }
 }
@@ -159,4 +160,29 @@ fn local_maps(request: &Request) -> Result<Files> {
             .map(|(name, content)| (format!("{folder}/{name}"), content.clone())),
     );
     Ok(found)
+}
+
+/// The maps for these notes that are kept outside the checkout's folder, and so must be copied in.
+pub fn other_maps(
+    own_folder: &Path,
+    notes: &Notes,
+    folders: &[PathBuf],
+    project: &Project,
+) -> Result<Files> {
+    let own_folder = own_folder.canonicalize().ok();
+    let mut paths = project.map_files(folders)?;
+    paths.retain(|path| {
+        !own_folder
+            .as_ref()
+            .is_some_and(|own| path.canonicalize().is_ok_and(|path| path.starts_with(own)))
+    });
+    let maps = project::read_maps(&paths)?;
+    let used = notes.entries.iter().filter_map(Entry::id).flat_map(|id| maps.of(&id));
+    let read = |path: &Path| {
+        Ok((
+            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            files::read(path, limits::SMALL_FILE_BYTES)?.text.into(),
+        ))
+    };
+    used.map(|map| read(Path::new(&*map.origin.file))).collect()
 }

@@ -5,12 +5,13 @@ use std::collections::VecDeque;
 use anyhow::{Result, anyhow};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use super::Progress;
 use super::client::{Client, Failure};
 use super::queries::{self, Answer};
+use crate::outside::Progress;
 
 /// A Kubernetes-sized release fits within GitHub's secondary limits at this many.
 const MOST_IN_FLIGHT: usize = 6;
@@ -19,12 +20,12 @@ const MOST_TRIES: u32 = 3;
 /// After this many answers in a row, a fault is taken to have passed.
 const RECOVERY: usize = 12;
 
-pub struct Job<'a, K> {
+pub struct Job<'a, K, T> {
     pub noun: &'a str,
     pub batch_size: usize,
     pub query: &'a dyn Fn(&[K]) -> Value,
-    /// Takes a key's node, null if there is no such thing, and the repository's present name.
-    pub store: &'a mut dyn FnMut(&K, Value, &str),
+    /// Takes a key's node, `None` if there is no such thing, and the repository's present name.
+    pub store: &'a mut dyn FnMut(&K, Option<T>, &str),
 }
 
 struct Batch<K> {
@@ -48,7 +49,7 @@ struct Schedule<K> {
 }
 
 /// Stores all that can be had. If that is not everything, the error says why.
-pub fn run<K>(client: &Client, keys: Vec<K>, job: Job<K>) -> Result<()> {
+pub fn run<K, T: DeserializeOwned>(client: &Client, keys: Vec<K>, job: Job<K, T>) -> Result<()> {
     let total = keys.len();
     client.runtime.block_on(async {
         let mut schedule = Schedule {
@@ -100,13 +101,13 @@ impl<K> Schedule<K> {
     }
 
     /// Stores the keys that were answered, queues the others, and counts the former.
-    fn answered(
+    fn answered<T: DeserializeOwned>(
         &mut self,
         client: &Client,
         batch: Batch<K>,
         mut answer: Answer,
         most: usize,
-        store: &mut dyn FnMut(&K, Value, &str),
+        store: &mut dyn FnMut(&K, Option<T>, &str),
     ) -> usize {
         self.strikes = 0;
         self.streak += 1;
@@ -124,11 +125,18 @@ impl<K> Schedule<K> {
                 |error: &Value| error["type"] == "NOT_FOUND" && error["path"][2].is_null();
             // An error without a path may be what nulled this field.
             let general_error = || answer.errors.iter().find(|error| error["path"][1].is_null());
-            match (node, own_error.or_else(general_error).filter(|error| !is_absent(error))) {
-                (Some(node), None) => store(&key, node, &name),
-                (_, error) => {
-                    why = client
-                        .quote(error.map_or("no answer", |error| queries::text(&error["message"])));
+            let node =
+                match (node, own_error.or_else(general_error).filter(|error| !is_absent(error))) {
+                    (_, Some(error)) => Err(queries::text(&error["message"]).to_owned()),
+                    (Some(node), None) => {
+                        serde_json::from_value(node).map_err(|error| error.to_string())
+                    }
+                    (None, None) => Err("no answer".to_owned()),
+                };
+            match node {
+                Ok(node) => store(&key, node, &name),
+                Err(message) => {
+                    why = client.quote(&message);
                     unanswered.push(key);
                 }
             }

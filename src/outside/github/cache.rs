@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::PullData;
-use crate::model::Repo;
+use crate::model::{PullData, Repo};
 use crate::text::stable_hash;
 
 const FORMAT: &str = "relnote-cache-1";

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use super::endpoint::{self, Endpoint};
-use super::{Progress, Report};
+use crate::outside::{Progress, Report};
 use crate::text::excerpt;
 
 /// GitHub itself gives up on a query after ten seconds.
@@ -77,6 +77,14 @@ impl Failure {
 }
 
 impl<'a> Client<'a> {
+    /// A client for work that needs a token.
+    pub fn signed_in(endpoint: Endpoint, report: Report<'a>) -> Result<Self> {
+        let missing =
+            || anyhow!("there is no token for {}; {}", endpoint.host, endpoint.how_to_sign_in());
+        let token = endpoint.token()?.ok_or_else(missing)?;
+        Self::new(endpoint, Some(token), report)
+    }
+
     pub fn new(endpoint: Endpoint, token: Option<String>, report: Report<'a>) -> Result<Self> {
         #[expect(
             deprecated,

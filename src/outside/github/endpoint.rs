@@ -8,6 +8,7 @@ use http::Uri;
 use crate::model::GITHUB_HOST;
 
 /// The variables that concern GitHub. It has no `Debug`, since it holds tokens.
+#[derive(Clone)]
 pub struct Environment {
     /// `GITHUB_TOKEN` or `GH_TOKEN`.
     pub token: Option<String>,
@@ -28,7 +29,8 @@ pub struct Endpoint {
 impl Endpoint {
     /// `GITHUB_TOKEN` goes to `GITHUB_API_URL`, or else to github.com. A host that only a remote
     /// or a link names never gets it.
-    pub fn new(repo_host: &str, environment: Environment) -> Result<Self> {
+    pub fn new(repo_host: &str, environment: &Environment) -> Result<Self> {
+        let environment = environment.clone();
         let is_public = repo_host == GITHUB_HOST;
         let is_trusted = is_public || environment.api_url.is_some();
         let rest = match environment.api_url {
@@ -111,7 +113,7 @@ mod tests {
             api_url: api_url.map(Into::into),
             graphql_url: None,
         };
-        Endpoint::new(host, environment).unwrap()
+        Endpoint::new(host, &environment).unwrap()
     }
 
     #[test]

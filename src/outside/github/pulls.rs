@@ -8,9 +8,10 @@ use anyhow::{Result, anyhow};
 
 use super::batch::{self, Job};
 use super::cache::{self, Cache, Record};
-use super::queries::{self, PullData};
-use super::{Client, Progress};
-use crate::model::Repo;
+use super::replies::{self, CommitPulls, Connection, MoreLabels, Updates};
+use super::{Client, queries};
+use crate::model::{PullData, Repo};
+use crate::outside::Progress;
 use crate::text::count;
 
 const PULL_BATCH: usize = 50;
@@ -83,16 +84,16 @@ impl<'a> Pulls<'a> {
         cache.commits.retain(|_, pulls| pulls.is_some());
         for _ in 0..most_pages {
             let query = queries::recently_updated(&self.repo, cursor.as_deref());
-            let repository = client.persist(async || queries::ask_whole(client, &query).await)?;
+            let updates: Updates =
+                client.persist(async || queries::ask_whole(client, &query).await)?;
             let now = *started.get_or_insert(client.clock.get());
             if now.saturating_sub(cache.filled_at) > LIFETIME {
                 break;
             }
-            cache.name = Repo::parse(queries::text(&repository["nameWithOwner"]));
-            let page = &repository["pullRequests"];
-            for node in queries::nodes(page) {
-                let (number, updated_at) =
-                    (node["number"].as_u64().unwrap_or_default(), queries::updated_at(node));
+            cache.name = Some(updates.name_with_owner);
+            let page = updates.pull_requests;
+            for node in page.nodes() {
+                let (number, updated_at) = (node.number, replies::seconds(&node.updated_at));
                 // `updatedAt` counts whole seconds, so an edit just after a fetch may not move it.
                 let is_current = |record: &Record| {
                     record.pull.as_ref().is_some_and(|pull| {
@@ -101,7 +102,7 @@ impl<'a> Pulls<'a> {
                 };
                 if !cache.pulls.get(&number).is_some_and(is_current) {
                     cache.pulls.remove(&number);
-                    let commit = queries::text(&node["mergeCommit"]["oid"]);
+                    let commit = node.merge_commit.as_ref().map_or("", |commit| &commit.oid);
                     if cache
                         .commits
                         .get(commit)
@@ -112,8 +113,8 @@ impl<'a> Pulls<'a> {
                 }
             }
             let is_past_horizon =
-                queries::nodes(page).any(|node| queries::updated_at(node) < horizon);
-            cursor = queries::next_page(page).filter(|_| !is_past_horizon);
+                page.nodes().any(|node| replies::seconds(&node.updated_at) < horizon);
+            cursor = page.next_page().filter(|_| !is_past_horizon);
             if cursor.is_none() {
                 cache.synced_at = now;
                 self.save_at = Some(Instant::now());
@@ -133,9 +134,9 @@ impl<'a> Pulls<'a> {
         let result = self.online(wanted.len(), |this, client| {
             let repo = this.repo.clone();
             let mut unfinished = Vec::new();
-            let mut store = |&number: &u64, node: serde_json::Value, name: &str| {
-                let pull = node.is_object().then(|| queries::pull_data(&node));
-                match (pull, queries::next_page(&node["labels"])) {
+            let mut store = |&number: &u64, node: Option<replies::Pull>, name: &str| {
+                let cursor = node.as_ref().and_then(|pull| pull.labels.as_ref()?.next_page());
+                match (node.map(PullData::from), cursor) {
                     (Some(pull), Some(cursor)) => unfinished.push((pull, cursor)),
                     (pull, _) => this.store(client, name, |cache, fetched_at| {
                         drop(cache.pulls.insert(number, Record { pull, fetched_at }))
@@ -162,10 +163,11 @@ impl<'a> Pulls<'a> {
         for _ in 0..MOST_PAGES {
             let Some(after) = cursor else { break };
             let query = queries::more_labels(&self.repo, pull.number, &after);
-            let repository = client.persist(async || queries::ask_whole(client, &query).await)?;
-            let labels = &repository["pullRequest"]["labels"];
-            pull.labels.extend(queries::names(labels));
-            cursor = queries::next_page(labels);
+            let more: MoreLabels =
+                client.persist(async || queries::ask_whole(client, &query).await)?;
+            let labels = more.pull_request.labels;
+            pull.labels.extend(labels.iter().flat_map(Connection::nodes).map(|l| l.name.clone()));
+            cursor = labels.and_then(|labels| labels.next_page());
         }
         self.store(client, "", |cache, fetched_at| {
             drop(cache.pulls.insert(pull.number, Record { pull: Some(pull), fetched_at }))
@@ -178,13 +180,12 @@ impl<'a> Pulls<'a> {
             ids.into_iter().filter(|id| !self.cache.commits.contains_key(id)).collect();
         let result = self.online(wanted.len(), |this, client| {
             let repo = this.repo.clone();
-            let mut store = |id: &String, node: serde_json::Value, name: &str| {
-                let ours = queries::nodes(&node["associatedPullRequests"]).filter(|pull| {
-                    pull["merged"] == true && pull["repository"]["nameWithOwner"] == name
+            let mut store = |id: &String, node: Option<CommitPulls>, name: &str| {
+                let numbers = node.map(|commit| {
+                    let pulls = commit.associated_pull_requests.nodes();
+                    let ours = pulls.filter(|p| p.merged && p.repository.name_with_owner == name);
+                    ours.map(|pull| pull.number).collect()
                 });
-                let numbers = node
-                    .is_object()
-                    .then(|| ours.filter_map(|pull| pull["number"].as_u64()).collect());
                 this.store(client, name, |cache, _| {
                     drop(cache.commits.insert(id.clone(), numbers))
                 });

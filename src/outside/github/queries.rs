@@ -1,26 +1,11 @@
 //! The GraphQL that relnote sends. Only numbers and commit ids are written into a query; names
 //! and cursors go as variables.
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::client::{Client, Failure};
 use crate::model::Repo;
-
-/// What relnote knows of a PR.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct PullData {
-    pub number: u64,
-    pub title: String,
-    pub body: String,
-    /// Absent for a deleted account.
-    pub author: Option<String>,
-    pub labels: Vec<String>,
-    pub branch: String,
-    /// Absent unless it was merged.
-    pub merge_commit: Option<String>,
-    pub updated_at: u64,
-}
 
 const PULL_FRAGMENT: &str = "fragment P on PullRequest { number title body merged updatedAt \
     headRefName author { __typename login } mergeCommit { oid } \
@@ -110,50 +95,21 @@ pub async fn ask(client: &Client<'_>, query: &Value) -> Result<Answer, Failure> 
 }
 
 /// As [`ask`], for a query that is of no use unless all of it is answered.
-pub async fn ask_whole(client: &Client<'_>, query: &Value) -> Result<Value, Failure> {
+pub async fn ask_whole<T: DeserializeOwned>(
+    client: &Client<'_>,
+    query: &Value,
+) -> Result<T, Failure> {
     let answer = ask(client, query).await?;
     match answer.errors.first() {
         Some(error) => Err(Failure::Passing(format!(
             "GitHub answered in part ({})",
             client.quote(text(&error["message"]))
         ))),
-        None => Ok(answer.repository),
+        None => serde_json::from_value(answer.repository)
+            .map_err(|error| Failure::Passing(format!("GitHub answered in part ({error})"))),
     }
 }
 
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-pub fn nodes(connection: &Value) -> impl Iterator<Item = &Value> {
-    connection["nodes"].as_array().into_iter().flatten().filter(|node| node.is_object())
-}
-
-pub fn next_page(connection: &Value) -> Option<String> {
-    let page = &connection["pageInfo"];
-    page["endCursor"].as_str().filter(|_| page["hasNextPage"] == true).map(str::to_owned)
-}
-
-pub fn names(labels: &Value) -> impl Iterator<Item = String> {
-    nodes(labels).map(|label| text(&label["name"]).to_owned())
-}
-
-pub fn updated_at(node: &Value) -> u64 {
-    humantime::parse_rfc3339(text(&node["updatedAt"])).map_or(u64::MAX, super::client::seconds)
-}
-
-pub fn pull_data(node: &Value) -> PullData {
-    let author = &node["author"];
-    let suffix = if author["__typename"] == "Bot" { "[bot]" } else { "" };
-    PullData {
-        number: node["number"].as_u64().unwrap_or_default(),
-        title: text(&node["title"]).to_owned(),
-        body: text(&node["body"]).to_owned(),
-        author: author["login"].as_str().map(|login| format!("{login}{suffix}")),
-        labels: names(&node["labels"]).collect(),
-        branch: text(&node["headRefName"]).to_owned(),
-        merge_commit: (node["merged"] == true)
-            .then(|| text(&node["mergeCommit"]["oid"]).to_owned()),
-        updated_at: updated_at(node),
-    }
 }

@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result};
 use http::Method;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::Client;
 use super::client::Failure;
-use super::{Client, PullData};
-use crate::model::Repo;
+use super::replies::Label;
+use crate::model::{PullData, Repo};
 
 #[derive(Deserialize)]
 pub struct Repository {
@@ -20,28 +22,28 @@ pub struct Repository {
 }
 
 /// A PR as REST and Actions' events give it.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Deserialize)]
 pub struct PullRequest {
     pub number: u64,
+    #[serde(default)]
     pub html_url: String,
+    #[serde(default)]
     pub state: String,
     pub merged_at: Option<String>,
     title: Option<String>,
+    /// Null for an empty description, but never missing.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub body: Option<String>,
     user: Option<User>,
+    #[serde(default)]
     labels: Vec<Label>,
+    #[serde(default)]
     pub head: Head,
 }
 
 #[derive(Deserialize)]
 struct User {
     login: String,
-}
-
-#[derive(Deserialize)]
-struct Label {
-    name: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -123,14 +125,7 @@ impl Client<'_> {
 
     /// The PRs from `owner:branch`, open or not, newest first.
     pub fn pull_requests_from(&self, repo: &Repo, head: &str) -> Result<Vec<PullRequest>> {
-        let encode = |byte: u8| {
-            if byte.is_ascii_alphanumeric() || b"-_.:/".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        };
-        let head: String = head.bytes().map(encode).collect();
+        let head = utf8_percent_encode(head, NON_ALPHANUMERIC);
         self.get(&format!("/repos/{repo}/pulls?state=all&per_page=100&head={head}"))
             .with_context(|| format!("cannot list the PRs of {repo}"))
     }

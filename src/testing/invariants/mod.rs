@@ -10,28 +10,25 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::curate::style;
 use crate::curate::style::Style;
-use crate::curate::{self, Settings, Window, dedupe::Switches};
+use crate::curate::{self, Window};
 use crate::formats::changelog;
 use crate::formats::json;
 use crate::formats::maps::{Maps, edit};
-use crate::jobs::check::{self, Exemptions, Levels};
+use crate::jobs::check;
 use crate::jobs::lint::{Format, Linter};
+use crate::model::PullData;
+use crate::model::Rules;
 use crate::model::{Action, Entry, Notes, Pull, Taxonomy};
-use crate::outside::github::PullData;
 use crate::render::{Options, html, markdown};
+use crate::settings::Config;
 use crate::text::blank::Blank;
 use crate::text::spans;
 
-fn curated(notes: Notes) -> Notes {
-    let settings = Settings {
-        taxonomy: &Taxonomy::default(),
-        maps: &Maps::default(),
-        window: &Window::default(),
-        dedupe: Some(&Switches::default()),
-        polish: None,
-    };
-    let (notes, tally) = curate::curate(notes, settings);
-    assert_eq!(tally.read, tally.kept + tally.gone.iter().map(|(_, count)| count).sum::<usize>());
+fn curated(mut notes: Notes) -> Notes {
+    notes.settle_home(None);
+    let (notes, tally) =
+        curate::curate(notes, Config::default().curation(&Maps::default(), &Window::default()));
+    assert_eq!(tally.read, notes.entries.len() + tally.gone.values().sum::<usize>());
     notes
 }
 
@@ -51,7 +48,7 @@ fn curation(read: Notes) {
         once.decisions
             .iter()
             .filter(|decision| decision.action == Action::Dropped)
-            .filter_map(|decision| decision.pull),
+            .filter_map(|decision| Some(decision.pull.as_ref()?.number)),
     );
     assert!(numbers(&read).iter().all(|number| accounted.contains(number)), "a PR is lost");
 
@@ -67,12 +64,7 @@ fn curation(read: Notes) {
 }
 
 fn linting(text: &str, format: Format) {
-    let linter = Linter {
-        taxonomy: &Taxonomy::default(),
-        style: &Style::default(),
-        levels: &Levels::default(),
-    };
-    let _ = linter.fix("file", text, format);
+    let _ = Linter(&Config::default()).fix("file", text, format);
 }
 
 pub fn changelog(text: &str) {
@@ -95,30 +87,26 @@ pub fn yaml(text: &str) {
     linting(text, Format::Map);
     let change = edit::Change { text: Some("`new`: text".into()), ..edit::Change::default() };
     if let (Ok(()), Ok(edited)) =
-        (Maps::default().add("file", text), edit::apply("file", text, 7, &change))
+        (Maps::default().add("file", text), edit::apply("file", text, &7.into(), &change))
     {
         let mut maps = Maps::default();
         maps.add("file", &edited).unwrap();
-        assert_eq!(maps.of(7).last().unwrap().note.text, change.text);
+        assert_eq!(maps.of(&7.into()).last().unwrap().note.text, change.text);
     }
 }
 
 /// Every diagnostic points into the description, and its note cannot break the list around it.
 pub fn description(body: &str) {
-    let settings = check::Settings {
-        taxonomy: &Taxonomy::default(),
-        style: &Style::default(),
-        levels: &Levels::default(),
-        exemptions: &Exemptions::default(),
-        note_from: crate::jobs::collect::NoteFrom::Block,
-    };
     let title = body.lines().next().unwrap_or_default().to_owned();
     crate::formats::description::relations::reverts(&title, body, &[]);
     crate::formats::description::title::read(&title);
-    let report =
-        check::check(&PullData { body: body.to_owned(), title, ..PullData::default() }, &settings);
-    assert!(report.diagnostics.iter().all(|found| body.get(found.span.clone()).is_some()));
-    if let Some(entry) = report.entry {
+    let report = check::check(
+        &PullData { body: body.to_owned(), title, ..PullData::default() },
+        None,
+        &Config::default(),
+    );
+    assert!(report.remarks.iter().all(|found| body.get(found.span.clone()).is_some()));
+    for entry in report.notes {
         containment(&entry.text);
     }
 }
@@ -158,8 +146,8 @@ pub fn containment(text: &str) {
 pub fn style(text: &str) {
     let style = Style::default();
     let text = crate::text::lines::tidy(text);
-    let (once, _) = style::polish(&text, false, &style);
-    assert_eq!(style::polish(&once, false, &style).0, once);
+    let (once, _) = style::polish(&text, false, &style, &Rules::default());
+    assert_eq!(style::polish(&once, false, &style, &Rules::default()).0, once);
     let after = spans::literals(&once);
     assert!(
         spans::literals(&text).iter().all(|kept| after.contains(kept)),

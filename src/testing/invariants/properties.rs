@@ -4,8 +4,12 @@ use proptest::test_runner::RngSeed;
 
 use super::curated;
 use crate::formats::changelog;
-use crate::model::{Entry, Kind, Notes, Pull, Release, Repo, Sig, Taxonomy};
+use crate::formats::description::{self, NoteFrom};
+use crate::jobs::check::{self, Verdict};
+
+use crate::model::{Entry, Kind, Notes, Pull, PullData, Release, Repo, Sig, Taxonomy};
 use crate::render::{Links, Options, markdown};
+use crate::settings::Config;
 
 fn seeded() -> ProptestConfig {
     ProptestConfig {
@@ -16,7 +20,7 @@ fn seeded() -> ProptestConfig {
     }
 }
 
-/// Few enough texts and numbers that twins, bumps and reverts meet.
+/// Few enough texts and numbers that repeats, bumps and reverts meet.
 const TEXTS: &[&str] = &[
     "Fixed a leak in the gear pool.",
     "fix a leak in the `gear` pool",
@@ -79,13 +83,45 @@ fn entry() -> impl Strategy<Value = Entry> {
             sigs: sigs.into_iter().collect(),
             kinds: vec![kind],
             action_required: text.starts_with("ACTION"),
-            release,
+            place: release.into(),
             ..Entry::default()
         })
 }
 
 fn notes() -> impl Strategy<Value = Notes> {
     prop::collection::vec(entry(), 0..12).prop_map(|entries| Notes { entries, ..Notes::default() })
+}
+
+fn pull() -> impl Strategy<Value = PullData> {
+    const LINES: &[&str] = &[
+        "/kind feature",
+        "/release-note-none",
+        "Cherry pick of #3 on release-1.2.",
+        "Cherry pick of other/repo#3",
+        "<!-- /kind bug -->",
+    ];
+    const LABELS: &[&str] =
+        &["kind/bug", "kind/deprecation", "release-note-none", "release-note-action-required"];
+    const TITLES: &[&str] = &[
+        "Mend the pool",
+        "feat!: drop the spin flag",
+        "Revert \"Cherry pick of #3\"",
+        "Backport #4",
+    ];
+    let notes = prop_oneof![
+        select(TEXTS),
+        select(&["", "TBD", "N/A", "Renamed it. No action required."][..])
+    ];
+    let some = |items| prop::sample::subsequence(items, 0..3);
+    (select(TITLES), some(LINES), some(LABELS), notes).prop_map(|(title, lines, labels, note)| {
+        PullData {
+            number: 9,
+            title: title.to_owned(),
+            body: format!("{}\n````release-note\n{note}\n````\n", lines.join("\n")),
+            labels: labels.into_iter().map(Into::into).collect(),
+            ..PullData::default()
+        }
+    })
 }
 
 fn scraps() -> impl Strategy<Value = String> {
@@ -125,6 +161,26 @@ proptest! {
             facts
         };
         prop_assert_eq!(facts(&read), facts(&notes));
+    }
+
+    #[test]
+    fn check_and_collect_agree(pull in pull(), note_from in select(&[NoteFrom::Block, NoteFrom::Title, NoteFrom::BlockOrTitle][..])) {
+        let mut config = Config::default();
+        config.collect.note_from = note_from;
+        let repo = Repo::parse("example/widgets").unwrap();
+        let report = check::check(&pull, Some(&repo), &config);
+        let collected = Notes { entries: description::read(&pull, config.dialect(&[&repo])).notes, ..Notes::default() };
+        let parents = collected.entries[0].pulls[0].picks.clone();
+        let published = curated(collected).entries;
+        if let Some(excuse) = report.excuse {
+            let is_named = |parent: &u64| excuse.contains(&format!("#{parent}"));
+prop_assert!(!parents.is_empty() && parents.iter().all(is_named));
+        } else {
+            let facts = |notes: &[Entry]| notes.iter().map(|note| (note.text.clone(), note.kinds.clone(), note.action_required, note.pulls[0].picks.clone())).collect::<Vec<_>>();
+            prop_assert_eq!(facts(&report.notes), facts(&published));
+            prop_assert_eq!(matches!(report.verdict, Verdict::Note | Verdict::ActionRequired), !published.is_empty());
+            prop_assert_eq!(report.verdict == Verdict::ActionRequired, published.iter().any(|note| note.action_required));
+        }
     }
 
     #[test]

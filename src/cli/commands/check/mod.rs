@@ -5,10 +5,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::flags::{RepoFlag, ReportFormat, Reporting};
-use crate::cli::project::Project;
 use crate::cli::{Status, actions, diagnostics, output};
-use crate::jobs::check::{self, Report, Settings, Verdict};
-use crate::model::Severity;
+use crate::jobs::check::{self, Report, Verdict};
+use crate::jobs::project::Project;
+
 use report::View;
 use subject::Subject;
 
@@ -29,19 +29,15 @@ pub struct Args {
     repo: RepoFlag,
 }
 
-pub fn run(args: Args, project: &Project) -> Result<Status> {
+pub fn run(args: Args, project: &mut Project) -> Result<Status> {
     let config = &project.config;
-    let settings = Settings {
-        taxonomy: &config.taxonomy,
-        style: &config.style,
-        levels: &config.levels,
-        exemptions: &config.exemptions,
-        note_from: config.collect.note_from,
-    };
+
     let (subject, report) = match subject::find(&args, project)? {
         Some(mut subject) => {
             subject.data.labels.extend(args.label);
-            let report = check::check(&subject.data, &settings);
+            let own_repo = subject.pull.as_ref().and_then(|pull| pull.repo.as_ref());
+            let repo = own_repo.or(args.repo.repo.as_ref()).or(config.repo.as_ref());
+            let report = check::check(&subject.data, repo, config);
             (subject, report)
         }
         None => (
@@ -52,11 +48,8 @@ pub fn run(args: Args, project: &Project) -> Result<Status> {
             ),
         ),
     };
-    let passes = report
-        .diagnostics
-        .iter()
-        .all(|found| found.severity < Severity::Error && !args.reporting.strict);
-    let view = View::new(&subject, &report, passes, &config.taxonomy);
+    let view = View::new(&subject, &report, args.reporting.strict, config);
+    let passes = view.passes;
     let annotates = actions::is_running() || args.reporting.format == ReportFormat::Github;
     let annotations: String = view
         .findings

@@ -6,8 +6,9 @@ use super::subject::Subject;
 use crate::cli::diagnostics::{self, Located};
 use crate::cli::output;
 use crate::jobs::check::{Report, Verdict};
-use crate::model::{Entry, Field, Taxonomy};
+use crate::model::{Entry, Field, Severity};
 use crate::render::{Links, Options, bullet};
+use crate::settings::Config;
 use crate::text::{count, escape, lines};
 
 /// More than this would bury the block to paste.
@@ -16,20 +17,16 @@ const MOST_SHOWN: usize = 25;
 pub struct View<'a> {
     subject: &'a Subject,
     report: &'a Report,
-    passes: bool,
+    pub passes: bool,
     pub findings: Vec<Located>,
     /// The section, and the bullet.
     pub preview: Option<(String, String)>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(
-        subject: &'a Subject,
-        report: &'a Report,
-        passes: bool,
-        taxonomy: &Taxonomy,
-    ) -> Self {
-        let preview = report.entry.clone().map(|entry| {
+    pub fn new(subject: &'a Subject, report: &'a Report, strict: bool, config: &Config) -> Self {
+        let taxonomy = &config.taxonomy;
+        let preview = report.notes.first().cloned().map(|entry| {
             let section = match taxonomy.section_title(&entry.kinds) {
                 _ if entry.action_required => "Urgent Upgrade Notes".to_owned(),
                 title if entry.is_inferred(Field::Kinds) => format!("{title} (guessed)"),
@@ -47,12 +44,14 @@ impl<'a> View<'a> {
                 ),
             )
         });
-        let findings = diagnostics::locate(&subject.name, &subject.data.body, &report.diagnostics);
+        let findings =
+            diagnostics::locate(&subject.name, &subject.data.body, &report.remarks, &config.rules);
+        let passes = findings.iter().all(|found| found.severity < Severity::Error && !strict);
         Self { subject, report, passes, findings, preview }
     }
 
     fn conclusion(&self) -> String {
-        let outcome = match (&self.report.remark, self.report.verdict) {
+        let outcome = match (&self.report.excuse, self.report.verdict) {
             (Some(remark), _) => remark,
             (None, Verdict::Note) => "The PR has a note.",
             (None, Verdict::ActionRequired) => "The PR has an urgent note.",
@@ -69,7 +68,7 @@ impl<'a> View<'a> {
 
     pub fn for_terminal(&self, colour: bool) -> String {
         let mut out = String::new();
-        for (found, place) in self.report.diagnostics.iter().zip(&self.findings).take(MOST_SHOWN) {
+        for (found, place) in self.report.remarks.iter().zip(&self.findings).take(MOST_SHOWN) {
             // Each of its lines starts with a word or a gutter of ours.
             let snippet = diagnostics::snippet(&self.subject.data.body, found, place, colour);
             let _ = writeln!(out, "{}\n", snippet.replace("##[", "## ["));

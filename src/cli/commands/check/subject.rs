@@ -7,15 +7,16 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Args;
-use crate::cli::environment::{self, variable};
-use crate::cli::project::Project;
-use crate::cli::{input, output, progress};
+use crate::cli::environment::variable;
+use crate::cli::output;
 use crate::formats::json;
+use crate::jobs::project::Project;
+use crate::model::PullData;
 use crate::model::limits;
 use crate::model::{GITHUB_HOST, Pull, Repo};
 use crate::outside::files;
 use crate::outside::git::{Git, Location};
-use crate::outside::github::PullData;
+use crate::outside::github::Client;
 use crate::outside::github::rest::PullRequest;
 
 #[derive(Default)]
@@ -51,12 +52,12 @@ pub fn find(args: &Args, project: &Project) -> Result<Option<Subject>> {
             let (host, repo, number) = pull.context(
                 "that is no PR's URL; write it like https://github.com/OWNER/NAME/pull/12",
             )?;
-            let api = environment::endpoint(&host)?.host;
+            let api = project.endpoint(&host)?.host;
             ensure!(
                 host == api || host == GITHUB_HOST,
                 "that PR is on {host}, but GITHUB_API_URL is for {api}; unset it, or check a PR there"
             );
-            fetch(Location { host, repo }, number)?
+            fetch(Location { host, repo }, number, project)?
         }
         (Some(number), _) => {
             let number = number
@@ -64,16 +65,16 @@ pub fn find(args: &Args, project: &Project) -> Result<Option<Subject>> {
                 .parse()
                 .ok()
                 .context("--pr takes a PR's number or URL")?;
-            fetch(location(args, project)?, number)?
+            fetch(location(args, project)?, number, project)?
         }
         (_, Some(path)) => from_file(Path::new(path))?,
-        (None, None) => return from_job(args),
+        (None, None) => return from_job(args, project),
     };
     Ok(Some(subject))
 }
 
 fn from_file(path: &Path) -> Result<Subject> {
-    let file = input::text(path, limits::NOTE_BYTES * 2)?;
+    let file = files::read_or_stdin(path, limits::NOTE_BYTES * 2)?;
     Ok(Subject {
         name: file.name,
         data: PullData { body: file.text, ..PullData::default() },
@@ -102,15 +103,16 @@ fn location(args: &Args, project: &Project) -> Result<Location> {
     }
 }
 
-fn fetch(location: Location, number: u64) -> Result<Subject> {
-    let report = progress::reporter();
-    let client = environment::visit(environment::endpoint(&location.host)?, &report)?;
+fn fetch(location: Location, number: u64, project: &Project) -> Result<Subject> {
+    let endpoint = project.endpoint(&location.host)?;
+    let token = endpoint.token()?;
+    let client = Client::new(endpoint, token, &project.surroundings.report)?;
     Ok(Subject::of_pull(client.pull_request(&location.repo, number)?.into(), Some(location)))
 }
 
-fn from_job(args: &Args) -> Result<Option<Subject>> {
+fn from_job(args: &Args, project: &Project) -> Result<Option<Subject>> {
     if let Some(path) = variable("GITHUB_EVENT_PATH") {
-        return from_event(Path::new(&path), job_repo(args).map(on_server));
+        return from_event(Path::new(&path), job_repo(args).map(on_server), project);
     }
     if let [Some(owner), Some(name), Some(number)] =
         ["REPO_OWNER", "REPO_NAME", "PULL_NUMBER"].map(variable)
@@ -120,6 +122,7 @@ fn from_job(args: &Args) -> Result<Option<Subject>> {
         return fetch(
             Location::on_github(repo),
             number.parse().context("PULL_NUMBER is no number")?,
+            project,
         )
         .map(Some);
     }
@@ -131,7 +134,11 @@ fn from_job(args: &Args) -> Result<Option<Subject>> {
     from_file(Path::new("-")).map(Some)
 }
 
-fn from_event(path: &Path, location: Option<Location>) -> Result<Option<Subject>> {
+fn from_event(
+    path: &Path,
+    location: Option<Location>,
+    project: &Project,
+) -> Result<Option<Subject>> {
     #[derive(Deserialize)]
     struct Event {
         pull_request: Option<PullRequest>,
@@ -148,8 +155,9 @@ fn from_event(path: &Path, location: Option<Location>) -> Result<Option<Subject>
         }
     };
     // Running a job again replays its old event, so the live PR is better where it can be had.
-    if let Some(location) = location.clone().filter(|_| environment::token_variable().is_some()) {
-        match fetch(location, pull.number) {
+    if let Some(location) = location.clone().filter(|_| project.surroundings.github.token.is_some())
+    {
+        match fetch(location, pull.number, project) {
             Ok(live) => return Ok(Some(live)),
             Err(error) => {
                 output::warn(&format!("{error:#}; checking the description as the event had it"))

@@ -4,22 +4,21 @@ use anyhow::Result;
 
 use super::Common;
 use crate::cli::output;
-use crate::cli::project::Project;
+use crate::jobs::project::Project;
 use crate::jobs::publish::changelog;
 use crate::model::Entry;
 use crate::model::limits;
 use crate::outside::files;
 use crate::text::excerpt;
 
-pub fn run(path: &Path, common: &Common, project: &Project) -> Result<()> {
+pub fn run(path: &Path, common: &Common, project: &mut Project) -> Result<()> {
     let old = files::read_if_present(path, limits::FILE_BYTES)?.unwrap_or_default();
     let name = path.display().to_string();
     let (notes, release) = common.curated(project)?;
     let updated = changelog::update(&name, &old.text, &release, &notes, common.options(project))?;
-    let kept: foldhash::HashSet<u64> =
-        notes.entries.iter().flat_map(|entry| &entry.pulls).map(|pull| pull.number).collect();
+    let kept: foldhash::HashSet<_> = notes.entries.iter().flat_map(Entry::ids).collect();
     let is_gone = |entry: &&Entry| {
-        entry.number().map_or_else(
+        entry.id().map_or_else(
             || !updated.text.contains(entry.text.lines().next().unwrap_or_default()),
             |n| !kept.contains(&n),
         )

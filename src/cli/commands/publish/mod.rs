@@ -4,18 +4,19 @@ mod release;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use crate::cli::flags::{Shaping, Source};
-use crate::cli::input::Input;
-use crate::cli::project::{self, Project};
-use crate::cli::{output, pipeline};
+use crate::cli::output;
 use crate::formats::json;
-use crate::model::{Entry, Notes, Release};
+use crate::jobs::load::Input;
+use crate::jobs::project::Project;
+use crate::jobs::publish;
+use crate::model::{Notes, Release};
 use crate::outside::github::rest::Write;
 use crate::render::Options;
-use crate::text::count;
+
 use pull_request::Destination;
 
 #[derive(Subcommand)]
@@ -58,7 +59,7 @@ pub struct Common {
     shaping: Shaping,
 }
 
-pub fn run(command: Command, project: &Project) -> Result<()> {
+pub fn run(command: Command, project: &mut Project) -> Result<()> {
     match command {
         Command::Changelog { file, common } => changelog::run(&file, &common, project),
         Command::Pr { destination, common } => pull_request::run(&destination, &common, project),
@@ -67,47 +68,21 @@ pub fn run(command: Command, project: &Project) -> Result<()> {
 }
 
 impl Common {
-    /// Of a changelog with several releases, only the one that is published counts.
-    fn read(&self, project: &Project) -> Result<(Input, Release)> {
+    fn read(&self, project: &mut Project) -> Result<(Input, Release)> {
         let mut input = self.source.read(self.release.as_ref(), project)?;
-        // An empty pipe is more likely a failed command than a release without notes.
-        ensure!(
-            !input.notes.entries.is_empty(),
-            "there is nothing to publish, as no note or PR was read"
-        );
-        let release = input.release(self.release.as_ref())?;
-        let entries = &input.notes.entries;
-        let is_own = |entry: &Entry| entry.releases().any(|own| *own == release);
-        // The unreleased notes are those of a release that the input does not have yet.
-        let is_next = !entries.iter().any(is_own);
-        if (input.sole_release().is_none() || entries.iter().any(Entry::is_unreleased))
-            && !input.releases.is_empty()
-            && !self.shaping.curating.window().is_set()
-        {
-            let before = input.notes.entries.len();
-            input.notes.entries.retain(|entry| {
-                is_own(entry) || (entry.release.is_none() && (is_next || !entry.unreleased))
-            });
-            ensure!(
-                !input.notes.entries.is_empty(),
-                "the input has several releases, but no notes for {release}; choose them with --since and --until"
-            );
-            output::say(&format!(
-                "Left out {} of other releases",
-                count(before - input.notes.entries.len(), "note")
-            ));
-        }
+        let window = self.shaping.curating.window();
+        let release = publish::select(&mut input, self.release.as_ref(), &window, project)?;
         Ok((input, release))
     }
 
-    fn curated(&self, project: &Project) -> Result<(Notes, Release)> {
-        let maps = project::read_maps(&project.map_files(&self.shaping.curating.maps)?)?;
+    fn curated(&self, project: &mut Project) -> Result<(Notes, Release)> {
+        let mut maps = project.maps(&self.shaping.curating.maps)?;
         let (input, release) = self.read(project)?;
-        Ok((pipeline::shape(input, &self.shaping, &maps, project)?, release))
+        Ok((self.shaping.shape(input, &mut maps, project)?, release))
     }
 
     fn options<'a>(&'a self, project: &'a Project) -> Options<'a> {
-        self.shaping.options(&project.config.taxonomy, self.source.repo.or_setting(project))
+        self.shaping.options(&project.config.taxonomy)
     }
 }
 

@@ -4,16 +4,15 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::{Common, show_request, show_url};
-use crate::cli::project::{self, Project};
-use crate::cli::{environment, output, pipeline, progress};
+use crate::cli::output;
 use crate::curate;
 use crate::formats::draft::Draft;
 use crate::formats::draft::edits::Edits;
-use crate::jobs::publish::Files;
+use crate::jobs::project::Project;
+
 use crate::jobs::publish::pull_request::{ChangedFile, Outcome};
-use crate::jobs::publish::target::{Request, Target};
-use crate::model::limits;
-use crate::model::{Entry, Notes, Repo};
+use crate::jobs::publish::target::{Request, Target, other_maps};
+use crate::model::Repo;
 use crate::outside::files;
 use crate::outside::git::Git;
 use crate::text::count;
@@ -37,7 +36,7 @@ pub struct Destination {
     base: Option<String>,
 }
 
-pub fn run(destination: &Destination, common: &Common, project: &Project) -> Result<()> {
+pub fn run(destination: &Destination, common: &Common, project: &mut Project) -> Result<()> {
     let git = Git::open(&destination.into)?;
     let (input, release) = common.read(project)?;
     let mut layout = project.config.publish.for_release(&release)?;
@@ -49,13 +48,17 @@ pub fn run(destination: &Destination, common: &Common, project: &Project) -> Res
             git.root.display()
         )
     })?;
-    let report = progress::reporter();
-    let client = environment::sign_in(environment::endpoint(&location.host)?, &report)?;
+    let client = project.sign_in(project.endpoint(&location.host)?)?;
     let draft_path = git.root.join(&layout.draft);
     let target = Target::find(Request {
         git: &git,
         client: &client,
-        other_maps: other_maps(&git.root.join(&layout.maps), &input.notes, common, project)?,
+        other_maps: other_maps(
+            &git.root.join(&layout.maps),
+            &input.notes,
+            &common.shaping.curating.maps,
+            project,
+        )?,
         layout,
         release: &release,
         repo: &location.repo,
@@ -64,8 +67,8 @@ pub fn run(destination: &Destination, common: &Common, project: &Project) -> Res
         base: destination.base.as_deref(),
         warn: &output::warn,
     })?;
-    let (maps, sources) = (target.maps()?, curate::sources(&input.notes.entries));
-    let notes = pipeline::shape(input, &common.shaping, &maps, project)?;
+    let (mut maps, sources) = (target.maps()?, curate::sources(&input.notes.entries));
+    let notes = common.shaping.shape(input, &mut maps, project)?;
     let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
         Outcome::Ready(plan) => plan,
         Outcome::Refused(edits, remote_draft) => {
@@ -88,31 +91,6 @@ pub fn run(destination: &Destination, common: &Common, project: &Project) -> Res
         ));
     }
     show_url(target.carry_out(plan)?)
-}
-
-/// The maps for these notes that are kept outside the checkout's folder, and so must be copied in.
-fn other_maps(
-    own_folder: &Path,
-    notes: &Notes,
-    common: &Common,
-    project: &Project,
-) -> Result<Files> {
-    let own_folder = own_folder.canonicalize().ok();
-    let mut paths = project.map_files(&common.shaping.curating.maps)?;
-    paths.retain(|path| {
-        !own_folder
-            .as_ref()
-            .is_some_and(|own| path.canonicalize().is_ok_and(|path| path.starts_with(own)))
-    });
-    let maps = project::read_maps(&paths)?;
-    let used = notes.entries.iter().filter_map(Entry::number).flat_map(|number| maps.of(number));
-    let read = |path: &Path| {
-        Ok((
-            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            files::read(path, limits::SMALL_FILE_BYTES)?.text.into(),
-        ))
-    };
-    used.map(|map| read(Path::new(&*map.origin.file))).collect()
 }
 
 /// A draft that is only on a remote is copied out, since the working tree is not ours to update.

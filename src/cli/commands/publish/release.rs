@@ -3,15 +3,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Common, show_request, show_url};
-use crate::cli::project::Project;
-use crate::cli::{environment, output, progress};
+use crate::cli::output;
+use crate::jobs::project::Project;
 use crate::jobs::publish::release;
 use crate::outside::git::{Git, Location};
 
-pub fn run(common: &Common, project: &Project) -> Result<()> {
+pub fn run(common: &Common, project: &mut Project) -> Result<()> {
     let (notes, release) = common.curated(project)?;
-    let repo =
-        common.source.repo.or_setting(project).or(notes.range.as_ref().map(|range| &range.repo));
+    let repo = project.config.repo.as_ref().or(notes.range.as_ref().map(|range| &range.repo));
     let git = Git::open(Path::new(".")).ok();
     let location = git
         .as_ref()
@@ -25,7 +24,7 @@ pub fn run(common: &Common, project: &Project) -> Result<()> {
         })
     };
     let git = git.filter(is_its_checkout);
-    let tag_prefix = common.source.collecting.tag_prefix(project);
+    let tag_prefix = &project.config.collect.tag_prefix;
     let tagged = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(tag_prefix))?;
     // The tag's own spelling, with or without a `v`.
     let release = tagged.iter().find(|own| **own == release).cloned().unwrap_or(release);
@@ -39,9 +38,9 @@ pub fn run(common: &Common, project: &Project) -> Result<()> {
         tagged,
     };
 
-    let (endpoint, report) = (environment::endpoint(&location.host)?, progress::reporter());
+    let endpoint = project.endpoint(&location.host)?;
     let can_skip_github = common.dry_run && endpoint.token()?.is_none();
-    let client = (!can_skip_github).then(|| environment::sign_in(endpoint, &report)).transpose()?;
+    let client = (!can_skip_github).then(|| project.sign_in(endpoint)).transpose()?;
     let plan = release::plan(client.as_ref(), request, &notes, common.options(project))?;
     plan.left_out
         .inspect(|what| output::warn(&format!("left out to fit a release's body: {what}")));

@@ -1,4 +1,4 @@
-//! The project that the command runs in: its settings and its maps.
+//! The project that the command runs in: its settings, its maps and its way to GitHub.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::formats::maps::{self, Maps};
 use crate::model::limits;
-use crate::outside::files;
+use crate::outside::github::{Client, Endpoint, Environment};
+use crate::outside::{Progress, files};
 use crate::settings::{self, Config};
 
 /// Where maps are kept unless a flag or a setting says otherwise.
@@ -16,6 +17,14 @@ pub struct Project {
     pub config: Config,
     /// The folder of the settings, else the repository's root, else this one.
     root: PathBuf,
+    pub surroundings: Surroundings,
+}
+
+/// What the command line hands to every job.
+pub struct Surroundings {
+    pub github: Environment,
+    pub cache_folder: Option<PathBuf>,
+    pub report: Box<dyn Fn(Progress)>,
 }
 
 /// The nearest folder that has settings or is a repository's root, relative to this one.
@@ -28,7 +37,7 @@ pub fn root() -> PathBuf {
 }
 
 impl Project {
-    pub fn load(settings: Option<&Path>) -> Result<Self> {
+    pub fn load(settings: Option<&Path>, surroundings: Surroundings) -> Result<Self> {
         let root = settings.and_then(Path::parent).map_or_else(root, Path::to_owned);
         let file = match settings {
             Some(path) => Some(files::read(path, limits::SMALL_FILE_BYTES)?),
@@ -37,7 +46,29 @@ impl Project {
             }
         };
         let config = file.map(|file| Config::read(&file.name, &file.text)).transpose()?;
-        Ok(Self { config: config.unwrap_or_default(), root })
+        Ok(Self { config: config.unwrap_or_default(), root, surroundings })
+    }
+
+    pub fn say(&self, message: &str) {
+        (self.surroundings.report)(Progress::Info(message));
+    }
+
+    pub fn warn(&self, message: &str) {
+        (self.surroundings.report)(Progress::Warning(message));
+    }
+
+    pub fn endpoint(&self, host: &str) -> Result<Endpoint> {
+        Endpoint::new(host, &self.surroundings.github)
+    }
+
+    /// A client for work that needs a token.
+    pub fn sign_in(&self, endpoint: Endpoint) -> Result<Client<'_>> {
+        Client::signed_in(endpoint, &self.surroundings.report)
+    }
+
+    /// The maps of the given folders, or of the project's own.
+    pub fn maps(&self, folders: &[PathBuf]) -> Result<Maps> {
+        read_maps(&self.map_files(folders)?)
     }
 
     pub fn maps_folder(&self) -> PathBuf {

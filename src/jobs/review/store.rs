@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cli::project::{self, Project};
 use crate::formats::maps::edit::{self, Change};
 use crate::formats::maps::{self, Maps};
+use crate::jobs::project::Project;
+use crate::model::PullId;
 use crate::model::limits;
 use crate::outside::files;
 
@@ -16,8 +17,30 @@ pub struct Store {
     folders: Vec<PathBuf>,
 }
 
+/// The places that a review was told of, or can infer.
+pub struct Folders<'a> {
+    pub given: &'a [PathBuf],
+    /// The folder of maps in the checkout that keeps the draft.
+    pub in_checkout: Option<PathBuf>,
+    pub imported_draft: Option<&'a Path>,
+    pub first_input: Option<&'a Path>,
+}
+
 impl Store {
-    pub fn new(folders: Vec<PathBuf>) -> Self {
+    pub fn new(places: Folders, project: &Project) -> Self {
+        let (mut folders, own) = (places.given.to_vec(), project.maps_folder());
+        if let Some(in_checkout) = places.in_checkout {
+            if folders.is_empty() && own.exists() {
+                folders.push(own.clone());
+            }
+            folders.insert(0, in_checkout);
+        }
+        if folders.is_empty() {
+            let beside = |path: &Path| path.with_file_name("maps");
+            let beside_input = places.first_input.map(beside).filter(|folder| folder.is_dir());
+            let nearby = places.imported_draft.map(beside).or(beside_input);
+            folders.push(nearby.filter(|_| project.config.maps.is_none()).unwrap_or(own));
+        }
         Self { folders }
     }
 
@@ -29,20 +52,12 @@ impl Store {
     pub fn maps(&self, project: &Project) -> Result<Maps> {
         let existing: Vec<PathBuf> =
             self.folders.iter().filter(|folder| folder.exists()).cloned().collect();
-        if existing.is_empty() {
-            Ok(Maps::default())
-        } else {
-            project::read_maps(&project.map_files(&existing)?)
-        }
+        if existing.is_empty() { Ok(Maps::default()) } else { project.maps(&existing) }
     }
 
     /// Each change goes to the file that has the PR's last map, or to a new one. Nothing is
     /// written unless all of them can be made.
-    pub fn save<'a>(
-        &self,
-        changes: impl Iterator<Item = (u64, &'a Change)>,
-        maps: &Maps,
-    ) -> Result<()> {
+    pub fn save(&self, changes: &BTreeMap<PullId, Change>, maps: &Maps) -> Result<()> {
         let mut changed = BTreeMap::new();
         for (pull, change) in changes {
             let path = maps.of(pull).last().map_or_else(

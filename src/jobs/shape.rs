@@ -1,0 +1,56 @@
+//! Curates and filters what was read, and sums up what that did.
+
+use anyhow::Result;
+
+use super::load::{Input, Unit};
+use super::project::Project;
+use crate::curate::{self, Filter, Settings, Window};
+use crate::formats::maps::Maps;
+use crate::model::{Entry, Notes, Rule};
+use crate::text::count;
+
+/// How one run curates, besides what the settings say.
+pub struct Curation {
+    pub window: Window,
+    pub dedupe: bool,
+}
+
+pub struct Shaped {
+    pub notes: Notes,
+    /// One line on what became of all that was read.
+    pub summary: String,
+    /// The entries that the filter left out.
+    pub hidden: Vec<Entry>,
+}
+
+impl Curation {
+    /// Checks the window against the input, and gives the maps its home repository.
+    pub fn settings<'a>(
+        &'a self,
+        input: &Input,
+        maps: &'a mut Maps,
+        project: &'a Project,
+    ) -> Result<Settings<'a>> {
+        self.window.check(input.releases.clone(), &input.baselines)?;
+        maps.settle_home(input.notes.home.as_ref());
+        Ok(Settings { dedupe: self.dedupe, ..project.config.curation(maps, &self.window) })
+    }
+}
+
+pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Project) -> Shaped {
+    // Stored JSON brings these decisions too, but they were counted when it was made.
+    let made_now = input.notes.decisions.iter().filter(|_| input.unit == Unit::Pulls);
+    let decided = |rule| made_now.clone().filter(|decision| decision.rule == rule).count();
+    let (orphans, unselected) = (decided(Rule::NoPull), decided(Rule::NotSelected));
+    let (mut notes, mut tally) = curate::curate(input.notes, settings);
+    tally.read += unselected;
+    (0..unselected).for_each(|_| tally.count_gone(Rule::NotSelected.outcome()));
+    let noun = if input.unit == Unit::Pulls { "PR" } else { "item" };
+    let mut summary = tally.summary(noun, &notes.entries);
+    if orphans > 0 {
+        summary.push_str(&format!("; {} without a PR", count(orphans, "commit")));
+    }
+    filter.slips(&notes.entries, settings.taxonomy).iter().for_each(|slip| project.warn(slip));
+    let hidden = filter.apply(&mut notes.entries, settings.taxonomy);
+    Shaped { notes, summary, hidden }
+}

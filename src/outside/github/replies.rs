@@ -1,0 +1,134 @@
+//! GitHub's GraphQL replies. A field that was asked for and is missing is an error, so that a
+//! damaged reply never passes for a PR without a note.
+
+use serde::Deserialize;
+
+use crate::model::{PullData, Repo};
+
+/// One page of a list.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Connection<T> {
+    nodes: Vec<Option<T>>,
+    page_info: Option<PageInfo>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PageInfo {
+    has_next_page: bool,
+    end_cursor: Option<String>,
+}
+
+impl<T> Connection<T> {
+    pub fn nodes(&self) -> impl Iterator<Item = &T> {
+        self.nodes.iter().flatten()
+    }
+
+    pub fn next_page(&self) -> Option<String> {
+        self.page_info.as_ref().filter(|page| page.has_next_page)?.end_cursor.clone()
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Label {
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+pub struct Labelled {
+    pub labels: Option<Connection<Label>>,
+}
+
+#[derive(Deserialize)]
+struct Author {
+    __typename: String,
+    login: String,
+}
+
+#[derive(Deserialize)]
+pub struct Commit {
+    pub oid: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pull {
+    number: u64,
+    title: String,
+    body: String,
+    merged: bool,
+    updated_at: String,
+    head_ref_name: String,
+    author: Option<Author>,
+    merge_commit: Option<Commit>,
+    pub labels: Option<Connection<Label>>,
+}
+
+impl From<Pull> for PullData {
+    fn from(pull: Pull) -> Self {
+        let login = |Author { __typename, login }| {
+            if __typename == "Bot" { login + "[bot]" } else { login }
+        };
+        Self {
+            number: pull.number,
+            title: pull.title,
+            body: pull.body,
+            author: pull.author.map(login),
+            labels: pull
+                .labels
+                .iter()
+                .flat_map(Connection::nodes)
+                .map(|l| l.name.clone())
+                .collect(),
+            branch: pull.head_ref_name,
+            merge_commit: pull.merged.then(|| pull.merge_commit.map_or(String::new(), |c| c.oid)),
+            updated_at: seconds(&pull.updated_at),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Updates {
+    pub name_with_owner: Repo,
+    pub pull_requests: Connection<Update>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Update {
+    pub number: u64,
+    pub updated_at: String,
+    pub merge_commit: Option<Commit>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MoreLabels {
+    pub pull_request: Labelled,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CommitPulls {
+    pub associated_pull_requests: Connection<Associated>,
+}
+
+#[derive(Deserialize)]
+pub struct Associated {
+    pub number: u64,
+    pub merged: bool,
+    pub repository: Named,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Named {
+    pub name_with_owner: String,
+}
+
+/// A time that cannot be read counts as the latest, so that its PR is fetched again.
+pub fn seconds(time: &str) -> u64 {
+    humantime::parse_rfc3339(time).map_or(u64::MAX, super::client::seconds)
+}
