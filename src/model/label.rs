@@ -17,41 +17,44 @@ pub fn slug(words: &str) -> String {
     }
 }
 
-/// What sort of change a note describes: a `kind/` label without its prefix.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "String")]
-pub struct Kind(String);
+/// A label without its prefix, spelled one way however it was written.
+macro_rules! label {
+    ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(from = "String")]
+        pub struct $name(String);
 
-impl Kind {
-    pub fn new(name: &str) -> Self {
-        Self(slug(name.strip_prefix("kind/").unwrap_or(name)))
-    }
+        impl $name {
+            pub fn new(name: &str) -> Self {
+                Self(slug(name.strip_prefix($prefix).unwrap_or(name)))
+            }
 
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl From<String> for $name {
+            fn from(name: String) -> Self {
+                Self::new(&name)
+            }
+        }
+    };
 }
 
-impl From<String> for Kind {
-    fn from(name: String) -> Self {
-        Self::new(&name)
-    }
-}
-
-/// A special interest group: a `sig/` label without its prefix.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "String")]
-pub struct Sig(String);
+label!(
+    #[doc = "What sort of change a note describes."]
+    Kind,
+    "kind/"
+);
+label!(
+    #[doc = "A special interest group."]
+    Sig,
+    "sig/"
+);
 
 impl Sig {
-    pub fn new(name: &str) -> Self {
-        Self(slug(name.strip_prefix("sig/").unwrap_or(name)))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
     /// The name in words, as changelogs print it.
     pub fn title(&self) -> String {
         let mut title = String::with_capacity(self.0.len());
@@ -72,11 +75,5 @@ impl Sig {
             }
         }
         title
-    }
-}
-
-impl From<String> for Sig {
-    fn from(name: String) -> Self {
-        Self::new(&name)
     }
 }
