@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::jobs::project::Project;
-use commands::{check, completions, init, lint, parse, publish, render, review};
+use commands::{check, collect, completions, init, lint, parse, publish, render, review};
 
 /// Curates Kubernetes-style release notes, and loses none without a stated reason.
 #[derive(Parser)]
@@ -51,7 +51,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  relnote collect\n  relnote collect v1.1.0..v1.2.0 --format json -o notes.json"
     )]
-    Collect(render::FromGit),
+    Collect(collect::FromGit),
     /// Check a PR description, and show what it will publish
     #[command(
         after_help = "Examples:\n  relnote check --pr 412\n  relnote check description.md --label kind/bug"
@@ -107,7 +107,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Lint(args) => return lint::run(args, &mut project()?),
         Command::Parse(args) => parse::run(args, &mut project()?),
         Command::Render(args) => render::from_files(args, &mut project()?),
-        Command::Collect(args) => render::from_git(args, &mut project()?),
+        Command::Collect(args) => collect::run(args, &mut project()?),
         Command::Review(args) => review::run(args, &mut project()?),
         Command::Publish(command) => publish::run(command, &mut project()?),
         Command::Init(args) => init::run(args, cli.config.as_deref()),

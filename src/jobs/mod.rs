@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod collect;
+pub mod init;
 pub mod lint;
 pub mod load;
 pub mod project;

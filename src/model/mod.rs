@@ -6,6 +6,7 @@ mod ledger;
 pub mod limits;
 mod pull;
 mod rule;
+mod skipped;
 mod taxonomy;
 pub mod titles;
 mod version;
@@ -17,6 +18,7 @@ pub use pull::{GITHUB_HOST, Provenance, Pull, PullData, PullId, Repo, Revert, St
 #[cfg(test)]
 pub use rule::RuleDoc;
 pub use rule::{Level, Page, Rule, Rules};
+pub use skipped::Skipped;
 pub use taxonomy::{Section, Taxonomy};
 pub use version::{Release, Version};
 
@@ -36,6 +38,12 @@ pub struct Notes {
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dependencies: Vec<ModuleChange>,
+    /// All that a changelog holds besides its notes and headings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
+    /// Notes that `--until` lacks, each placed in the release that brings it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later: Vec<Entry>,
 }
 
 impl Notes {
@@ -49,6 +57,8 @@ impl Notes {
         self.decisions.append(&mut other.decisions);
         self.findings.append(&mut other.findings);
         self.dependencies.append(&mut other.dependencies);
+        self.skipped.append(&mut other.skipped);
+        self.later.append(&mut other.later);
     }
 
     /// Decides which repository is home, and so which PRs are another's. Call it once, after

@@ -14,6 +14,7 @@ pub const GITHUB_HOST: &str = "github.com";
 /// `owner/name`. Letter case does not tell two repositories apart.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Repo(Arc<str>);
 
 impl Repo {

@@ -21,6 +21,7 @@ pub enum Page {
 /// How a rule reports what it finds.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Level {
     Off,
     Note,
@@ -86,11 +87,14 @@ rules! {
     ActionSpelling "action-spelling" Descriptions Warning,
     MissingKind "missing-kind" Descriptions Warning,
     UnknownKind "unknown-kind" Descriptions Warning,
+    MissingType "missing-type" Descriptions Error,
+    ProwBlocks "prow-blocks" Descriptions Warning,
 
     LinkMismatch "link-mismatch" Files Error,
     DuplicateBullet "duplicate-bullet" Files Error,
     InvalidMap "invalid-map" Files Error,
     MapKey "map-key" Files Warning,
+    KrelMap "krel-map" Files Error,
 
     NoNote "no-note" Findings Warning "without a note",
     NoText "no-text" Findings Warning,
@@ -101,7 +105,11 @@ rules! {
     UnusedMap "unused-map" Findings Warning,
     StaleMap "stale-map" Findings Warning,
     UnlabelledDeprecation "unlabelled-deprecation" Findings Note,
+    UnmarkedAction "unmarked-action" Findings Note,
+    NotInTemplate "not-in-template" Findings Warning,
 
+    Excluded "excluded" Decisions Note "excluded",
+    NotInTarget "not-in-target" Decisions Note "not in the target yet",
     None "none" Decisions Note "without a note",
     DoNotPublish "do-not-publish" Decisions Note "hidden",
     NotSelected "not-selected" Decisions Note "not selected",

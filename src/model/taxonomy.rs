@@ -34,6 +34,28 @@ const SECTIONS: [(&str, &[&str]); 9] = [
     ("Other (Cleanup or Flake)", &["cleanup", "flake"]),
 ];
 
+const TITLES: [(&str, &str); 10] = [
+    (
+        "deprecation",
+        "deprecation|deprecated|removed|removal|deprecations and removal|other deprecation",
+    ),
+    ("api-change", "api change|other api change"),
+    ("feature", "feature|new feature|notable feature|added|enhancement|improvement"),
+    ("design", "design"),
+    ("documentation", "documentation|doc"),
+    ("failing-test", "failing test"),
+    (
+        "bug",
+        "bug or regression|bug|bug fix|bug fixe|bugfixe|bugfix|fixed|fixe|fixes of bugs or regression",
+    ),
+    ("regression", "regression"),
+    ("dependency", "dependency|dependencie|dependency update|external dependencie|updated|update"),
+    (
+        "cleanup",
+        "other (cleanup or flake)|other (bug, cleanup or flake)|cleanup|chore|changed|maintenance|refactoring",
+    ),
+];
+
 const COMPONENTS: [(&str, &[&str]); 8] = [
     ("apiserver", &["kube-apiserver", "API server", "api-server"]),
     ("client-go", &[]),
@@ -62,7 +84,29 @@ impl Default for Taxonomy {
     }
 }
 
+/// What one of a project's words says about a note.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Kind(Kind),
+    Urgent,
+    Security,
+}
+
 impl Taxonomy {
+    /// Looks up a heading or a leading tag, in lower case and without its markup.
+    pub fn meaning(&self, words: &str) -> Option<Meaning> {
+        let own = self.sections.iter().find(|section| section.title.eq_ignore_ascii_case(words));
+        let singular = words.strip_suffix('s').unwrap_or(words);
+        let usual = || TITLES.iter().find(|(_, titles)| titles.split('|').any(|t| t == singular));
+        match own
+            .and_then(|section| section.kinds.first().cloned())
+            .or_else(|| Some(Kind::new(usual()?.0)))
+        {
+            Some(kind) => Some(Meaning::Kind(kind)),
+            None if words == "breaking" => Some(Meaning::Urgent),
+            None => (words == "security").then_some(Meaning::Security),
+        }
+    }
     /// The index of the first section that takes one of the kinds.
     pub fn section_of(&self, kinds: &[Kind]) -> Option<usize> {
         self.sections.iter().position(|section| kinds.iter().any(|k| section.kinds.contains(k)))

@@ -12,6 +12,8 @@ pub struct Version {
     pub minor: u64,
     pub patch: u64,
     pre: Vec<Part>,
+    /// What follows a `+`, by which some projects tell their releases apart.
+    build: Vec<Part>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,30 +30,16 @@ impl Version {
             return None;
         }
         let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
-        let text = text.split_once('+').map_or(text, |(version, _build)| version);
+        let (text, build) = text.split_once('+').unwrap_or((text, ""));
         let core_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-        let (core, mut rest) = text.split_at(core_end);
+        let (core, pre) = text.split_at(core_end);
         let mut numbers = core.split('.').map(|number| number.parse::<u64>().ok());
         let (major, minor) = (numbers.next()??, numbers.next()??);
         let patch = numbers.next().unwrap_or(Some(0))?;
         if numbers.next().is_some() {
             return None;
         }
-        let mut pre = Vec::new();
-        while !rest.is_empty() {
-            rest = rest.strip_prefix(['-', '.']).unwrap_or(rest);
-            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
-            let (part, tail) = rest.split_at(digits.max(letters));
-            pre.push(match part {
-                "" => return None,
-                "a" => Part::Word("alpha".to_owned()),
-                "b" => Part::Word("beta".to_owned()),
-                _ => part.parse().map_or_else(|_| Part::Word(part.to_lowercase()), Part::Number),
-            });
-            rest = tail;
-        }
-        Some(Self { major, minor, patch, pre })
+        Some(Self { major, minor, patch, pre: parts(pre)?, build: parts(build)? })
     }
 
     pub fn is_prerelease(&self) -> bool {
@@ -69,13 +57,29 @@ impl Version {
     }
 }
 
+/// The runs of digits and of letters in `rc.1` or `gear10`.
+fn parts(mut rest: &str) -> Option<Vec<Part>> {
+    let mut parts = Vec::new();
+    while !rest.is_empty() {
+        rest = rest.strip_prefix(['-', '.']).unwrap_or(rest);
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let (part, tail) = rest.split_at(digits.max(letters));
+        parts.push(match part {
+            "" => return None,
+            "a" => Part::Word("alpha".to_owned()),
+            "b" => Part::Word("beta".to_owned()),
+            _ => part.parse().map_or_else(|_| Part::Word(part.to_lowercase()), Part::Number),
+        });
+        rest = tail;
+    }
+    Some(parts)
+}
+
 impl Ord for Version {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.core(), self.pre.is_empty(), &self.pre).cmp(&(
-            other.core(),
-            other.pre.is_empty(),
-            &other.pre,
-        ))
+        let rank = |version: &Self| (version.core(), version.pre.is_empty());
+        (rank(self), &self.pre, &self.build).cmp(&(rank(other), &other.pre, &other.build))
     }
 }
 
@@ -96,7 +100,7 @@ impl Release {
     }
 
     pub fn numbered((major, minor, patch): (u64, u64, u64)) -> Self {
-        let version = Version { major, minor, patch, pre: Vec::new() };
+        let version = Version { major, minor, patch, pre: Vec::new(), build: Vec::new() };
         Self(Arc::new((version, format!("v{major}.{minor}.{patch}"))))
     }
 

@@ -108,6 +108,17 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| anyhow!("cannot write {}: {error}; check its folder", path.display()))
 }
 
+/// Makes other runs wait before they read and replace this file, until the result is dropped. The
+/// lock is on the folder, since replacing a file would leave a lock on it behind.
+pub fn lock(path: &Path) -> Result<Option<File>> {
+    let path =
+        std::path::absolute(path).with_context(|| format!("`{}` is no path", path.display()))?;
+    let path = fs::canonicalize(&path).unwrap_or(path);
+    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
+    // Not every system can open or lock a folder.
+    Ok(folder.and_then(|folder| File::open(folder).ok()).filter(|folder| folder.lock().is_ok()))
+}
+
 /// As [`replace`], making the file's folder first.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     if let Some(folder) = path.parent() {

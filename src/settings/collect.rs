@@ -6,6 +6,7 @@ use crate::formats::description::NoteFrom;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Collect {
     pub note_from: NoteFrom,
     pub tag_prefix: String,

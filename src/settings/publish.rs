@@ -8,11 +8,14 @@ use crate::model::Release;
 /// Where a release's files live, with `{minor}` (1.2) and `{release}` (v1.2.0) filled in.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Layout {
     pub draft: String,
     pub json: String,
     pub maps: String,
     pub branch: String,
+    /// As if `publish changelog` were always given `--keep-edits`.
+    pub keep_edits: bool,
 }
 
 impl Default for Layout {
@@ -23,6 +26,7 @@ impl Default for Layout {
             json: in_folder("release-notes-draft.json"),
             maps: in_folder("maps"),
             branch: "release-notes-draft-{minor}".to_owned(),
+            keep_edits: false,
         }
     }
 }
@@ -48,6 +52,7 @@ impl Layout {
             json: fill(&self.json)?,
             maps: fill(&self.maps)?,
             branch: fill(&self.branch)?,
+            keep_edits: self.keep_edits,
         })
     }
 }

@@ -7,25 +7,6 @@ fn render(args: &str, log: &str) -> String {
 }
 
 #[test]
-fn a_removal_is_no_repeat_of_the_addition() {
-    let log = "## 1.1.0\n### Removed\n- The exporter (#9)\n- Dropped gears. (#8)\n## 1.0.0\n### Added\n- The exporter (#1)\n";
-    let out = render("--since 1.0.0", log);
-    assert_has(&out, &["\n- Dropped gears. (#8)", "\n- Removed\n  - The exporter (#9)"]);
-    assert_has(&render("", &out), &["\n- Removed\n  - The exporter (#9)"]);
-}
-
-#[test]
-fn what_is_done_again_is_news() {
-    let log = "# v1.2.0\n- Enabled the cache. (#30)\n- Fixed a crash. (#31)\n\
-        # v1.1.0\n- Disabled the cache. (#20)\n- Fixed a hang. (#8)\n\
-        # v1.0.0\n- Enabled the cache. (#10)\n- Fixed a crash. (#11)\n- Fixed a hang. (#9)\n";
-    let mut numbers = Place::new().pipe("render --since v1.0.0 --format json", log).ok().numbers();
-    numbers.sort_unstable();
-    assert_eq!(numbers, [20, 30, 31]);
-    assert_has(&render("", log), &["cache. (#10)", "cache. (#30)"]);
-}
-
-#[test]
 fn a_component_s_heading_tells_twins_apart() {
     let log = "### Chart\n- Updated the image to v1.2.0 (#3)\n- Fixed a leak. (#5)\n### Operator\n- Updated the image to v3.0.0 (#4)\n";
     assert_has(

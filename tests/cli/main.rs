@@ -2,13 +2,17 @@
 
 mod check;
 mod collect;
+mod dedupe;
 mod dialects;
 mod faults;
 mod files;
 mod identity;
+mod layout;
 mod lint;
+mod maps;
 mod publish;
 mod publish_pr;
+mod release;
 mod render;
 #[cfg(unix)]
 mod review;
@@ -16,3 +20,5 @@ mod settings;
 #[cfg(unix)]
 mod shipping;
 mod support;
+mod upgrade;
+mod wording;

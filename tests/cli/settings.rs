@@ -83,6 +83,6 @@ fn the_examples_in_the_manual_work() {
     assert_eq!(urgent.out.trim(), "* Fixed a leak when logs rotate.");
     assert_has(
         &example("docs/checking.md", "yaml"),
-        &[include_str!("../../src/cli/templates/workflow.yml")],
+        &[include_str!("../../src/jobs/init/templates/workflow.yml")],
     );
 }

@@ -1,16 +1,16 @@
-//! `render` and `collect`, which differ only in where the notes come from.
+//! `render`, and all that `collect` shares with it.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::cli::flags::{self, Collecting, RepoFlag, Shaping};
+use crate::cli::flags::{self, RepoFlag, Shaping};
 use crate::cli::output;
-use crate::formats::draft::frame::Frame;
 use crate::formats::json;
 use crate::jobs::load::{self, Source};
 use crate::jobs::project::Project;
+use crate::jobs::publish;
 use crate::model::Notes;
 use crate::model::limits;
 use crate::outside::files;
@@ -27,18 +27,7 @@ pub struct FromFiles {
 }
 
 #[derive(Args)]
-pub struct FromGit {
-    /// Either end may be left out [default: from the last release to HEAD]
-    #[arg(value_name = "FROM..TO")]
-    range: Option<String>,
-    #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    collecting: Collecting,
-}
-
-#[derive(Args)]
-struct Common {
+pub struct Common {
     /// What to write
     #[arg(long, default_value = "markdown")]
     format: Format,
@@ -69,13 +58,9 @@ pub fn from_files(args: FromFiles, project: &mut Project) -> Result<()> {
     args.common.run(&flags::files(&args.paths)?, project)
 }
 
-pub fn from_git(args: FromGit, project: &mut Project) -> Result<()> {
-    args.common.run(&args.collecting.source(args.range, None, project), project)
-}
-
 impl Common {
     /// What can be found wrong without reading the notes is found first.
-    fn run(&self, source: &Source, project: &mut Project) -> Result<()> {
+    pub fn run(&self, source: &Source, project: &mut Project) -> Result<()> {
         self.repo.apply(project);
         ensure!(
             self.max_chars.is_none() || self.format == Format::Markdown,
@@ -87,7 +72,7 @@ impl Common {
             .map(|path| files::read(path, limits::SMALL_FILE_BYTES))
             .transpose()?;
         let mut maps = project.maps(&self.shaping.curating.maps)?;
-        let notes = self.shaping.shape(load::load(source, project)?, &mut maps, project)?;
+        let notes = self.shaping.shape(load::load(source, project)?, &mut maps, project)?.notes;
         let options = self.shaping.options(&project.config.taxonomy);
         let text = match (template, self.format) {
             (Some(file), _) => template::render(&notes, &file.name, &file.text)?,
@@ -99,7 +84,12 @@ impl Common {
             }
             (None, Format::Html) => html::render(&notes, &self.title(&notes), options),
         };
-        output::deliver(&text, self.output.as_deref())?;
+        match self.output.as_deref().filter(|path| *path != "-") {
+            Some(path) => {
+                publish::output::write(path, &text, self.format == Format::Markdown, project)?
+            }
+            None => output::print(&text)?,
+        }
         // The process is about to end, and freeing each note would only delay that.
         std::mem::forget(notes);
         Ok(())
@@ -125,16 +115,7 @@ impl Common {
             });
             return Ok(fitted.markdown);
         }
-        // A file with a marked generated part keeps what is around it.
-        let old = self
-            .output
-            .as_deref()
-            .filter(|path| path.is_file())
-            .and_then(|path| files::read(path, limits::FILE_BYTES).ok());
-        match old.as_ref().and_then(|old| Frame::marked(&old.text)) {
-            Some(frame) => Ok(draft::render(notes, &frame, options)?.markdown.unwrap_or_default()),
-            None => Ok(markdown::render(notes, options)),
-        }
+        Ok(markdown::render(notes, options))
     }
 
     fn title(&self, notes: &Notes) -> String {

@@ -57,6 +57,7 @@ pub const DOCS: &[crate::model::RuleDoc] = &[
 /// A project's taste and vocabulary.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Style {
     pub prefix_case: Case,
     pub stage_case: Case,
@@ -68,6 +69,7 @@ pub struct Style {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Case {
     #[default]
     Keep,

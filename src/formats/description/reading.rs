@@ -14,6 +14,7 @@ const MOST_PARENTS: usize = 32;
 /// Where a project keeps a PR's note.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum NoteFrom {
     #[default]
     Block,

@@ -3,6 +3,7 @@
 mod body;
 mod branch;
 pub mod changelog;
+pub mod output;
 pub mod pull_request;
 pub mod release;
 pub mod target;

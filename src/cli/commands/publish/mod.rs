@@ -78,7 +78,7 @@ impl Common {
     fn curated(&self, project: &mut Project) -> Result<(Notes, Release)> {
         let mut maps = project.maps(&self.shaping.curating.maps)?;
         let (input, release) = self.read(project)?;
-        Ok((self.shaping.shape(input, &mut maps, project)?, release))
+        Ok((self.shaping.shape(input, &mut maps, project)?.notes, release))
     }
 
     fn options<'a>(&'a self, project: &'a Project) -> Options<'a> {

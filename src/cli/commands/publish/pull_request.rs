@@ -68,7 +68,7 @@ pub fn run(destination: &Destination, common: &Common, project: &mut Project) ->
         warn: &output::warn,
     })?;
     let (mut maps, sources) = (target.maps()?, curate::sources(&input.notes.entries));
-    let notes = common.shaping.shape(input, &mut maps, project)?;
+    let notes = common.shaping.shape(input, &mut maps, project)?.notes;
     let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
         Outcome::Ready(plan) => plan,
         Outcome::Refused(edits, remote_draft) => {

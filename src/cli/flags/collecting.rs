@@ -1,0 +1,95 @@
+//! The flags that say where notes come from.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{RepoFlag, files};
+use crate::formats::description::NoteFrom;
+use crate::jobs::collect::Wanted;
+use crate::jobs::load::{self, Input};
+use crate::jobs::project::Project;
+use crate::model::Release;
+use crate::outside::github::CacheUse;
+
+flag_values!(NoteFrom:
+    Block "block" "The description's `release-note` block",
+    Title "title" "The PR's title",
+    BlockOrTitle "block-or-title" "The block, or the title where there is no block or an empty one"
+);
+
+#[derive(Args)]
+#[command(next_help_heading = "Collecting")]
+pub struct Collecting {
+    /// Where a PR's note is [default: block]
+    #[arg(long, value_name = "SOURCE")]
+    pub note_from: Option<NoteFrom>,
+    /// What stands before the version in a release's tag, as in `api/` for api/v1.2.0
+    #[arg(long, value_name = "PREFIX")]
+    pub tag_prefix: Option<String>,
+    /// Only the PRs that change something under this path; repeatable
+    #[arg(long = "path", value_name = "PATH")]
+    pub changed_paths: Vec<String>,
+    /// Only the PRs that have this label; repeatable, and any one will do
+    #[arg(long, value_name = "LABEL")]
+    pub require_label: Vec<String>,
+    /// Add the changes to go.mod
+    #[arg(long)]
+    pub dependencies: bool,
+    /// Use the cache alone
+    #[arg(long, conflicts_with = "refresh")]
+    pub offline: bool,
+    /// Ignore the cache, and fill it again
+    #[arg(long)]
+    pub refresh: bool,
+}
+
+impl Collecting {
+    /// The flags that are also settings override those.
+    pub fn source(
+        &self,
+        range: Option<String>,
+        release: Option<Release>,
+        project: &mut Project,
+    ) -> load::Source {
+        let settings = &mut project.config.collect;
+        settings.note_from = self.note_from.unwrap_or(settings.note_from);
+        self.tag_prefix.iter().for_each(|prefix| settings.tag_prefix.clone_from(prefix));
+        for (flag, setting) in [
+            (&self.changed_paths, &mut settings.paths),
+            (&self.require_label, &mut settings.require_labels),
+        ] {
+            if !flag.is_empty() {
+                setting.clone_from(flag);
+            }
+        }
+        let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
+        let Self { dependencies, offline, .. } = *self;
+        load::Source::Git(Wanted { range, release, dependencies, offline, cache })
+    }
+}
+
+/// Files to read, or else the branch to collect.
+#[derive(Args)]
+pub struct Source {
+    /// Markdown or JSON, a folder of markdown, or - for stdin [default: collect this branch]
+    #[arg(value_name = "PATH", conflicts_with_all = ["range", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
+    pub paths: Vec<PathBuf>,
+    /// The git range to collect, in place of the one that relnote finds
+    #[arg(long, value_name = "FROM..TO", help_heading = "Collecting")]
+    pub range: Option<String>,
+    #[command(flatten)]
+    pub collecting: Collecting,
+    #[command(flatten)]
+    pub repo: RepoFlag,
+}
+
+impl Source {
+    /// `release` chooses the range, where none is given.
+    pub fn read(&self, release: Option<&Release>, project: &mut Project) -> Result<Input> {
+        self.repo.apply(project);
+        let git = self.collecting.source(self.range.clone(), release.cloned(), project);
+        load::load(&if self.paths.is_empty() { git } else { files(&self.paths)? }, project)
+    }
+}

@@ -1,0 +1,140 @@
+//! The flags that say how notes are curated, filtered and laid out.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use regex::Regex;
+
+use crate::cli::output;
+use crate::curate::{Filter, Window};
+use crate::formats::maps::Maps;
+use crate::jobs::load::Input;
+use crate::jobs::project::Project;
+use crate::jobs::shape::{self, Curation, Shaped};
+use crate::model::{Kind, Release, Sig, Taxonomy};
+use crate::render::{GroupBy, Links, Options};
+use crate::text::strip_prefix_any_case;
+
+flag_values!(GroupBy: Kind "kind", Sig "sig", Area "area", Release "release");
+flag_values!(Links: Inline "inline" "([#1](url), [@a](url))", Plain "plain" "(#1, @a)");
+#[derive(Args)]
+#[command(next_help_heading = "Curating")]
+pub struct Curating {
+    /// A folder of editors' overrides; repeatable, and a later one wins [default: .relnote/maps]
+    #[arg(long, value_name = "DIR")]
+    pub maps: Vec<PathBuf>,
+    /// Keep one entry for each note that is read
+    #[arg(long)]
+    pub no_dedupe: bool,
+    /// Only the releases after this one
+    #[arg(long, value_name = "VERSION")]
+    since: Option<Release>,
+    /// Only the releases up to and including this one
+    #[arg(long, value_name = "VERSION")]
+    until: Option<Release>,
+}
+
+impl Curating {
+    pub fn window(&self) -> Window {
+        Window { since: self.since.clone(), until: self.until.clone() }
+    }
+
+    pub fn curation(&self) -> Curation {
+        Curation { window: self.window(), dedupe: !self.no_dedupe }
+    }
+}
+
+#[derive(Args)]
+#[command(
+    next_help_heading = "Filtering (a note must match each filter, and any one of its values)"
+)]
+pub struct Filtering {
+    /// Only this SIG's notes; repeatable
+    #[arg(long, value_name = "SIG", value_delimiter = ',')]
+    sig: Vec<String>,
+    /// Only the notes of this kind; repeatable
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<String>,
+    /// Only the notes in this area; repeatable
+    #[arg(long, value_name = "AREA", value_delimiter = ',')]
+    area: Vec<String>,
+    /// Only this author's notes; repeatable
+    #[arg(long, value_name = "LOGIN", value_delimiter = ',')]
+    author: Vec<String>,
+    /// Only the notes that require action
+    #[arg(long)]
+    action_required: bool,
+    /// Only the notes that match this regular expression; (?i) ignores case
+    #[arg(long, value_name = "RE")]
+    grep: Option<Regex>,
+}
+
+impl Filtering {
+    pub fn filter(&self) -> Filter {
+        Filter {
+            sigs: self
+                .sig
+                .iter()
+                .map(|name| Sig::new(strip_prefix_any_case(name, "SIG ").unwrap_or(name)))
+                .collect(),
+            kinds: self.kind.iter().map(|name| Kind::new(name)).collect(),
+            areas: self.area.clone(),
+            authors: self.author.clone(),
+            action_required: self.action_required,
+            pattern: self.grep.clone(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Layout")]
+pub struct Layout {
+    /// What the sections are
+    #[arg(long, value_name = "FIELD", default_value = "kind")]
+    group_by: GroupBy,
+    /// How PRs and authors are credited
+    #[arg(long, value_name = "STYLE", default_value = "inline")]
+    links: Links,
+    /// Put a table of contents on top
+    #[arg(long)]
+    toc: bool,
+    /// List the links of each PR's docs block
+    #[arg(long)]
+    doc_links: bool,
+}
+
+/// All that turns notes as they were read into notes as they are written.
+#[derive(Args)]
+pub struct Shaping {
+    #[command(flatten)]
+    pub curating: Curating,
+    /// Make the safe style fixes; without it the author's words stay
+    #[arg(long, help_heading = "Curating")]
+    pub polish: bool,
+    /// List every decision and finding on stderr
+    #[arg(long, help_heading = "Curating")]
+    pub explain: bool,
+    #[command(flatten)]
+    pub filtering: Filtering,
+    #[command(flatten)]
+    layout: Layout,
+}
+
+impl Shaping {
+    /// Curates and filters, and tells on stderr what that did.
+    pub fn shape(&self, input: Input, maps: &mut Maps, project: &Project) -> Result<Shaped> {
+        let curation = self.curating.curation();
+        let mut settings = curation.settings(&input, maps, project)?;
+        settings.polish |= self.polish;
+        let shaped = shape::shape(input, settings, &self.filtering.filter(), project);
+        output::account(&shaped, self.explain);
+        Ok(shaped)
+    }
+
+    pub fn options<'a>(&self, taxonomy: &'a Taxonomy) -> Options<'a> {
+        let Layout { group_by, links, toc, doc_links } = self.layout;
+        let show_release = self.curating.window().is_set() && group_by != GroupBy::Release;
+        Options { group_by, links, toc, doc_links, show_release, ..Options::new(taxonomy) }
+    }
+}

@@ -1,0 +1,34 @@
+//! The parts of a changelog that are not notes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Origin, Place};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub origin: Origin,
+    pub what: What,
+    #[serde(flatten)]
+    pub place: Place,
+    /// The markdown of a [`What::Story`], whose shallowest heading is of level 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum What {
+    /// What a release tells of itself in prose, such as What's New, its themes or an alert.
+    Story,
+    /// Other prose and code: lead-ins, thanks, pointers to other pages.
+    Prose,
+    Contents,
+    Downloads,
+    Modules,
+    Contributors,
+    Statistics,
+    /// A comment, an anchor or another tag on a line of its own.
+    Markup,
+    FrontMatter,
+    LinkDefinitions,
+}
