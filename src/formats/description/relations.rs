@@ -1,6 +1,7 @@
 //! What a PR's title, branch and description say that it cherry-picks or reverts.
 
-use crate::model::{Pull, Repo, Revert};
+use super::Description;
+use crate::model::{Pull, PullData, Repo, Revert};
 use crate::text::{find_any_case, lines, mentions, strip_prefix_any_case};
 
 /// Words after which a pick or a revert cannot be taken as whole.
@@ -20,6 +21,22 @@ const PARTIAL: [&str; 12] = [
 ];
 
 const MOST_STATEMENTS_IN_A_LINE: usize = 8;
+/// No real cherry-pick has more parents than this.
+const MOST_PARENTS: usize = 32;
+
+/// The PRs that a PR says it is a cherry-pick of.
+pub fn parents(pull: &PullData, repos: &[&Repo]) -> Vec<u64> {
+    let may_pick = [&pull.title, &pull.branch, &pull.body].iter().any(|t| names_pick(t));
+    // The title of a pick's revert quotes the pick's.
+    let is_revert = quoted_title(&pull.title).is_some();
+    if !may_pick || (is_revert && pull.branch.starts_with("revert")) {
+        return Vec::new();
+    }
+    let title = if is_revert { "" } else { &pull.title };
+    let body = Description::read(&pull.body).visible;
+    let parents = picks(title, &pull.branch, &body, repos);
+    parents.into_iter().filter(|parent| *parent != pull.number).take(MOST_PARENTS).collect()
+}
 
 /// The PRs that a PR is a whole cherry-pick of. `repos` are the names of its own repository.
 pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {

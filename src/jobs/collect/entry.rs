@@ -19,7 +19,9 @@ impl Reader<'_> {
     }
 
     pub fn picks(&self, number: u64) -> Vec<u64> {
-        self.pulls.get(number).map_or(Vec::new(), |pull| description::parents(pull, &self.repos()))
+        self.pulls
+            .get(number)
+            .map_or(Vec::new(), |pull| description::relations::parents(pull, &self.repos()))
     }
 
     /// The PR's entries, with the decisions and findings that reading it gave.
