@@ -22,6 +22,8 @@ pub struct Change {
     pub source_text: Option<String>,
     /// Wordings that the answer replaces, besides the map's own.
     pub supersedes: Vec<String>,
+    /// The model that wrote `text`. A change without one is an editor's, and ends the wait.
+    pub model: Option<String>,
 }
 
 /// The file's text with the change made to the last map of `pull`, or with a new map for it.
@@ -55,6 +57,12 @@ pub fn apply(file: &str, text: &str, pull: &PullId, change: &Change) -> Result<S
             *section = Mapping::new().into();
         }
         section[key] = value;
+    }
+    if change.model.is_none()
+        && let Some(own) = wanted.get_mut("relnote").and_then(Value::as_mapping_mut)
+        && own.shift_remove("model").is_some()
+    {
+        remove(&mut document, "relnote", "model");
     }
     if parse(file, &document).ok().as_ref() != Some(&wanted) {
         // A layout that cannot be edited line by line, such as `{…}`, is written afresh.
@@ -123,6 +131,7 @@ fn settings(
         ("relnote", "version", Some(VERSION.into())),
         ("relnote", "repo", pull.repo.as_ref().map(|repo| repo.as_str().into())),
         ("relnote", "source_text", change.source_text.clone().map(Value::from)),
+        ("relnote", "model", change.model.clone().map(Value::from)),
         ("relnote", "supersedes", (!supersedes.is_empty()).then(|| supersedes.into())),
     ]
     .into_iter()
@@ -182,6 +191,14 @@ fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Result
         written.lines().map(pad),
     );
     Ok(())
+}
+
+fn remove(rows: &mut Vec<String>, parent: &str, key: &str) {
+    let Some(section) = key_span(rows, parent, 0) else { return };
+    let first = section.start + 1;
+    if let Some(span) = key_span(&rows[first..section.end], key, 2) {
+        rows.drain(first + span.start..first + span.end);
+    }
 }
 
 /// The comment that ends the first line of a key's rows. A `#` within quotes is none.

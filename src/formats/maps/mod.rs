@@ -54,6 +54,8 @@ pub struct Review {
     /// Digests of earlier wordings that an editor has replaced.
     #[serde(default)]
     pub supersedes: Vec<String>,
+    /// The model that wrote the text. Until an editor answers, the note still waits for review.
+    pub model: Option<String>,
 }
 
 #[derive(Deserialize)]

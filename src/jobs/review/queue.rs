@@ -24,6 +24,13 @@ pub struct Item {
     pub remarks: Vec<String>,
 }
 
+impl Item {
+    /// The words that a model is asked to rewrite, and that its answer is cached under.
+    pub fn text_to_rewrite(&self) -> &str {
+        self.changed.as_ref().map_or(&self.entry.text, |(_, now)| now)
+    }
+}
+
 /// One of the PRs of a note.
 #[derive(Clone)]
 pub struct Source {
@@ -88,7 +95,10 @@ pub fn waiting(read: Notes, settings: Settings) -> Vec<Item> {
                 || note_of(&pull).is_none_or(|own| say_the_same(own, shown)),
             pull,
         };
-        if changed.is_none() && numbers().all(|number| !settings.maps.of(&number).is_empty()) {
+        let is_reviewed = |pull: PullId| {
+            settings.maps.of(&pull).last().is_some_and(|map| map.review.model.is_none())
+        };
+        if changed.is_none() && numbers().all(is_reviewed) {
             continue;
         }
         let basis = changed.as_ref().map_or(&entry.text, |(_, now)| now);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::Item;
 use crate::formats::maps::edit::{self, Change};
 use crate::formats::maps::{self, Maps};
 use crate::jobs::project::Project;
@@ -53,6 +54,30 @@ impl Store {
         let existing: Vec<PathBuf> =
             self.folders.iter().filter(|folder| folder.exists()).cloned().collect();
         if existing.is_empty() { Ok(Maps::default()) } else { project.maps(&existing) }
+    }
+
+    /// Saves a model's wordings as maps that still wait for review, and counts them. A note that
+    /// an editor has answered before is passed over, so that no model replaces an editor's words.
+    pub fn save_suggestions(
+        &self,
+        model: &str,
+        suggestions: &[(&Item, &str)],
+        maps: &Maps,
+    ) -> Result<usize> {
+        let (mut changes, mut saved) = (BTreeMap::new(), 0);
+        for (item, text) in suggestions.iter().filter(|(item, _)| item.changed.is_none()) {
+            saved += 1;
+            for source in item.sources.iter().filter(|source| source.says_the_same) {
+                let change = Change {
+                    text: Some((*text).to_owned()),
+                    source_text: source.text.clone(),
+                    model: Some(model.to_owned()),
+                    ..Change::default()
+                };
+                changes.insert(source.pull.clone(), change);
+            }
+        }
+        self.save(&changes, maps).map(|()| saved)
     }
 
     /// Each change goes to the file that has the PR's last map, or to a new one. Nothing is
