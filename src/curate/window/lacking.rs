@@ -1,0 +1,224 @@
+//! Finds the notes that the target lacks.
+//!
+//! Minor lines are patched side by side, so v1.1.9 may be months newer than v1.2.0. The files show
+//! it when they list one of its notes again after the target, and nowhere on the way to the target.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::Selection;
+use crate::curate::dedupe;
+use crate::curate::ledger::Ledger;
+use crate::model::{Entry, Finding, Notice, Place, PullId, Release, Rule};
+use crate::text::blank::Blank;
+use crate::text::count;
+use crate::text::wording::Wording;
+
+/// How many PRs of a note are followed, and how many notes of a PR are compared.
+const MOST_FOLLOWED: usize = 32;
+/// Two notes of one PR that share this much of their words are about one change.
+const SAME_CHANGE: f32 = 0.5;
+
+/// Whether the target descends from a release: one of its own line, or an earlier `.0`.
+fn leads_to(target: &Release, release: &Release) -> bool {
+    let version = release.version();
+    release <= target && (version.line() == target.version().line() || version.patch == 0)
+}
+
+/// What the files say about one change.
+#[derive(Clone, Copy, Default)]
+struct Evidence<'a> {
+    is_in_target: bool,
+    /// The first release after the target that lists it, and the entry there.
+    arrival: Option<(&'a Release, &'a Entry)>,
+}
+
+impl<'a> Evidence<'a> {
+    fn of(entry: &'a Entry, target: &Release) -> Self {
+        let is_in_target = entry.releases().any(|release| leads_to(target, release));
+        let later = entry.releases().filter(|release| *release > target);
+        later.fold(Self { is_in_target, arrival: None }, |evidence, release| {
+            evidence.and(Self { is_in_target, arrival: Some((release, entry)) })
+        })
+    }
+
+    fn and(self, other: Self) -> Self {
+        // A final release is named in place of its candidates.
+        let arrival = self.arrival.into_iter().chain(other.arrival).min_by_key(|&(release, _)| {
+            (release.version().core(), release.version().is_prerelease(), release)
+        });
+        Self { is_in_target: self.is_in_target || other.is_in_target, arrival }
+    }
+}
+
+/// The evidence of every entry, by its words and by its PRs.
+#[derive(Default)]
+struct Index<'a> {
+    by_words: HashMap<u64, Evidence<'a>>,
+    by_pull: HashMap<PullId, Vec<(&'a Entry, Evidence<'a>)>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(entries: impl Iterator<Item = &'a Entry>, target: &Release) -> Self {
+        let mut index = Self::default();
+        for entry in entries {
+            let evidence = Evidence::of(entry, target);
+            if !evidence.is_in_target && evidence.arrival.is_none() {
+                continue;
+            }
+            let known = index.by_words.entry(key(entry)).or_default();
+            *known = known.and(evidence);
+            for id in related_pulls(entry) {
+                index.by_pull.entry(id).or_default().push((entry, evidence));
+            }
+        }
+        index
+    }
+
+    fn about(&self, entry: &Entry) -> Evidence<'a> {
+        let wording = Wording::of(&entry.text);
+        let by_words = self.by_words.get(&key(entry)).copied().unwrap_or_default();
+        let is_pick = |entry: &Entry| entry.pulls.iter().any(|pull| !pull.picks.is_empty());
+        related_pulls(entry)
+            .filter_map(|id| self.by_pull.get(&id))
+            .flat_map(|others| others.iter().take(MOST_FOLLOWED))
+            .filter(|(other, evidence)| {
+                evidence.is_in_target
+                    || is_pick(entry)
+                    || is_pick(other)
+                    || Wording::of(&other.text).likeness(&wording) >= SAME_CHANGE
+            })
+            .fold(by_words, |all, &(_, evidence)| all.and(evidence))
+    }
+}
+
+fn key(entry: &Entry) -> u64 {
+    dedupe::key(entry, &Wording::of(&entry.text))
+}
+
+/// An entry's PRs, and those that they are cherry-picks of.
+fn related_pulls(entry: &Entry) -> impl Iterator<Item = PullId> {
+    let parents =
+        entry.pulls.iter().flat_map(|pull| pull.picks.iter().map(|&number| pull.sibling(number)));
+    entry.ids().chain(parents).take(MOST_FOLLOWED)
+}
+
+/// Takes the notes that the target lacks out of `entries`. Returns them, each once and placed in
+/// the release that brings it, with the patches that they show to be newer than the target.
+pub fn set_aside(
+    entries: &mut Vec<Entry>,
+    selection: &Selection,
+    target: &Release,
+    ledger: &mut Ledger,
+) -> (Vec<Entry>, NewerPatches) {
+    let is_in_doubt = |entry: &Entry| {
+        entry.release().is_some()
+            && !entry.releases().any(|release| leads_to(target, release))
+            && entry.notice != Some(Notice::KnownIssue)
+            && !selection.standing.has(entry)
+            && selection.rules.is_none_or(|rules| rules.allow(Rule::NotInTarget, entry))
+    };
+    // The reader runs these today, and would lose them by upgrading.
+    let since = selection.window.since.as_ref();
+    let is_running = |entry: &&Entry| {
+        let is_had = |own: &Release| since.is_some_and(|since| leads_to(since, own));
+        entry.releases().any(is_had) && !entry.do_not_publish && Blank::of(&entry.text).is_none()
+    };
+    let running = selection.outside.iter().filter(is_running);
+    let index = Index::new(entries.iter().chain(&selection.outside), target);
+    let mut later = Later::default();
+    let mut balance: BTreeMap<Release, isize> = BTreeMap::new();
+    let mut arrivals = Vec::with_capacity(entries.len());
+    for (at, entry) in entries.iter().chain(running).enumerate() {
+        let evidence = if is_in_doubt(entry) { index.about(entry) } else { Evidence::default() };
+        let arrival = evidence.arrival.filter(|_| !evidence.is_in_target);
+        if let Some(patch) = entry.release() {
+            *balance.entry(patch.clone()).or_default() +=
+                isize::from(arrival.is_some()) - isize::from(evidence.is_in_target);
+        }
+        if let Some((release, listing)) = arrival {
+            later.add(entry, release, listing);
+        }
+        if at < entries.len() {
+            arrivals.push(arrival.map(|(release, _)| release.clone()));
+        }
+    }
+    let mut arrivals = arrivals.into_iter();
+    entries.retain(|entry| {
+        let Some(arrival) = arrivals.next().flatten() else { return true };
+        ledger.dropped(
+            entry,
+            Rule::NotInTarget,
+            format!("not in {target} yet; arrives in {arrival}"),
+        );
+        false
+    });
+    let mut newer = NewerPatches::default();
+    for (patch, _) in balance.into_iter().filter(|&(_, balance)| balance > 0) {
+        newer.0.entry(patch.version().line()).or_insert(patch);
+    }
+    (later.finish(), newer)
+}
+
+/// The notes that the target lacks, while they are gathered.
+#[derive(Default)]
+struct Later {
+    entries: Vec<Entry>,
+    by_listing: HashMap<u64, usize>,
+}
+
+impl Later {
+    /// Several older lines may have the same note; `listing` is the one that they all lead to.
+    fn add(&mut self, entry: &Entry, arrival: &Release, listing: &Entry) {
+        let at = *self.by_listing.entry(key(listing)).or_insert(self.entries.len());
+        if at == self.entries.len() {
+            let place = Place::In(arrival.clone());
+            self.entries.push(Entry { place, also_in: Vec::new(), ..entry.clone() });
+            self.entries[at].absorb(listing.clone());
+        }
+        let kept = &mut self.entries[at];
+        kept.also_in.extend(entry.releases().filter(|release| *release != arrival).cloned());
+        kept.absorb(entry.clone());
+    }
+
+    fn finish(mut self) -> Vec<Entry> {
+        for entry in &mut self.entries {
+            entry.settle();
+            entry.also_in.sort();
+            entry.also_in.dedup();
+        }
+        self.entries
+    }
+}
+
+/// For each older line, its first patch that has more notes which the target lacks than notes which
+/// it has. That patch and those after it most likely came out after the target.
+#[derive(Default)]
+pub struct NewerPatches(BTreeMap<(u64, u64), Release>);
+
+impl NewerPatches {
+    fn has(&self, release: &Release) -> bool {
+        self.0.get(&release.version().line()).is_some_and(|first| release >= first)
+    }
+
+    /// Tags the notes that only such patches list. Nothing shows that the target lacks them, as it
+    /// may never have had the fault, so they stay.
+    pub fn mark(&self, entries: &mut [Entry], target: &Release, ledger: &mut Ledger) {
+        let tag = format!("perhaps not in {target}");
+        let mut marked = Vec::new();
+        for entry in entries.iter_mut().filter(|entry| entry.release().is_some()) {
+            if entry.releases().all(|release| self.has(release)) && !entry.tags.contains(&tag) {
+                entry.tags.push(tag.clone());
+                marked.push(&*entry);
+            }
+        }
+        if let Some(first) = marked.first() {
+            let message = format!(
+                "only patches that seem newer than {target} list {}, from here on; each is tagged",
+                count(marked.len(), "note")
+            );
+            ledger.findings.push(Finding::about(first, Rule::NotInTarget, message));
+        }
+    }
+}

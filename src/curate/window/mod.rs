@@ -1,0 +1,176 @@
+//! The window is the releases between `--since` and `--until`. Its notes are what is new to someone
+//! who moves from the first version to the second, which is called the target.
+
+mod already_had;
+mod candidates;
+mod lacking;
+mod standing;
+
+use anyhow::{Result, bail, ensure};
+
+use super::ledger::Ledger;
+use crate::model::{Entry, Finding, Place, Release, Rule, Rules, Skipped};
+use crate::text::count;
+use lacking::NewerPatches;
+use standing::Standing;
+
+#[derive(Clone, Debug, Default)]
+pub struct Window {
+    pub since: Option<Release>,
+    pub until: Option<Release>,
+}
+
+impl Window {
+    pub fn is_set(&self) -> bool {
+        self.since.is_some() || self.until.is_some()
+    }
+
+    /// Refuses a version that is not among the `known` ones. `--since` may also be one of the
+    /// `baselines` that the input counts from.
+    pub fn check(&self, mut known: Vec<Release>, baselines: &[Release]) -> Result<()> {
+        known.extend(self.since.clone().filter(|since| baselines.contains(since)));
+        known.sort();
+        known.dedup();
+        for (flag, wanted) in [("--since", &self.since), ("--until", &self.until)] {
+            let Some(wanted) = wanted else { continue };
+            ensure!(
+                !known.is_empty(),
+                "{flag} {wanted}: no release can be told from the input; give the notes a heading \
+                 such as `# {wanted}`, or keep them in a folder such as `release-1.2`"
+            );
+            if let Err(at) = known.binary_search(wanted) {
+                let nearest = &known[at.saturating_sub(2)..known.len().min(at + 2)];
+                let nearest: Vec<&str> = nearest.iter().map(Release::as_str).collect();
+                bail!(
+                    "{flag} {wanted}: the input has no such release; the nearest are {}",
+                    nearest.join(", ")
+                );
+            }
+        }
+        if let (Some(since), Some(until)) = (&self.since, &self.until) {
+            ensure!(since <= until, "--since {since} is after --until {until}; swap them");
+        }
+        Ok(())
+    }
+
+    fn holds(&self, release: &Release) -> bool {
+        self.since.as_ref().is_none_or(|since| release > since)
+            && self.until.as_ref().is_none_or(|until| release <= until)
+    }
+
+    fn holds_place(&self, place: &Place) -> bool {
+        match place {
+            Place::In(release) => self.holds(release),
+            Place::Unreleased => self.until.is_none(),
+            Place::Unknown => true,
+        }
+    }
+
+    pub(super) fn select(
+        &self,
+        entries: &mut Vec<Entry>,
+        rules: Option<&Rules>,
+        ledger: &mut Ledger,
+    ) {
+        let mut selection = self.open(entries, &mut Vec::new(), &mut Vec::new(), rules, ledger);
+        selection.set_aside(entries, &mut Vec::new(), ledger);
+        selection.close(entries, ledger);
+    }
+
+    /// Leaves only the window's entries and prose, less what `--since` already has. `rules` is
+    /// `None` when nothing may be merged or dropped as a repeat.
+    pub(super) fn open<'a>(
+        &'a self,
+        entries: &mut Vec<Entry>,
+        later: &mut Vec<Entry>,
+        skipped: &mut Vec<Skipped>,
+        rules: Option<&'a Rules>,
+        ledger: &mut Ledger,
+    ) -> Selection<'a> {
+        let mut selection = Selection {
+            window: self,
+            rules,
+            outside: Vec::new(),
+            standing: Standing::default(),
+            newer: NewerPatches::default(),
+        };
+        if !self.is_set() {
+            return selection;
+        }
+        // Stored JSON may have been made for another target, so its later notes are judged again.
+        ledger.tally.read += later.len();
+        entries.append(later);
+        selection.standing = Standing::among(entries);
+        let is_inside = |entry: &Entry| {
+            self.holds_place(&entry.place) || entry.also_in.iter().any(|other| self.holds(other))
+        };
+        selection.outside = entries.extract_if(.., |entry| !is_inside(entry)).collect();
+        selection.outside.iter().for_each(|_| ledger.tally.count_gone("in other releases"));
+        skipped.retain(|part| self.holds_place(&part.place));
+        if let (Some(since), Some(rules)) = (&self.since, rules) {
+            let Selection { outside, standing, .. } = &selection;
+            already_had::apply(entries, outside, standing, since, rules, ledger);
+        }
+        entries.iter_mut().for_each(|entry| self.move_inside(entry));
+        selection
+    }
+
+    /// Places a note that several releases list in the first of them that the window holds.
+    fn move_inside(&self, entry: &mut Entry) {
+        let Place::In(own) = &mut entry.place else { return };
+        let first = entry.also_in.iter_mut().filter(|release| self.holds(release)).min();
+        if let Some(first) = first.filter(|_| !self.holds(own)) {
+            std::mem::swap(own, first);
+            entry.also_in.sort();
+        }
+    }
+}
+
+/// What the window remembers while the other steps of curation run.
+pub(super) struct Selection<'a> {
+    window: &'a Window,
+    rules: Option<&'a Rules>,
+    /// The entries of other releases, which are evidence of what the target has.
+    outside: Vec<Entry>,
+    standing: Standing,
+    newer: NewerPatches,
+}
+
+impl Selection<'_> {
+    /// Moves the notes that the target lacks to `later`. This comes before merging, or a bump that
+    /// the target has would fold into one that it lacks.
+    pub fn set_aside(
+        &mut self,
+        entries: &mut Vec<Entry>,
+        later: &mut Vec<Entry>,
+        ledger: &mut Ledger,
+    ) {
+        if let Some(target) = &self.window.until {
+            (*later, self.newer) = lacking::set_aside(entries, self, target, ledger);
+        }
+    }
+
+    /// Gives each merged note its final release, and reports the notes that have none.
+    pub fn close(self, entries: &mut Vec<Entry>, ledger: &mut Ledger) {
+        let window = self.window;
+        if !window.is_set() {
+            return;
+        }
+        entries.iter_mut().for_each(|entry| window.move_inside(entry));
+        if let Some(rules) = self.rules {
+            self.standing.merge(entries, rules, ledger);
+        }
+        candidates::move_to_finals(entries, window.until.as_ref());
+        if let Some(target) = &window.until {
+            self.newer.mark(entries, target, ledger);
+        }
+        let mut unplaced = entries.iter().filter(|entry| entry.place == Place::Unknown);
+        if let Some(first) = unplaced.next() {
+            let message = format!(
+                "no release can be told for {}, from here on; they are listed apart, at the end",
+                count(1 + unplaced.count(), "note")
+            );
+            ledger.findings.push(Finding::about(first, Rule::NoRelease, message));
+        }
+    }
+}
