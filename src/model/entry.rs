@@ -245,6 +245,13 @@ pub struct Origin {
     pub line: usize,
 }
 
+impl Origin {
+    /// One line of a file.
+    pub fn new(file: &str, line: usize) -> Self {
+        Self { file: file.into(), line }
+    }
+}
+
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)

@@ -123,7 +123,7 @@ pub struct FileError {
 
 impl FileError {
     pub fn new(file: &str, line: usize, message: impl Into<String>) -> Self {
-        Self { origin: Origin { file: file.into(), line }, message: message.into() }
+        Self { origin: Origin::new(file, line), message: message.into() }
     }
 }
 

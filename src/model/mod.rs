@@ -18,7 +18,7 @@ pub use pull::{GITHUB_HOST, Provenance, Pull, PullData, PullId, Repo, Revert, St
 #[cfg(test)]
 pub use rule::RuleDoc;
 pub use rule::{Level, Page, Rule, Rules};
-pub use skipped::Skipped;
+pub use skipped::{Skipped, What};
 pub use taxonomy::{Section, Taxonomy};
 pub use version::{Release, Version};
 
@@ -59,6 +59,11 @@ impl Notes {
         self.dependencies.append(&mut other.dependencies);
         self.skipped.append(&mut other.skipped);
         self.later.append(&mut other.later);
+    }
+
+    /// What was passed over that a reader might miss.
+    pub fn prose(&self) -> impl Iterator<Item = &Skipped> {
+        self.skipped.iter().filter(|skipped| matches!(skipped.what, What::Story | What::Prose))
     }
 
     /// Decides which repository is home, and so which PRs are another's. Call it once, after

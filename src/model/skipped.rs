@@ -15,6 +15,12 @@ pub struct Skipped {
     pub text: Option<String>,
 }
 
+impl Skipped {
+    pub fn line_count(&self) -> usize {
+        1
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum What {
