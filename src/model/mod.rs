@@ -19,7 +19,7 @@ pub use pull::{GITHUB_HOST, Provenance, Pull, PullData, PullId, Repo, Revert, St
 pub use rule::RuleDoc;
 pub use rule::{Level, Page, Rule, Rules};
 pub use skipped::{Skipped, What};
-pub use taxonomy::{Section, Taxonomy};
+pub use taxonomy::{Meaning, Section, Taxonomy};
 pub use version::{Release, Version};
 
 use serde::{Deserialize, Serialize};

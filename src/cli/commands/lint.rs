@@ -107,13 +107,15 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
 }
 
 fn report(found: &[Located], format: ReportFormat) -> Result<()> {
-    output::print(&match format {
+    match format {
         ReportFormat::Text => {
-            output::inert(&found.iter().map(Located::one_line).collect::<String>())
+            output::print(&output::inert(&found.iter().map(Located::one_line).collect::<String>()))
         }
-        ReportFormat::Github => {
-            found.iter().map(|found| actions::annotation(found, true)).collect()
+        ReportFormat::Github => output::print_styled(
+            &found.iter().map(|found| actions::annotation(found, true)).collect::<String>(),
+        ),
+        ReportFormat::Json => {
+            output::print(&diagnostics::json(&json!({ "schema": 1, "findings": found }))?)
         }
-        ReportFormat::Json => diagnostics::json(&json!({ "schema": 1, "findings": found }))?,
-    })
+    }
 }

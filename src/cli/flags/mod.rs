@@ -29,7 +29,7 @@ mod collecting;
 mod shaping;
 
 pub use collecting::{Collecting, Source};
-pub use shaping::{Curating, Shaping};
+pub use shaping::{Curating, Filtering, Shaping};
 
 #[derive(Args)]
 pub struct RepoFlag {

@@ -1,7 +1,7 @@
 //! Puts notes where they belong: a changelog file, a pull request or a GitHub release.
 
 mod body;
-mod branch;
+pub mod branch;
 pub mod changelog;
 pub mod output;
 pub mod pull_request;
