@@ -16,7 +16,9 @@ pub fn surroundings() -> Surroundings {
     Surroundings {
         github: Environment {
             token: variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN")),
-            enterprise: variable("GH_HOST").zip(variable("GH_ENTERPRISE_TOKEN")),
+            chosen_host: variable("GH_HOST"),
+            enterprise_token: variable("GH_ENTERPRISE_TOKEN")
+                .or_else(|| variable("GITHUB_ENTERPRISE_TOKEN")),
             api_url: variable("GITHUB_API_URL"),
             graphql_url: variable("GITHUB_GRAPHQL_URL"),
         },

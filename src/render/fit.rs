@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::{Options, layout, markdown};
-use crate::model::{Entry, Notes, Notice};
-use crate::text::count;
+use crate::model::{Entry, ModuleChange, Notes, Notice};
+use crate::text::{count, escape};
 
 pub const PULL_REQUEST_CHARS: usize = 65_536;
 pub const RELEASE_CHARS: usize = 125_000;
@@ -15,9 +15,47 @@ pub struct Fitted {
     pub left_out: Option<String>,
 }
 
-/// Keeps security and urgent notes first, then the sections in their order, then the modules.
-/// `taken` characters are already spent on other text.
+/// The notes as a PR's body. `taken` characters are already spent on other text.
 pub fn render(notes: &Notes, options: Options, most_chars: usize, taken: usize) -> Result<Fitted> {
+    with(notes, options, most_chars, taken, |entries, modules, options| {
+        Ok(markdown::of_parts(entries, modules, options))
+    })
+}
+
+/// As [`render`], in the layout that `write` gives.
+pub fn with(
+    notes: &Notes,
+    options: Options,
+    most_chars: usize,
+    taken: usize,
+    write: impl Fn(&[&Entry], &[ModuleChange], Options) -> Result<String>,
+) -> Result<Fitted> {
+    cut(notes, options, most_chars, taken, |entries, modules, options| {
+        Ok(quiet(&write(entries, modules, options)?, notes))
+    })
+}
+
+/// The notes as a release's body, which closes no issue and so keeps its direct links.
+pub fn release(notes: &Notes, options: Options, taken: usize) -> Result<Fitted> {
+    cut(notes, options, RELEASE_CHARS, taken, |entries, modules, options| {
+        Ok(escape::mentions(&markdown::of_parts(entries, modules, options)))
+    })
+}
+
+/// Markdown about `notes` that, as a PR's body, notifies nobody and touches no other PR or issue.
+pub fn quiet(markdown: &str, notes: &Notes) -> String {
+    let mut pulls = notes.entries.iter().flat_map(|entry| &entry.pulls);
+    escape::mentions(&escape::references(markdown, pulls.find_map(|pull| pull.host.as_deref())))
+}
+
+/// Keeps security and urgent notes first, then the sections in their order, then the modules.
+fn cut(
+    notes: &Notes,
+    options: Options,
+    most_chars: usize,
+    taken: usize,
+    write: impl Fn(&[&Entry], &[ModuleChange], Options) -> Result<String>,
+) -> Result<Fitted> {
     let options = Options { quiet: true, ..options };
     let mut entries: Vec<&Entry> = notes.entries.iter().collect();
     entries.sort_by_cached_key(|entry| {
@@ -30,20 +68,22 @@ pub fn render(notes: &Notes, options: Options, most_chars: usize, taken: usize) 
         let (shown, missing) = entries.split_at(kept.min(entries.len()));
         let (modules, missing_modules) = notes.dependencies.split_at(kept - shown.len());
         let left_out = describe(missing, missing_modules.len());
-        let mut markdown = markdown::of_parts(shown, modules, options);
+        let mut markdown = write(shown, modules, options)?;
         if let Some(what) = &left_out {
             markdown.push_str(&format!(
                 "\n---\n\n_Left out to fit {most_chars} characters: {what}._\n"
             ));
         }
-        (markdown.chars().count() + taken <= most_chars).then_some(Fitted { markdown, left_out })
+        let fits = markdown.chars().count() + taken <= most_chars;
+        anyhow::Ok(fits.then_some(Fitted { markdown, left_out }))
     };
     let total = entries.len() + notes.dependencies.len();
-    if let Some(whole) = keeping(total) {
+    if let Some(whole) = keeping(total)? {
         return Ok(whole);
     }
-    let fitting = (0..total).collect::<Vec<_>>().partition_point(|&kept| keeping(kept).is_some());
-    fitting.checked_sub(1).and_then(keeping).with_context(|| {
+    let fits = |&kept: &usize| keeping(kept).is_ok_and(|fitted| fitted.is_some());
+    let fitting = (0..total).collect::<Vec<_>>().partition_point(fits);
+    keeping(fitting.saturating_sub(1))?.with_context(|| {
         format!("{most_chars} characters cannot hold even the line that says what is left out; allow more")
     })
 }

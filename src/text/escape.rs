@@ -1,5 +1,11 @@
 //! Keeps a note's text from acting on the markdown around it.
 
+mod quiet;
+
+pub use quiet::{mentions, references};
+
+use std::cell::LazyCell;
+
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::lines::{self, Fences};
@@ -55,6 +61,7 @@ pub fn blocks(text: String, shallowest_heading: usize) -> String {
     }
     let mut fences = Fences::default();
     let mut offsets = Vec::new();
+    let code = LazyCell::new(|| Spans::code(&text));
     for (start, line) in lines::with_offsets(&text) {
         if fences.is_code(line) {
             continue;
@@ -63,11 +70,11 @@ pub fn blocks(text: String, shallowest_heading: usize) -> String {
         let is_underline = ['-', '='].iter().any(|&mark| content.trim_matches(mark).is_empty());
         let acts = lines::heading(content).is_some_and(|(level, _)| level < shallowest_heading)
             || (!content.is_empty() && (is_underline || lines::is_rule(content)))
-            || lines::link_definition(content).is_some()
-            || content.starts_with("::");
-        let is_indented_code = indent >= 4 && !content.starts_with("::");
-        if acts && !is_indented_code {
-            offsets.push(start + line.len() - content.len());
+            || lines::link_definition(content).is_some();
+        let at = start + line.len() - content.len();
+        // A code span may run over several lines. Only a workflow command acts from within one.
+        if (acts && indent < 4 && !code.contains(at)) || content.starts_with("::") {
+            offsets.push(at);
         }
         offsets.extend(line.match_indices("##[").map(|(at, _)| start + at + 2));
     }
@@ -76,30 +83,6 @@ pub fn blocks(text: String, shallowest_heading: usize) -> String {
         text = format!("{text}\n{}{}", " ".repeat(column), fence.closing());
     }
     text
-}
-
-/// Puts each plain `@name` in backticks, where GitHub notifies nobody.
-pub fn mentions(text: &str) -> String {
-    if !text.contains('@') {
-        return text.to_owned();
-    }
-    let quiet = Spans::code_and_links(text);
-    // A stray backtick elsewhere would pair with ours, so then a word joiner guards the name.
-    let has_stray = text.match_indices('`').any(|(at, _)| !quiet.contains(at));
-    let joiner = if has_stray { "\u{2060}" } else { "" };
-    let mut escaped = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (at, _) in text.match_indices('@') {
-        let in_name = |b: &u8| b.is_ascii_alphanumeric() || b"-/".contains(b);
-        let end = at + 1 + text[at + 1..].bytes().take_while(in_name).count();
-        if end > at + 1 && !text[..at].ends_with(char::is_alphanumeric) && !quiet.contains(at) {
-            let before = &text[copied..at];
-            escaped.push_str(before.strip_suffix('\\').unwrap_or(before));
-            escaped.extend(["`@", joiner, &text[at + 1..end], "`"]);
-            copied = end;
-        }
-    }
-    escaped + &text[copied..]
 }
 
 /// One line of plain text, such as a label or a title, with no markup left to act.
@@ -117,4 +100,24 @@ pub fn web_url(url: &str) -> Option<String> {
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'"').add(b'\\').add(b'`');
     (url.starts_with("https://") || url.starts_with("http://"))
         .then(|| utf8_percent_encode(url, MARKUP).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_keeps_its_bytes() {
+        for text in [
+            "Set `<size>` for `@dev-a`, as `#12` says.",
+            "Use this:\n\n```yaml\n# Fixes #12\n---\n[a]: b\nby: @dev-a <b>\n```",
+            "Use this:\n\n    # Fixes #12\n    ---\n    by: @dev-a <b>",
+            "Write `one\n[label]: target\ntwo` there.",
+            "Use this:\n\n- a step\n  ~~~\n  # https://github.com/example/widgets/pull/12\n  ~~~",
+            "> ```\n> <b> @dev-a #12\n> ```",
+        ] {
+            let escaped = references(&mentions(&html(blocks(text.to_owned(), 7))), None);
+            assert_eq!(escaped, text);
+        }
+    }
 }

@@ -80,6 +80,26 @@ fn passing_faults_are_waited_out() {
 }
 
 #[test]
+fn a_missing_permission_stops_the_run_at_once() {
+    let project = project();
+    let refusal = r#"{"data":{"repository":{"a0":null}},"errors":[{"type":"FORBIDDEN","path":["repository","a0"],"message":"No."}]}"#;
+    project.github.fail("graphql", 200, "", refusal);
+    project.run("collect").refused(&["`pull-requests: read`"]);
+    assert_eq!(project.github.requests().len(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_machine_without_root_certificates_is_told_what_to_install() {
+    let mut project = project();
+    project.place.write("../no-roots.pem", "");
+    project.place.set("SSL_CERT_FILE", "../no-roots.pem");
+    project.run("collect").ok();
+    project.place.set("GITHUB_API_URL", project.github.url.replace("http:", "https:"));
+    project.run("collect").refused(&["install", "ca-certificates"]);
+}
+
+#[test]
 fn lasting_faults_name_the_prs_and_the_next_run_resumes() {
     let mut project = project();
     project.github.fail("graphql", 403, "retry-after: 3000", r#"{"message":"rate limit"}"#);

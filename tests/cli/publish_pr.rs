@@ -240,6 +240,33 @@ fn only_the_users_fork_is_pushed_to_unasked() {
 }
 
 #[test]
+fn the_head_is_where_the_branch_was_pushed() {
+    let team = Team::new();
+    let project = &team.0;
+    let key = format!("url.{}.insteadOf", project.place.path("../fork.git").display());
+    let sibling = "https://github.com/example/scratch";
+    project.place.git(&["config", "--global", "--add", &key, sibling]);
+    project.git(&format!("-C ../notes remote set-url --push upstream {sibling}"));
+    project.run("publish pr --into ../notes --remote upstream").ok();
+    let opened = project.github.state().opened[0].clone();
+    assert_eq!(
+        (&opened["from"], &opened["head_repo"]),
+        (&format!("example:{BRANCH}").into(), &"example/scratch".into())
+    );
+}
+
+#[test]
+fn a_pr_from_somebody_elses_branch_of_the_same_name_is_left_alone() {
+    let team = Team::new();
+    team.0.github.state().opened.push(serde_json::json!({
+        "number": 1, "state": "open", "body": "Theirs.",
+        "head": { "ref": BRANCH, "repo": { "full_name": "dev-c/notes" } },
+    }));
+    assert_eq!(team.publish().ok().out, "https://example.com/2\n");
+    assert_eq!(team.0.github.state().opened[0]["body"], "Theirs.");
+}
+
+#[test]
 fn small_edits_are_noticed_too() {
     let team = Team::new();
     team.publish().ok();

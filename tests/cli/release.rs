@@ -13,15 +13,15 @@ fn a_draft_release_is_made_once_and_then_updated() {
         &["POST /repos/example/widgets/releases"],
     );
     assert!(project.github.state().releases.is_empty());
-    assert_eq!(project.run("publish release").ok().out, "https://example.com/1\n");
+    let run = project.run("publish release").ok().says(&["v1.2.0 is newer", "untick"]);
+    assert_eq!(run.out, "https://example.com/1\n");
     project.run("publish release").ok().says(&["up to date"]);
     let release = project.github.state().releases[0].clone();
-    let fields = ["tag_name", "make_latest", "target_commitish"]
-        .map(|name| release[name].as_str().unwrap().to_owned());
     assert_eq!(
-        (fields, &release["draft"]),
-        (["v1.1.1".into(), "false".into(), project.git("rev-parse HEAD")], &true.into())
+        (&release["tag_name"], &release["target_commitish"], &release["draft"]),
+        (&"v1.1.1".into(), &project.git("rev-parse HEAD").into(), &true.into())
     );
+    assert!(release.get("make_latest").is_none());
     assert_has(release["body"].as_str().unwrap(), &["`@dev-b`"]);
 
     project.github.state().releases[0]["body"] =
@@ -56,6 +56,42 @@ fn the_release_chooses_the_range_and_is_spelled_as_the_tags_are() {
         let out = project.run(&format!("publish release --dry-run{flags}")).ok().out;
         assert_has(&out, &[&format!("\"tag_name\": \"{tag}\""), note]);
         assert_eq!(out.matches("Fixed leak").count(), 1);
+    }
+}
+
+#[test]
+fn a_tag_that_may_not_be_pushed_gives_its_commit() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    project.git("tag -a -m Release v1.2.0");
+    let tagged = project.git("rev-parse HEAD");
+    project.commit("Later");
+    project.place.write("notes.md", "- Fixed a leak. (#1, @dev-a)\n");
+    for source in ["", "notes.md"] {
+        let run = project.run(&format!("publish release --dry-run --release v1.2.0 {source}")).ok();
+        assert_has(&run.out, &[&format!("\"target_commitish\": \"{tagged}\"")]);
+        assert!(!run.err.contains("untick"));
+    }
+}
+
+#[test]
+fn a_refusal_names_its_fields_or_the_permission() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    let invalid = r#"{"message":"Validation Failed","errors":[{"field":"tag_name","code":"invalid"},"No such commit"]}"#;
+    project.github.fail("POST /repos", 422, "", invalid);
+    project.run("publish release").refused(&["`tag_name`: invalid", "No such commit"]);
+    project.github.fail("POST /repos", 403, "", r#"{"message":"Resource not accessible"}"#);
+    project.run("publish release").refused(&["`contents: write`"]);
+}
+
+#[test]
+fn a_pr_body_closes_no_issue_and_marks_no_pr() {
+    let notes = "- Stopped a leak. Closes #45. (#11, @dev-a)\n";
+    for (links, credit) in [
+        ("inline", "([#11](https://redirect.github.com/example/widgets/pull/11), "),
+        ("plain", "(`#11`, `@dev-a`)"),
+    ] {
+        let command = format!("render --repo example/widgets --max-chars 65536 --links {links}");
+        assert_has(&Place::new().pipe(&command, notes).ok().out, &["Closes `#45`.", credit]);
     }
 }
 

@@ -19,11 +19,8 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// Splits a text at its markers.
     pub fn marked(text: &'a str) -> Option<Self> {
-        let at_margin =
-            |marker| lines::with_offsets(text).filter(move |(_, line)| line.starts_with(marker));
-        let (begin, opening) = at_margin(BEGIN).next()?;
-        let start = begin + opening.len();
-        let end = at_margin(END).map(|(at, _)| at).filter(|&at| at > start).last();
+        let (begin, end) = markers(text)?;
+        let start = begin + lines::with_offsets(&text[begin..]).next()?.1.len();
         let closing = end.and_then(|end| text[end + END.len()..].split_once("-->"));
         Some(Self {
             above: &text[..begin],
@@ -60,5 +57,48 @@ impl<'a> Frame<'a> {
             "{gap}{BEGIN}: this part is generated; write by hand above it -->\n\n{generated}\n{END} {record}-->\n"
         );
         [self.above, &part.replace('\n', lines::ending(self.above)), &below].concat()
+    }
+}
+
+/// The offsets of the first opening marker, and of the last closing one after it.
+///
+/// A marker in a code block is only an example. But a fence that somebody forgot to close must not
+/// hide the real markers, so a block counts only once it is closed.
+fn markers(text: &str) -> Option<(usize, Option<usize>)> {
+    let mut found: Vec<(usize, &str)> = Vec::new();
+    let (mut fences, mut outside_code) = (Fences::default(), 0);
+    for (at, line) in lines::with_offsets(text) {
+        let is_code = fences.is_code(line);
+        found.extend(
+            [BEGIN, END].into_iter().find(|own| line.starts_with(own)).map(|own| (at, own)),
+        );
+        if !is_code {
+            outside_code = found.len();
+        } else if fences.open.is_none() {
+            found.truncate(outside_code);
+        }
+    }
+    let begin = found.iter().find(|(_, marker)| *marker == BEGIN)?.0;
+    let end = found.iter().rfind(|(at, marker)| *marker == END && *at > begin);
+    Some((begin, end.map(|(at, _)| *at)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_in_a_code_block_is_only_an_example() {
+        let example = "```\n<!-- BEGIN relnote -->\n<!-- END relnote -->\n```\n";
+        assert_eq!(Frame::marked(example), None);
+        let text = Frame { above: example, below: example, ..Frame::default() }.around("- A.", "");
+        let frame = Frame::marked(&text).unwrap();
+        assert_eq!((frame.above, frame.generated.trim(), frame.below), (example, "- A.", example));
+    }
+
+    #[test]
+    fn a_fence_that_is_left_open_hides_no_marker() {
+        let text = Frame { above: "```\n", ..Frame::default() }.around("- A.", "");
+        assert_eq!(Frame::marked(&text).unwrap().generated.trim(), "- A.");
     }
 }

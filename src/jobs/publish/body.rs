@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Action, Entry, Notes, Pull, PullId, Severity};
+use crate::render::fit;
 use crate::text::{count, digest, escape, excerpt};
+
+/// How many bytes of a note or a finding are shown.
+const MOST_QUOTED: usize = 200;
+const MOST_LINES_IN_A_LIST: usize = 512;
 
 /// `old` and `new` are the entries of the last draft and of this one.
 pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> String {
@@ -28,10 +33,8 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
         let name = id.map_or(String::new(), |id| {
             url.map_or(format!("{id}: "), |url| format!("[{id}]({url}): "))
         });
-        format!(
-            "- {name}{}\n",
-            escape::mentions(&escape::html(escape::blocks(excerpt(text, 200), usize::MAX)))
-        )
+        let text = escape::html(escape::blocks(excerpt(text, MOST_QUOTED), usize::MAX));
+        format!("- {name}{text}\n")
     };
     let (mut added, mut edited, mut attention) = (Vec::new(), Vec::new(), Vec::new());
     for (number, entry) in &current {
@@ -81,9 +84,11 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
     );
     let lists = [("Needs a look", attention), ("Edited", edited), ("Gone", gone), ("New", added)];
     let with_lines = |most: usize| {
-        lists.iter().fold(summary.clone(), |body, (title, lines)| body + &list(title, lines, most))
+        let lists: String = lists.iter().map(|(title, lines)| list(title, lines, most)).collect();
+        fit::quiet(&format!("{summary}{lists}"), notes)
     };
-    let sizes = std::iter::successors(Some(512), |most| (*most > 0).then_some(most / 2));
+    let sizes =
+        std::iter::successors(Some(MOST_LINES_IN_A_LIST), |most| (*most > 0).then_some(most / 2));
     sizes.map(with_lines).find(|body| body.chars().count() <= most_chars).unwrap_or_default()
 }
 

@@ -12,7 +12,7 @@ use crate::formats::draft::Draft;
 use crate::formats::draft::edits::{self, Edits, Present};
 use crate::formats::draft::frame::Frame;
 use crate::formats::maps::{Maps, Sources};
-use crate::model::Notes;
+use crate::model::{Notes, Repo};
 use crate::outside::files;
 use crate::outside::github::rest::Write;
 use crate::render::{self, Options, fit};
@@ -200,7 +200,14 @@ impl Target<'_> {
             Some(_) if body.split_whitespace().eq(old.split_whitespace()) => return None,
             Some(_) => json!({ "body": body }),
             None => {
-                json!({ "title": self.title(), "head": self.head, "base": self.base, "body": body, "draft": true })
+                let mut fields = json!({ "title": self.title(), "head": self.head.label(), "base": self.base, "body": body, "draft": true });
+                // An organisation can hold several forks, which only their names tell apart.
+                let is_ambiguous =
+                    |head: &&Repo| !head.name().eq_ignore_ascii_case(self.repo.name());
+                if let Some(head) = self.head.repo.as_ref().filter(is_ambiguous) {
+                    fields["head_repo"] = head.as_str().into();
+                }
+                fields
             }
         };
         Some(Write::to(&self.repo, "pulls", self.open.as_ref().map(|pull| pull.number), fields))

@@ -14,7 +14,7 @@ pub struct Request<'a> {
     pub repo: &'a Repo,
     pub release: &'a Release,
     pub tag_prefix: &'a str,
-    /// The commit to tag if the tag is missing. GitHub would take the default branch.
+    /// The commit to tag if GitHub lacks the tag. Without it, GitHub takes the default branch.
     pub commit: Option<String>,
     /// The releases that git has tags for.
     pub tagged: Vec<Release>,
@@ -25,6 +25,8 @@ pub struct Plan {
     pub write: Option<Write>,
     pub url: Option<String>,
     pub left_out: Option<String>,
+    /// A later release, which this one must not replace as the latest.
+    pub newer: Option<Release>,
 }
 
 /// Without a client, the plan is that for a release that does not exist yet.
@@ -55,30 +57,32 @@ pub fn plan(
          those edits in maps or above it, then delete that part with its two comments"
     );
     let taken = frame.around("", &seal("")).chars().count();
-    let fitted = fit::render(notes, options, fit::RELEASE_CHARS, taken)?;
+    let fitted = fit::release(notes, options, taken)?;
     let body = frame.around(&fitted.markdown, &seal(&fitted.markdown));
-    let is_current = body.split_whitespace().eq(old.split_whitespace());
+    let is_current = body.split_whitespace().eq(old.split_whitespace())
+        && request.commit.as_ref().is_none_or(|commit| {
+            existing.is_some_and(|release| release.target_commitish == *commit)
+        });
 
     // An update that leaves the tag out would clear it.
     let mut fields = json!({ "tag_name": tag, "body": body, "draft": true });
     if let Some(commit) = request.commit {
         fields["target_commitish"] = commit.into();
     }
+    let is_prerelease = request.release.version().is_prerelease();
     if existing.is_none() {
-        let version = request.release.version();
-        let published = releases.iter().filter(|release| !release.draft);
-        let published = published.filter_map(|release| {
-            Release::parse(release.tag_name.strip_prefix(request.tag_prefix)?)
-        });
-        let is_behind = published
-            .chain(request.tagged)
-            .any(|other| other > *request.release && !other.version().is_prerelease());
         fields["name"] = tag.as_str().into();
-        fields["prerelease"] = version.is_prerelease().into();
-        fields["make_latest"] =
-            if is_behind || version.is_prerelease() { "false" } else { "legacy" }.into();
+        fields["prerelease"] = is_prerelease.into();
     }
+    let published = releases.iter().filter(|release| !release.draft);
+    let newer = published
+        .filter_map(|release| Release::parse(release.tag_name.strip_prefix(request.tag_prefix)?))
+        .chain(request.tagged)
+        .filter(|other| other > request.release && !other.version().is_prerelease())
+        .max();
     Ok(Plan {
+        // GitHub never makes a pre-release the latest.
+        newer: newer.filter(|_| !is_prerelease),
         write: (!is_current)
             .then(|| Write::to(&repo, "releases", existing.map(|release| release.id), fields)),
         url: existing.map(|release| release.html_url.clone()),

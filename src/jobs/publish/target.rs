@@ -12,7 +12,7 @@ use crate::model::{Entry, Notes, Release, Repo};
 use crate::outside::files;
 use crate::outside::git::{Git, Remote};
 use crate::outside::github::Client;
-use crate::outside::github::rest::PullRequest;
+use crate::outside::github::rest::{HeadBranch, PullRequest};
 use crate::settings::publish::Layout;
 
 pub struct Request<'a> {
@@ -37,8 +37,7 @@ pub struct Target<'a> {
     pub(super) repo: Repo,
     pub(super) base: String,
     pub remote: String,
-    /// `owner:branch`.
-    pub(super) head: String,
+    pub(super) head: HeadBranch,
     pub(super) open: Option<PullRequest>,
     pub(super) branch: Branch<'a>,
     pub(super) map_files: Files,
@@ -55,7 +54,7 @@ impl<'a> Target<'a> {
         let found = client.repository(request.repo)?;
         let repo = found.parent.as_deref().filter(|_| request.may_be_fork).unwrap_or(&found);
         let base = request.base.unwrap_or(&repo.default_branch).to_owned();
-        let (remote, owner) = push_remote(&request, &remotes)?;
+        let remote = push_remote(&request, &remotes)?;
         ensure!(
             *name != base,
             "the PR's branch and its base are both `{base}`; pass another --branch"
@@ -67,7 +66,7 @@ impl<'a> Target<'a> {
         };
         let upstream = remote_of(&repo.full_name).or_else(|| remote_of(request.repo));
         let base_commit = base_commit(git, &upstream.unwrap_or(remote).name, &base, request.warn)?;
-        let head = format!("{owner}:{name}");
+        let head = head_branch(&request, remote, &repo.full_name)?;
         let (mut open, mut merged_tip) = (None, None);
         for pull in client.pull_requests_from(&repo.full_name, &head)?.into_iter().rev() {
             if pull.state == "open" {
@@ -101,28 +100,40 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The remote to push to, and whose it is.
-fn push_remote<'r>(request: &Request, remotes: &'r [Remote]) -> Result<(&'r Remote, String)> {
+/// The remote that was named, or else the one that pushes to the user's fork.
+fn push_remote<'r>(request: &Request, remotes: &'r [Remote]) -> Result<&'r Remote> {
     let checkout = request.git.root.display();
-    let owner_of =
-        |remote: &Remote| remote.location.as_ref().map(|location| location.repo.owner().to_owned());
     if let Some(name) = request.remote {
-        let remote = remotes.iter().find(|remote| remote.name == name);
-        let remote = remote.with_context(|| {
+        return remotes.iter().find(|remote| remote.name == name).with_context(|| {
             format!("{checkout} has no remote `{name}`; see `git remote -v` there")
-        })?;
-        return Ok((remote, owner_of(remote).map_or_else(|| request.client.login(), Ok)?));
+        });
     }
     let login = request.client.login()?;
-    let is_own =
-        |remote: &&Remote| owner_of(remote).is_some_and(|owner| owner.eq_ignore_ascii_case(&login));
-    let fork = remotes.iter().find(is_own).with_context(|| {
+    let is_own = |remote: &&Remote| {
+        let pushed_to = request.git.push_location(remote);
+        pushed_to.is_some_and(|location| location.repo.owner().eq_ignore_ascii_case(&login))
+    };
+    remotes.iter().find(is_own).with_context(|| {
         format!(
             "no remote of {checkout} is a fork that belongs to {login}; add one with \
              `gh repo fork --remote`, or name another with --remote"
         )
-    })?;
-    Ok((fork, login))
+    })
+}
+
+/// Where the branch will be once it is pushed, by that repository's present name.
+fn head_branch(request: &Request, remote: &Remote, base_repo: &Repo) -> Result<HeadBranch> {
+    let repo = match request.git.push_location(remote).map(|location| location.repo) {
+        Some(repo) if repo == *base_repo => Some(repo),
+        // A token may be allowed to open the PR, and yet not to see the fork.
+        Some(repo) => Some(request.client.repository(&repo).map_or(repo, |found| found.full_name)),
+        None => None,
+    };
+    let owner = match &repo {
+        Some(repo) => repo.owner().to_owned(),
+        None => request.client.login()?,
+    };
+    Ok(HeadBranch { owner, repo, name: request.layout.branch.clone() })
 }
 
 /// An older base cannot undo anybody's work: git would show a conflict instead.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{Git, as_text, run};
+use super::{Git, Location, Remote, as_text, run};
 
 /// Each file's blob id, by its path.
 pub type Blobs = BTreeMap<String, String>;
@@ -116,6 +116,18 @@ impl Git {
     /// Where a remote is pushed to, which need not be where it is fetched from.
     pub fn push_url(&self, remote: &str) -> Result<String> {
         self.text(&["remote", "get-url", "--push", "--", remote])
+    }
+
+    /// The repository that a remote is pushed to, if its address names one.
+    pub fn push_location(&self, remote: &Remote) -> Option<Location> {
+        // `insteadOf` may replace the address with a mirror's, so the written one comes first.
+        let written =
+            self.text(&["config", "--get-all", &format!("remote.{}.pushurl", remote.name)]);
+        let written = written.ok().and_then(|urls| Location::from_url(urls.lines().next()?));
+        let pushed = self.push_url(&remote.name).ok();
+        let is_elsewhere = pushed != self.text(&["remote", "get-url", "--", &remote.name]).ok();
+        let rewritten = || Location::from_url(pushed.as_deref().filter(|_| is_elsewhere)?);
+        written.or_else(rewritten).or_else(|| remote.location.clone())
     }
 
     /// Moves a remote's branch, but only if it still stands at `expected`.

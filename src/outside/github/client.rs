@@ -1,6 +1,7 @@
 //! One request, and what its failure means.
 
 use std::cell::Cell;
+use std::error::Error;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Result, anyhow};
@@ -10,6 +11,7 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use super::endpoint::{self, Endpoint};
+use super::permissions;
 use crate::outside::{Progress, Report};
 use crate::text::excerpt;
 
@@ -18,6 +20,8 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// Enough failures in a row to halve a batch down to one PR, and to try that again.
 const MOST_STRIKES: u32 = 8;
+/// How many of a reply's errors are quoted.
+const MOST_COMPLAINTS: usize = 6;
 
 pub struct Client<'a> {
     pub(super) runtime: Runtime,
@@ -41,7 +45,8 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    /// How long to wait after this failure, which follows `strikes` others. Counts it too.
+    /// How long to wait before the next try, or the error to give up with. `strikes` counts the
+    /// failures in a row, and this one is added to it.
     pub(super) fn pause(&self, strikes: &mut u32) -> Result<Duration> {
         let backoff = Duration::from_millis(250 << (*strikes).min(4));
         let (weight, wait) = match self {
@@ -93,8 +98,18 @@ impl<'a> Client<'a> {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let entered = runtime.enter();
-        let http =
-            reqwest::Client::builder().timeout(TIMEOUT).connect_timeout(TIMEOUT / 2).build()?;
+        let http = reqwest::Client::builder().timeout(TIMEOUT).connect_timeout(TIMEOUT / 2);
+        // Plain HTTP needs no certificates, so a machine that has none may still use it.
+        let is_plain =
+            [&endpoint.rest, &endpoint.graphql].iter().all(|url| url.starts_with("http:"));
+        let http = if is_plain { http.tls_certs_only([]) } else { http };
+        let http = http.build().map_err(|error| {
+            anyhow!(
+                "cannot set up HTTPS ({}); install the root certificates, which most systems call \
+                 `ca-certificates`, or set SSL_CERT_FILE",
+                root_cause(&error)
+            )
+        })?;
         // octocrab sends the token to its base's host only, and would prefix a base's path.
         let connect = |url: &str| -> Result<Octocrab> {
             let mut builder = Octocrab::builder()
@@ -112,7 +127,8 @@ impl<'a> Client<'a> {
 
     /// The reply to a query, which may hold errors beside its data.
     pub(super) async fn query(&self, body: &Value) -> Result<Value, Failure> {
-        self.send(&self.graphql, Method::POST, &self.endpoint.graphql, Some(body)).await
+        let (url, needed) = (&self.endpoint.graphql, permissions::READ_PULLS);
+        self.send(&self.graphql, Method::POST, url, Some(body), needed).await
     }
 
     pub(super) async fn request(
@@ -121,7 +137,8 @@ impl<'a> Client<'a> {
         path: &str,
         body: Option<&Value>,
     ) -> Result<Value, Failure> {
-        self.send(&self.rest, method, &format!("{}{path}", self.endpoint.rest), body).await
+        let needed = permissions::needed_for(&method, path);
+        self.send(&self.rest, method, &format!("{}{path}", self.endpoint.rest), body, needed).await
     }
 
     /// Repeats an attempt, with visible waits, until it works or its failures say to stop.
@@ -146,6 +163,7 @@ impl<'a> Client<'a> {
         method: Method,
         url: &str,
         body: Option<&Value>,
+        permission: &str,
     ) -> Result<Value, Failure> {
         let cut = |error: octocrab::Error| self.transport_failure(&error);
         let request = via.build_request(http::Request::builder().method(method).uri(url), body);
@@ -157,15 +175,18 @@ impl<'a> Client<'a> {
         let date = header(&headers, "date").and_then(|date| httpdate::parse_http_date(date).ok());
         self.clock.set(seconds(date.unwrap_or_else(SystemTime::now)));
         let text = via.body_to_string(response).await.map_err(cut)?;
-        self.judge(status, &headers, serde_json::from_str(&text).ok())
+        self.judge(status, &headers, serde_json::from_str(&text).ok(), permission)
     }
 
     fn transport_failure(&self, error: &octocrab::Error) -> Failure {
-        let causes =
-            || std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
-        let cause = causes().last().map(ToString::to_string).unwrap_or_default();
-        let cause = cause.lines().next().unwrap_or_default();
-        if causes()
+        let cause = root_cause(error);
+        if cause.contains("UnknownIssuer") {
+            Failure::Final(format!(
+                "this machine does not trust the certificate of {}; update `ca-certificates`, or \
+                 set SSL_CERT_FILE to your organisation's root certificate",
+                self.endpoint.host
+            ))
+        } else if causes(error)
             .filter_map(|error| error.downcast_ref::<reqwest::Error>())
             .any(reqwest::Error::is_connect)
         {
@@ -180,11 +201,12 @@ impl<'a> Client<'a> {
         status: StatusCode,
         headers: &HeaderMap,
         reply: Option<Value>,
+        permission: &str,
     ) -> Result<Value, Failure> {
         let body = reply.as_ref().unwrap_or(&Value::Null);
         let errors = body["errors"].as_array().map_or(&[][..], Vec::as_slice);
-        let messages = [body].into_iter().chain(errors).filter_map(|part| part["message"].as_str());
-        let message = self.quote(&messages.take(3).collect::<Vec<_>>().join(": "));
+        let messages = [body].into_iter().chain(errors).filter_map(complaint);
+        let message = self.quote(&messages.take(MOST_COMPLAINTS).collect::<Vec<_>>().join("; "));
         let number = |name| header(headers, name).and_then(|value| value.parse::<u64>().ok());
         let is_spent = number("x-ratelimit-remaining") == Some(0);
         let says_limit = message.to_lowercase().contains("rate limit")
@@ -208,9 +230,7 @@ impl<'a> Client<'a> {
                 "GitHub refused the token ({message}); {}",
                 self.endpoint.how_to_sign_in()
             ))),
-            403 => Err(Failure::Final(format!(
-                "GitHub forbids this ({message}); check what the token may do"
-            ))),
+            403 => Err(permissions::forbidden(&message, permission)),
             404 => Err(Failure::Missing),
             408 | 500..=599 => Err(Failure::Passing(format!("GitHub answered {code}"))),
             _ => Err(Failure::Final(format!("GitHub answered {code} ({message})"))),
@@ -224,6 +244,24 @@ impl<'a> Client<'a> {
             300,
         )
     }
+}
+
+/// One error of a reply, in words. Those of a 422 often have only a field and a code.
+fn complaint(error: &Value) -> Option<String> {
+    let message = error.as_str().or(error["message"].as_str());
+    match (error["field"].as_str(), message.or(error["code"].as_str())) {
+        (Some(field), problem) => Some(format!("`{field}`: {}", problem.unwrap_or("invalid"))),
+        (None, problem) => problem.map(str::to_owned),
+    }
+}
+
+fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let cause = causes(error).last().map(ToString::to_string).unwrap_or_default();
+    cause.lines().next().unwrap_or_default().to_owned()
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -12,8 +12,10 @@ use crate::model::GITHUB_HOST;
 pub struct Environment {
     /// `GITHUB_TOKEN` or `GH_TOKEN`.
     pub token: Option<String>,
-    /// `GH_HOST` and `GH_ENTERPRISE_TOKEN`.
-    pub enterprise: Option<(String, String)>,
+    /// `GH_HOST`.
+    pub chosen_host: Option<String>,
+    /// `GH_ENTERPRISE_TOKEN` or `GITHUB_ENTERPRISE_TOKEN`.
+    pub enterprise_token: Option<String>,
     pub api_url: Option<String>,
     pub graphql_url: Option<String>,
 }
@@ -27,8 +29,8 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// `GITHUB_TOKEN` goes to `GITHUB_API_URL`, or else to github.com. A host that only a remote
-    /// or a link names never gets it.
+    /// A token from the environment goes only to github.com, or to a host that the environment
+    /// names too. A host that only a remote or a link names never gets one.
     pub fn new(repo_host: &str, environment: &Environment) -> Result<Self> {
         let environment = environment.clone();
         let is_public = repo_host == GITHUB_HOST;
@@ -50,9 +52,15 @@ impl Endpoint {
             .map_or("", |(_, host)| host)
             .trim_start_matches("api.")
             .to_owned();
-        let enterprise = environment.enterprise.filter(|(own, _)| own.eq_ignore_ascii_case(&host));
-        let own_token =
-            enterprise.map(|(_, token)| token).or(environment.token.filter(|_| is_trusted));
+        let is_chosen = environment.chosen_host.is_some_and(|own| own.eq_ignore_ascii_case(&host));
+        let is_cloud = host == GITHUB_HOST || host.ends_with(".ghe.com");
+        // In the order in which they are tried, each with whether it may go to this host.
+        let tokens = [
+            (&environment.enterprise_token, is_chosen),
+            (&environment.token, is_trusted || (is_chosen && is_cloud)),
+            (&environment.enterprise_token, is_trusted && !is_cloud),
+        ];
+        let own_token = tokens.into_iter().find_map(|(token, may)| token.clone().filter(|_| may));
         Ok(Self { rest, graphql, host, own_token })
     }
 
@@ -84,7 +92,7 @@ impl Endpoint {
         match self.host.as_str() {
             GITHUB_HOST => "set GITHUB_TOKEN, or run `gh auth login`".to_owned(),
             host => format!(
-                "set GITHUB_TOKEN with GITHUB_API_URL={}, or run `gh auth login --hostname {host}`",
+                "set GITHUB_TOKEN with GITHUB_API_URL={}, or GH_ENTERPRISE_TOKEN with GH_HOST={host}, or run `gh auth login --hostname {host}`",
                 self.rest
             ),
         }
@@ -109,7 +117,8 @@ mod tests {
     fn endpoint(host: &str, api_url: Option<&str>) -> Endpoint {
         let environment = Environment {
             token: Some("secret".into()),
-            enterprise: None,
+            chosen_host: None,
+            enterprise_token: None,
             api_url: api_url.map(Into::into),
             graphql_url: None,
         };
@@ -123,6 +132,29 @@ mod tests {
         assert!(
             endpoint("git.example.com", Some("https://git.example.com/api/v3")).own_token.is_some()
         );
+    }
+
+    #[test]
+    fn the_variables_of_gh_need_their_host_named_too() {
+        let server = "git.example.com";
+        for (host, chosen_host, api_url, token, wanted) in [
+            (server, Some(server), None, Some("public"), Some("enterprise")),
+            (server, None, Some("https://git.example.com/api/v3"), None, Some("enterprise")),
+            (server, None, Some("https://git.example.com/api/v3"), Some("public"), Some("public")),
+            (server, None, None, Some("public"), None),
+            (server, Some("other.example.com"), None, None, None),
+            ("github.com", Some(server), None, None, None),
+            ("example.ghe.com", None, None, Some("public"), None),
+        ] {
+            let environment = Environment {
+                token: token.map(Into::into),
+                chosen_host: chosen_host.map(Into::into),
+                enterprise_token: Some("enterprise".into()),
+                api_url: api_url.map(Into::into),
+                graphql_url: None,
+            };
+            assert_eq!(Endpoint::new(host, &environment).unwrap().own_token.as_deref(), wanted);
+        }
     }
 
     #[test]

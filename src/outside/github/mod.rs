@@ -4,6 +4,7 @@ mod batch;
 mod cache;
 mod client;
 mod endpoint;
+mod permissions;
 mod pulls;
 mod queries;
 mod replies;

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::client::{Client, Failure};
+use super::permissions::{READ_PULLS, forbidden};
 use crate::model::Repo;
 
 const PULL_FRAGMENT: &str = "fragment P on PullRequest { number title body merged updatedAt \
@@ -78,6 +79,12 @@ pub async fn ask(client: &Client<'_>, query: &Value) -> Result<Answer, Failure> 
         reply => reply?,
     };
     let errors = reply["errors"].as_array().cloned().unwrap_or_default();
+    // Asking again, or for less, cannot mend a missing permission.
+    let is_refusal =
+        |error: &&Value| matches!(text(&error["type"]), "FORBIDDEN" | "INSUFFICIENT_SCOPES");
+    if let Some(refusal) = errors.iter().find(is_refusal) {
+        return Err(forbidden(&client.quote(text(&refusal["message"])), READ_PULLS));
+    }
     if let Some(repository) =
         reply.pointer_mut("/data/repository").filter(|found| found.is_object())
     {
@@ -87,9 +94,6 @@ pub async fn ask(client: &Client<'_>, query: &Value) -> Result<Answer, Failure> 
     let why = format!("GitHub could not run the query ({})", client.quote(text(&error["message"])));
     Err(match text(&error["type"]) {
         "NOT_FOUND" => no_repo(),
-        "FORBIDDEN" | "INSUFFICIENT_SCOPES" => {
-            Failure::Final(format!("{why}; check what the token may do"))
-        }
         _ => Failure::Passing(why),
     })
 }

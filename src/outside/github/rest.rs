@@ -52,6 +52,42 @@ pub struct Head {
     #[serde(rename = "ref")]
     branch: String,
     pub sha: String,
+    /// `owner:branch`.
+    label: String,
+    /// Null once the fork is deleted.
+    repo: Option<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    full_name: Repo,
+}
+
+/// The branch that a PR comes from.
+pub struct HeadBranch {
+    pub owner: String,
+    /// Unknown where the address that is pushed to names no repository on GitHub.
+    pub repo: Option<Repo>,
+    pub name: String,
+}
+
+impl HeadBranch {
+    pub fn label(&self) -> String {
+        format!("{}:{}", self.owner, self.name)
+    }
+
+    /// Whether this is the `head` of a PR to `base`.
+    fn is(&self, head: &Head, base: &Repo) -> bool {
+        let is_our_repo = match (&self.repo, &head.repo) {
+            (Some(ours), Some(theirs)) => *ours == theirs.full_name,
+            (None, Some(theirs)) => theirs.full_name.owner().eq_ignore_ascii_case(&self.owner),
+            // Without a repository, only a label that names a third party rules it out.
+            (_, None) => head.label.split_once(':').is_none_or(|(owner, _)| {
+                [&self.owner, base.owner()].iter().any(|own| own.eq_ignore_ascii_case(owner))
+            }),
+        };
+        is_our_repo && head.branch == self.name
+    }
 }
 
 impl From<PullRequest> for PullData {
@@ -73,6 +109,8 @@ pub struct Release {
     pub id: u64,
     pub tag_name: String,
     pub draft: bool,
+    #[serde(default)]
+    pub target_commitish: String,
     pub body: Option<String>,
     pub html_url: String,
 }
@@ -123,11 +161,15 @@ impl Client<'_> {
             .with_context(|| format!("cannot get {repo}#{number}"))
     }
 
-    /// The PRs from `owner:branch`, open or not, newest first.
-    pub fn pull_requests_from(&self, repo: &Repo, head: &str) -> Result<Vec<PullRequest>> {
-        let head = utf8_percent_encode(head, NON_ALPHANUMERIC);
-        self.get(&format!("/repos/{repo}/pulls?state=all&per_page=100&head={head}"))
-            .with_context(|| format!("cannot list the PRs of {repo}"))
+    /// The PRs from a branch, open or not, newest first. GitHub's filter knows only the owner, and
+    /// may ignore one that it does not know, so each PR's head is checked here.
+    pub fn pull_requests_from(&self, repo: &Repo, head: &HeadBranch) -> Result<Vec<PullRequest>> {
+        let label = utf8_percent_encode(&head.label(), NON_ALPHANUMERIC).to_string();
+        let mut pulls: Vec<PullRequest> = self
+            .get(&format!("/repos/{repo}/pulls?state=all&per_page=100&head={label}"))
+            .with_context(|| format!("cannot list the PRs of {repo}"))?;
+        pulls.retain(|pull| head.is(&pull.head, repo));
+        Ok(pulls)
     }
 
     /// The newest releases, up to the one for `tag`. Only the list shows drafts.

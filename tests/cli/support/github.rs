@@ -221,7 +221,11 @@ impl State {
             ("POST", _) => {
                 let id = written.len() + 1;
                 let from = body["head"].take();
-                let own = json!({ "id": id, "number": id, "state": "open", "from": from, "head": {}, "html_url": format!("https://example.com/{id}") });
+                let (owner, branch) = from.as_str().and_then(|from| from.split_once(':')).unzip();
+                let own_fork = format!("{}/{}", owner.unwrap_or_default(), parts[2]);
+                let repo = body["head_repo"].as_str().unwrap_or(&own_fork);
+                let head = json!({ "ref": branch, "repo": { "full_name": repo } });
+                let own = json!({ "id": id, "number": id, "state": "open", "from": from, "head": head, "html_url": format!("https://example.com/{id}") });
                 body.as_object_mut()?.append(&mut own.as_object()?.clone());
                 written.push(body.clone());
                 body

@@ -28,15 +28,19 @@ pub fn run(common: &Common, project: &mut Project) -> Result<()> {
     let tagged = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(tag_prefix))?;
     // The tag's own spelling, with or without a `v`.
     let release = tagged.iter().find(|own| **own == release).cloned().unwrap_or(release);
-    let commit =
-        notes.range.as_ref().map(|range| range.commit.clone()).or_else(|| git?.find_commit("HEAD"));
-    let request = release::Request {
-        repo: &location.repo,
-        release: &release,
-        tag_prefix,
-        commit: commit.filter(|_| !tagged.contains(&release)),
-        tagged,
-    };
+    // A tag that is here may not have been pushed, so its commit is sent all the same.
+    let find = |revision: &str| git.as_ref()?.find_commit(revision);
+    let commit = find(&format!("refs/tags/{tag_prefix}{release}"))
+        .or_else(|| notes.range.as_ref().map(|range| range.commit.clone()))
+        .or_else(|| find("HEAD"));
+    if commit.is_none() {
+        output::warn(&format!(
+            "if {release} has no tag yet, GitHub will tag the default branch; to choose the commit, run this in a checkout of {}",
+            location.repo
+        ));
+    }
+    let request =
+        release::Request { repo: &location.repo, release: &release, tag_prefix, commit, tagged };
 
     let endpoint = project.endpoint(&location.host)?;
     let can_skip_github = common.dry_run && endpoint.token()?.is_none();
@@ -44,6 +48,11 @@ pub fn run(common: &Common, project: &mut Project) -> Result<()> {
     let plan = release::plan(client.as_ref(), request, &notes, common.options(project))?;
     plan.left_out
         .inspect(|what| output::warn(&format!("left out to fit a release's body: {what}")));
+    if let Some(newer) = &plan.newer {
+        output::warn(&format!(
+            "{newer} is newer, so untick \"Set as the latest release\" when you publish this draft"
+        ));
+    }
     let url = match (&plan.write, client) {
         (None, _) => plan.url.inspect(|_| output::say("The draft release is up to date")),
         (Some(write), Some(client)) if !common.dry_run => Some(client.write(write)?),

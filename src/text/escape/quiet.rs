@@ -1,0 +1,127 @@
+//! Keeps a body on GitHub from notifying people, closing issues, or adding a "mentioned this" entry
+//! to every PR that it names. GitHub does none of that for text in backticks.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::text::spans::Spans;
+use crate::text::splice;
+
+/// It has no width, and parts two characters that would act together.
+const JOINER: &str = "\u{2060}";
+
+/// Puts each plain `@name` in backticks.
+pub fn mentions(text: &str) -> String {
+    if !text.contains('@') {
+        return text.to_owned();
+    }
+    let mention = |(at, _)| {
+        let in_name = |b: &u8| b.is_ascii_alphanumeric() || b"-/".contains(b);
+        let length = text[at + 1..].bytes().take_while(in_name).count();
+        (length > 0 && !text[..at].ends_with(char::is_alphanumeric)).then_some(at..at + 1 + length)
+    };
+    in_backticks(text, text.match_indices('@').filter_map(mention))
+}
+
+/// Puts each plain `#12` in backticks, and leads each link to a PR or an issue through
+/// `redirect.github.com`. An `enterprise_host` has no such address, so its links become text.
+pub fn references(text: &str, enterprise_host: Option<&str>) -> String {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)(?:[\w.-]+/)?[\w.&-]*#\d+\b|\b[Gg][Hh]-\d+\b").expect("a valid pattern")
+    });
+    let text = without_direct_links(text, enterprise_host);
+    let numbers = NUMBER.find_iter(&text).filter(|found| !found.as_str().contains("&#"));
+    in_backticks(&text, numbers.map(|found| found.range()))
+}
+
+fn without_direct_links(text: &str, enterprise_host: Option<&str>) -> String {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| {
+        let url = r"https?://(?<host>[\w.:-]+)/[\w.-]+/[\w.-]+/(?:pull|issues|discussions)/\d+";
+        Regex::new(&format!(
+            r"(?i-u)(?:\[(?<label>(?u:[^\[\]\n])*)\]\()?{url}[\w/#?=&%-]*(?<end>\))?"
+        ))
+        .expect("a valid pattern")
+    });
+    let code = Spans::code(text);
+    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    for link in LINK.captures_iter(text) {
+        let (Some(whole), Some(host)) = (link.get(0), link.name("host")) else { continue };
+        let is_host = |name: &str| host.as_str().eq_ignore_ascii_case(name);
+        if code.contains(host.start()) {
+            continue;
+        }
+        if is_host("github.com") || is_host("www.github.com") {
+            edits.push((host.range(), "redirect.github.com".to_owned()));
+        } else if enterprise_host.is_some_and(is_host) {
+            edits.push(match (link.name("label"), link.name("end")) {
+                (Some(label), Some(_)) => (whole.range(), label.as_str().to_owned()),
+                (_, end) => {
+                    let span = whole.start()..end.map_or(whole.end(), |end| end.start());
+                    (span.clone(), format!("`{}`", &text[span]))
+                }
+            });
+        }
+    }
+    splice(text, edits.iter().map(|(span, new)| (span.clone(), new.as_str())))
+}
+
+/// Puts those of the `words` in backticks that are not in code or a link already.
+fn in_backticks(text: &str, words: impl Iterator<Item = Range<usize>>) -> String {
+    let quiet = Spans::code_and_links(text);
+    let mut out = String::with_capacity(text.len());
+    let (mut copied, mut follows_stray) = (0, false);
+    for word in words.filter(|word| !quiet.overlaps(word)) {
+        let before = &text[copied..word.start];
+        // A stray backtick in the same paragraph would pair with ours, and leave the word bare.
+        let paragraph = ["\n\n", "\n- "].iter().filter_map(|gap| before.rfind(gap)).max();
+        let from = copied + paragraph.unwrap_or(0);
+        follows_stray = (follows_stray && paragraph.is_none())
+            || text[from..word.start].match_indices('`').any(|(at, _)| !quiet.contains(from + at));
+        out.push_str(before.strip_suffix('\\').unwrap_or(before));
+        let mut name = text[word.clone()].to_owned();
+        if let Some(sign) = name.find(['@', '#']).or(name.find('-')).filter(|_| follows_stray) {
+            name.insert_str(sign + 1, JOINER);
+        }
+        // Backticks that touch would read as one longer run.
+        let left = if out.ends_with('`') { JOINER } else { "" };
+        let right = if text[word.end..].starts_with('`') { JOINER } else { "" };
+        out.extend([left, "`", &name, "`", right]);
+        copied = word.end;
+    }
+    out + &text[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_closes_and_pings_nothing() {
+        for (text, quiet) in [
+            ("Fixes #45.", "Fixes `#45`."),
+            ("closes: example/gears#4, GH-5", "closes: `example/gears#4`, `GH-5`"),
+            ("Fixes \\#45 &#8203;", "Fixes `#45` &#8203;"),
+            (
+                "Resolves https://GitHub.com/example/widgets/issues/4#note.",
+                "Resolves https://redirect.github.com/example/widgets/issues/4#note.",
+            ),
+            (
+                "([#4](https://github.com/example/widgets/pull/4), [@a](https://github.com/a))",
+                "([#4](https://redirect.github.com/example/widgets/pull/4), [@a](https://github.com/a))",
+            ),
+            ("Fixes [#4](https://git.example.com/a/b/pull/4)", "Fixes `#4`"),
+            ("(https://git.example.com/a/b/issues/4)", "(`https://git.example.com/a/b/issues/4`)"),
+            ("https://example.com/a/b/issues/4#5", "https://example.com/a/b/issues/4#5"),
+            ("- A ` fixes #4\n- B fixes #5", "- A ` fixes `#\u{2060}4`\n- B fixes `#5`"),
+        ] {
+            assert_eq!(references(text, Some("git.example.com")), quiet);
+        }
+    }
+
+    #[test]
+    fn a_mention_beside_code_stays_apart_from_it() {
+        assert_eq!(mentions("`gear`@latest, a@b"), "`gear`\u{2060}`@latest`, a@b");
+    }
+}
