@@ -123,15 +123,12 @@ impl Maps {
             lines::with_offsets(text).enumerate().filter(|(_, (_, line))| starts_map(line));
         let documents = yaml::documents::<Document>(file, text)?;
         if documents.iter().all(Option::is_none) {
-            let origin = Some(Origin { file: file.into(), line: 1 });
+            let origin = Some(Origin::new(file, 1));
             let message = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
             self.findings.push(Finding::at(origin, Rule::MapKey, message));
         }
         for document in documents.into_iter().flatten() {
-            let origin = Origin {
-                file: file.into(),
-                line: pr_lines.next().map_or(1, |(index, _)| index + 1),
-            };
+            let origin = Origin::new(file, pr_lines.next().map_or(1, |(index, _)| index + 1));
             let review = document.relnote.unwrap_or_default();
             if review.version > VERSION {
                 let message = format!(
