@@ -2,10 +2,10 @@
 
 use super::ledger::Ledger;
 use crate::formats::description::NONE_LABEL;
-use crate::model::{Entry, Kind, Rule};
+use crate::model::{Entry, Finding, Kind, Rule, Severity, Taxonomy};
 use crate::text::blank::Blank;
 
-pub fn drop_unpublished(entries: &mut Vec<Entry>, ledger: &mut Ledger) {
+pub fn drop_unpublished(entries: &mut Vec<Entry>, taxonomy: &Taxonomy, ledger: &mut Ledger) {
     entries.retain(|entry| {
         let Some(blank) = Blank::of(&entry.text) else {
             if entry.do_not_publish {
@@ -13,6 +13,10 @@ pub fn drop_unpublished(entries: &mut Vec<Entry>, ledger: &mut Ledger) {
             }
             return !entry.do_not_publish;
         };
+        if let Some(label) = entry.pulls.first().and_then(|p| taxonomy.declining_label(&p.labels)) {
+            drop_declined(entry, label, ledger);
+            return false;
+        }
         let is_labelled = entry.pulls.iter().any(|pull| pull.has_label(NONE_LABEL));
         let (rule, reason) = match blank {
             Blank::None => (Rule::None, "its note is NONE"),
@@ -40,4 +44,15 @@ pub fn drop_unpublished(entries: &mut Vec<Entry>, ledger: &mut Ledger) {
         }
         false
     });
+}
+
+/// The reader has put NONE in place of the author's text, which the decision keeps.
+fn drop_declined(entry: &Entry, label: &str, ledger: &mut Ledger) {
+    let written = Entry { text: entry.source().to_owned(), ..entry.clone() };
+    ledger.dropped(&written, Rule::None, format!("it is labelled {label}"));
+    if written.is_urgent() && Blank::of(&written.text).is_none() {
+        let message = format!("its note is urgent, and is left out: it is labelled {label}");
+        let finding = Finding::about(entry, Rule::None, message);
+        ledger.findings.push(Finding { severity: Severity::Warning, ..finding });
+    }
 }

@@ -4,6 +4,7 @@ pub mod areas;
 mod blank;
 pub mod classify;
 pub mod dedupe;
+pub mod exclude;
 mod filter;
 mod ledger;
 mod overrides;
@@ -19,6 +20,7 @@ pub use window::Window;
 use crate::formats::maps::Maps;
 use crate::model::{Action, Entry, Mapping, Notes, Rule, Rules, Taxonomy};
 use crate::text::marker;
+use exclude::Exclude;
 use ledger::Ledger;
 use style::Style;
 
@@ -29,6 +31,7 @@ pub struct Settings<'a> {
     pub window: &'a Window,
     pub rules: &'a Rules,
     pub style: &'a Style,
+    pub exclude: &'a Exclude,
     /// Without this, nothing is merged and nothing cancels.
     pub dedupe: bool,
     /// Without this, the author's words stay.
@@ -36,21 +39,25 @@ pub struct Settings<'a> {
 }
 
 pub fn curate(mut notes: Notes, settings: Settings) -> (Notes, Tally) {
-    let Notes { entries, decisions, findings, .. } = &mut notes;
+    let Notes { entries, decisions, findings, later, skipped, .. } = &mut notes;
     let tally = Tally { read: entries.len(), ..Tally::default() };
     let mut ledger =
         Ledger { decisions: std::mem::take(decisions), findings: std::mem::take(findings), tally };
     let dedupe = settings.dedupe.then_some(settings.rules);
     overrides::apply(entries, settings.maps, settings.taxonomy, &mut ledger);
     strip_markers(entries, &mut ledger);
-    settings.window.select(entries, dedupe, &mut ledger);
+    let mut selection = settings.window.open(entries, later, skipped, dedupe, &mut ledger);
     if let Some(rules) = dedupe {
         dedupe::settle_history(entries, rules, &mut ledger);
     }
-    blank::drop_unpublished(entries, &mut ledger);
+    // After reverts, since an excluded PR may still undo one that is not.
+    exclude::apply(entries, settings.exclude, &mut ledger);
+    blank::drop_unpublished(entries, settings.taxonomy, &mut ledger);
+    selection.set_aside(entries, later, &mut ledger);
     if let Some(rules) = dedupe {
         dedupe::merge_repeats(entries, rules, &mut ledger);
     }
+    selection.close(entries, &mut ledger);
     // Guesses come last, so that curating the result again sees the same text.
     if settings.polish {
         polish(entries, settings, &mut ledger);

@@ -6,7 +6,7 @@ use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::{self, Filter, Settings, Window};
 use crate::formats::maps::Maps;
-use crate::model::{Entry, Notes, Rule};
+use crate::model::{Entry, Notes, Rule, Skipped};
 use crate::text::count;
 
 /// How one run curates, besides what the settings say.
@@ -50,7 +50,12 @@ pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Projec
     if orphans > 0 {
         summary.push_str(&format!("; {} without a PR", count(orphans, "commit")));
     }
+    let prose: usize = notes.prose().map(Skipped::line_count).sum();
+    if prose > 0 && !settings.window.is_set() {
+        summary.push_str(&format!("; passed over {} of prose", count(prose, "line")));
+    }
     filter.slips(&notes.entries, settings.taxonomy).iter().for_each(|slip| project.warn(slip));
     let hidden = filter.apply(&mut notes.entries, settings.taxonomy);
+    filter.apply(&mut notes.later, settings.taxonomy);
     Shaped { notes, summary, hidden }
 }

@@ -1,22 +1,30 @@
+//! A project's sections, and what its words mean.
+
+mod words;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use super::titles::UNCATEGORIZED;
-use super::{Entry, Kind, Sig};
+use super::{Entry, Kind, Notice, Sig};
+
+/// A section that takes this kind also takes the notes that mean [`Meaning::Security`].
+const SECURITY_KIND: &str = "security";
 
 /// A project's names for things: its sections, its kind labels and its components.
 #[derive(Clone, Debug)]
 pub struct Taxonomy {
     pub sections: Vec<Section>,
-    /// Labels, in lower case, that mean a kind other than their name says.
-    pub labels: BTreeMap<String, Kind>,
+    /// The project's own labels and other words, in lower case. They win over the usual ones.
+    pub words: BTreeMap<String, Meaning>,
     /// Each area, with the names by which a text may mention it.
     pub components: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Section {
     pub title: String,
     pub kinds: Vec<Kind>,
@@ -32,28 +40,6 @@ const SECTIONS: [(&str, &[&str]); 9] = [
     ("Bug or Regression", &["bug", "regression"]),
     ("Dependency", &["dependency"]),
     ("Other (Cleanup or Flake)", &["cleanup", "flake"]),
-];
-
-const TITLES: [(&str, &str); 10] = [
-    (
-        "deprecation",
-        "deprecation|deprecated|removed|removal|deprecations and removal|other deprecation",
-    ),
-    ("api-change", "api change|other api change"),
-    ("feature", "feature|new feature|notable feature|added|enhancement|improvement"),
-    ("design", "design"),
-    ("documentation", "documentation|doc"),
-    ("failing-test", "failing test"),
-    (
-        "bug",
-        "bug or regression|bug|bug fix|bug fixe|bugfixe|bugfix|fixed|fixe|fixes of bugs or regression",
-    ),
-    ("regression", "regression"),
-    ("dependency", "dependency|dependencie|dependency update|external dependencie|updated|update"),
-    (
-        "cleanup",
-        "other (cleanup or flake)|other (bug, cleanup or flake)|cleanup|chore|changed|maintenance|refactoring",
-    ),
 ];
 
 const COMPONENTS: [(&str, &[&str]); 8] = [
@@ -78,35 +64,90 @@ impl Default for Taxonomy {
         };
         Self {
             sections: SECTIONS.map(section).into(),
-            labels: BTreeMap::new(),
+            words: BTreeMap::new(),
             components: COMPONENTS.map(component).into(),
         }
     }
 }
 
 /// What one of a project's words says about a note.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Kind")]
 pub enum Meaning {
     Kind(Kind),
     Urgent,
     Security,
+    /// The PR publishes no note. Only a project's own words mean this.
+    None,
+}
+
+impl From<Kind> for Meaning {
+    fn from(kind: Kind) -> Self {
+        match kind.as_str() {
+            "action-required" => Self::Urgent,
+            SECURITY_KIND => Self::Security,
+            "none" => Self::None,
+            _ => Self::Kind(kind),
+        }
+    }
+}
+
+impl Meaning {
+    fn named(name: &str) -> Self {
+        Kind::new(name).into()
+    }
+
+    /// Adds what it says to an entry. Declining a note is left to the caller.
+    pub fn apply(&self, entry: &mut Entry) {
+        match self {
+            Self::Kind(kind) => entry.kinds.push(kind.clone()),
+            Self::Urgent => entry.action_required = true,
+            Self::Security => entry.notice = Some(Notice::Security),
+            Self::None => {}
+        }
+    }
+}
+
+/// A title without the emoji, or its `:short_code:`, in front.
+fn without_emoji(title: &str) -> &str {
+    let coded = title.strip_prefix(':').and_then(|rest| rest.split_once(": "));
+    coded.map_or(title, |(_, rest)| rest).trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 impl Taxonomy {
-    /// Looks up a heading or a leading tag, in lower case and without its markup.
+    /// Looks up a heading, a label, a fence's type, a leading tag or a title's prefix, in lower
+    /// case and without markup. The project's own words come first, then its sections' titles
+    /// and kinds, then the usual words.
     pub fn meaning(&self, words: &str) -> Option<Meaning> {
-        let own = self.sections.iter().find(|section| section.title.eq_ignore_ascii_case(words));
-        let singular = words.strip_suffix('s').unwrap_or(words);
-        let usual = || TITLES.iter().find(|(_, titles)| titles.split('|').any(|t| t == singular));
-        match own
-            .and_then(|section| section.kinds.first().cloned())
-            .or_else(|| Some(Kind::new(usual()?.0)))
-        {
-            Some(kind) => Some(Meaning::Kind(kind)),
-            None if words == "breaking" => Some(Meaning::Urgent),
-            None => (words == "security").then_some(Meaning::Security),
+        if let Some(own) = self.words.get(words) {
+            return Some(own.clone());
         }
+        let is_titled =
+            |section: &&Section| without_emoji(&section.title).eq_ignore_ascii_case(words);
+        let own_kind = match self.sections.iter().find(is_titled) {
+            Some(section) => section.kinds.first(),
+            None => self.kinds().find(|kind| kind.as_str() == words),
+        };
+        own_kind.map(|kind| kind.clone().into()).or_else(|| words::look_up(words))
     }
+
+    /// Makes a heading of the project's layout mean that its notes are urgent.
+    pub fn add_urgent_title(&mut self, title: &str) {
+        self.words.entry(without_emoji(title).to_lowercase()).or_insert(Meaning::Urgent);
+    }
+
+    /// The index of the project's own section for security fixes, if it has one.
+    pub fn security_section(&self) -> Option<usize> {
+        let takes_them =
+            |section: &Section| section.kinds.iter().any(|kind| kind.as_str() == SECURITY_KIND);
+        self.sections.iter().position(takes_them)
+    }
+
+    /// The first of the labels by which the project declines a note.
+    pub fn declining_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
+        labels.iter().find(|label| self.words.get(&label.to_lowercase()) == Some(&Meaning::None))
+    }
+
     /// The index of the first section that takes one of the kinds.
     pub fn section_of(&self, kinds: &[Kind]) -> Option<usize> {
         self.sections.iter().position(|section| kinds.iter().any(|k| section.kinds.contains(k)))
@@ -133,16 +174,25 @@ impl Taxonomy {
         }
     }
 
-    /// Fills an entry's kinds, SIGs and areas from labels.
+    /// Fills in what labels say: an entry's kinds, SIGs, areas and urgency.
     pub fn apply_labels(&self, labels: &[String], entry: &mut Entry) {
+        let mut usual_kinds = Vec::new();
         for label in labels.iter().map(|label| label.to_lowercase()) {
-            match (self.labels.get(&label), label.split_once('/')) {
-                (Some(kind), _) => entry.kinds.push(kind.clone()),
+            match (self.words.get(&label), label.split_once('/')) {
+                (Some(meaning), _) => meaning.apply(entry),
                 (_, Some(("kind", name))) => entry.kinds.push(Kind::new(name)),
                 (_, Some(("sig", name))) => entry.sigs.push(Sig::new(name)),
                 (_, Some(("area", name))) => entry.areas.push(name.to_owned()),
-                _ => {}
+                _ => match self.meaning(&label) {
+                    Some(Meaning::Kind(kind)) => usual_kinds.push(kind),
+                    Some(meaning) => meaning.apply(entry),
+                    None => {}
+                },
             }
+        }
+        // A bare label such as `bug` counts only where no other label gives a kind.
+        if entry.kinds.is_empty() {
+            entry.kinds.extend(usual_kinds.into_iter().filter(|kind| self.knows(kind)));
         }
         self.sort_kinds(&mut entry.kinds);
         entry.sigs.sort();

@@ -1,23 +1,25 @@
 //! One entry as the markdown of one bullet.
 
+use foldhash::HashMap;
+
 use super::{Links, Options, containment};
 use crate::formats::changelog::{Definitions, attribution};
 use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
+use crate::text::marker::Urgency;
 use crate::text::{escape, printable, splice};
 
 const NO_HEADINGS: usize = 7;
+/// A reader gives an author to no more PRs in a row than this.
+const MOST_PULLS_IN_A_ROW: usize = 32;
 
 /// The bullet without its marker. Later lines are indented by two.
 pub fn render(entry: &Entry, options: Options) -> String {
-    let mut bullet = text(&entry.text, options);
-    if !entry.pulls.is_empty() || !entry.sigs.is_empty() || options.show_release {
-        let mut credit = String::with_capacity(200);
-        push_credit(&mut credit, entry, options);
-        if !credit.is_empty() {
-            bullet.push_str(separator(&bullet));
-            bullet.push_str(credit.trim_start());
-        }
+    let mut bullet = marked_text(entry, options);
+    let credit = credit(entry, options);
+    if !credit.is_empty() {
+        bullet.push_str(separator(&bullet));
+        bullet.push_str(&credit);
     }
     if options.doc_links {
         for link in &entry.documentation {
@@ -29,6 +31,28 @@ pub fn render(entry: &Entry, options: Options) -> String {
         }
     }
     indent(bullet)
+}
+
+/// The bullet's text, ending so that a space and a credit of any style can follow.
+pub fn before_credit(entry: &Entry, options: Options) -> String {
+    let text = marked_text(entry, options);
+    match separator(&text) {
+        gap if gap == " " || entry.pulls.is_empty() => indent(text),
+        gap => indent(text) + gap + " ",
+    }
+}
+
+/// Where the layout has no section for urgent notes, each says itself that it is one.
+fn marked_text(entry: &Entry, options: Options) -> String {
+    let is_unmarked = entry.action_required
+        && options.layout.urgent.is_none()
+        && !Urgency::of(&entry.text).is_required();
+    if !is_unmarked {
+        return text(&entry.text, options);
+    }
+    let note = lines::tidy(&entry.text);
+    let opens_block = Fences::default().is_code(&note) || lines::after_marker(&note).is_some();
+    text(&["ACTION REQUIRED:", if opens_block { "\n" } else { " " }, &note].concat(), options)
 }
 
 pub fn indent(text: String) -> String {
@@ -92,15 +116,22 @@ fn separator(text: &str) -> &'static str {
     }
 }
 
-fn push_credit(out: &mut String, entry: &Entry, options: Options) {
-    let mut joint = "(";
-    for pull in &entry.pulls {
-        out.push_str(joint);
-        push_pull(out, pull, options);
-        // After a comma, the next PR's author would read as this one's too.
-        joint = if pull.authors.is_empty() { "; " } else { ", " };
+/// `(#12, @ana) [SIG Node]`, or nothing.
+pub fn credit(entry: &Entry, options: Options) -> String {
+    if entry.pulls.is_empty() && entry.sigs.is_empty() && !options.show_release {
+        return String::new();
     }
-    out.push_str(if entry.pulls.is_empty() { "" } else { ")" });
+    let mut out = String::with_capacity(200);
+    match entry.pulls.as_slice() {
+        [] => {}
+        [pull] => push_pulls(&mut out, &[&[pull]], options),
+        several => {
+            let shared = by_authors(several);
+            let runs: Vec<_> =
+                shared.iter().flat_map(|it| it.chunks(MOST_PULLS_IN_A_ROW)).collect();
+            push_pulls(&mut out, &runs, options);
+        }
+    }
     let mut sigs: Vec<String> = entry.sigs.iter().map(Sig::title).collect();
     sigs.sort_unstable();
     sigs.dedup();
@@ -110,26 +141,75 @@ fn push_credit(out: &mut String, entry: &Entry, options: Options) {
     });
     let release = entry.release().filter(|_| options.show_release).map(|release| release.as_str());
     for tag in sigs.iter().chain(&entry.tags).map(String::as_str).chain(release) {
-        out.extend([" [", &safe(tag.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
+        let opening = if out.is_empty() { "[" } else { " [" };
+        out.extend([opening, &safe(tag.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
     }
+    out
+}
+
+/// Gathers the PRs that have the same authors, so that those are credited once.
+fn by_authors(pulls: &[Pull]) -> Vec<Vec<&Pull>> {
+    let mut runs: Vec<Vec<&Pull>> = Vec::new();
+    let mut positions = HashMap::default();
+    for pull in pulls {
+        let at = *positions.entry(&pull.authors).or_insert(runs.len());
+        match runs.get_mut(at) {
+            Some(run) => run.push(pull),
+            None => runs.push(vec![pull]),
+        }
+    }
+    runs
+}
+
+/// Each run is some PRs with the same authors.
+fn push_pulls(out: &mut String, runs: &[&[&Pull]], options: Options) {
+    let mut joint = "(";
+    for run in runs {
+        for pull in *run {
+            out.push_str(joint);
+            push_pull(out, pull, options);
+            joint = ", ";
+        }
+        for login in &run[0].authors {
+            out.push_str(", ");
+            push_author(out, run[0], login, options);
+        }
+        // After a comma, the next PR's author would read as this one's too.
+        joint = if run[0].authors.is_empty() { "; " } else { ", " };
+    }
+    out.push(')');
+}
+
+/// `#12` in the link style.
+pub fn pull_link(pull: &Pull, options: Options) -> String {
+    let mut link = String::new();
+    push_pull(&mut link, pull, options);
+    link
+}
+
+/// `@ana` in the link style.
+pub fn author_link(pull: &Pull, login: &str, options: Options) -> String {
+    let mut link = String::new();
+    push_author(&mut link, pull, login, options);
+    link
 }
 
 fn push_pull(out: &mut String, pull: &Pull, options: Options) {
-    let is_inline = options.links == Links::Inline;
-    match pull.url().filter(|_| is_inline) {
+    match pull.url().filter(|_| options.links == Links::Inline) {
         Some(url) => out.extend(["[", &pull.id().to_string(), "](", &url, ")"]),
         None => out.push_str(&pull.id().to_string()),
     }
-    for login in &pull.authors {
-        let name = login.strip_suffix("[bot]").unwrap_or(login);
-        if !name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b)) {
-            out.extend([", ", &escape::mentions(&escape::inline(login))]);
-        } else if is_inline {
-            out.extend([", [@", login, "](", &pull.author_url(login), ")"]);
-        } else if options.quiet {
-            out.extend([", `@", login, "`"]);
-        } else {
-            out.extend([", @", login]);
-        }
+}
+
+fn push_author(out: &mut String, pull: &Pull, login: &str, options: Options) {
+    let name = login.strip_suffix("[bot]").unwrap_or(login);
+    if !name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b)) {
+        out.push_str(&escape::mentions(&escape::inline(login)));
+    } else if options.links == Links::Inline {
+        out.extend(["[@", login, "](", &pull.author_url(login), ")"]);
+    } else if options.quiet {
+        out.extend(["`@", login, "`"]);
+    } else {
+        out.extend(["@", login]);
     }
 }

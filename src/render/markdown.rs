@@ -1,4 +1,4 @@
-//! The Kubernetes layout.
+//! The built-in layout: Kubernetes', under the project's own titles.
 
 use std::collections::BTreeMap;
 
@@ -30,14 +30,18 @@ pub(super) fn of_parts(entries: &[&Entry], modules: &[ModuleChange], options: Op
     out
 }
 
-fn push_section(out: &mut String, section: &Section, dates_passages: bool, options: Options) {
+pub(super) fn push_headings(out: &mut String, section: &Section) {
     for (level, title) in &section.headings {
         out.extend([&"#".repeat(*level), " ", &escape::inline(title), "\n\n"]);
     }
+}
+
+fn push_section(out: &mut String, section: &Section, dates_passages: bool, options: Options) {
+    push_headings(out, section);
     let (passages, notes): (Vec<&Entry>, Vec<&Entry>) =
         section.entries.iter().partition(|entry| entry.is_passage());
     let passages = passages.into_iter().map(|entry| passage(entry, dates_passages, options));
-    // Bullets after a title would read as that title's.
+    // A passage with a heading comes last, or the bullets would seem to belong to it.
     let (titled, untitled): (Vec<String>, Vec<String>) =
         passages.partition(|text| text.starts_with('#'));
     untitled.iter().for_each(|text| out.extend([text, "\n\n"]));

@@ -1,34 +1,72 @@
-//! Any other layout, from a minijinja template that sees the notes JSON.
+//! Any other layout, from a minijinja template.
+
+mod context;
+pub mod left_out;
 
 use anyhow::{Result, anyhow};
-use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use crate::formats::json::Document;
-use crate::model::Notes;
+use super::Options;
+use crate::model::{Entry, ModuleChange, Notes, Taxonomy};
+use crate::text::escape;
 
 /// Instructions that a template may run, for each entry and decision and once more for itself.
 const FUEL: u64 = 10_000;
 
+#[derive(Clone, Debug)]
+pub struct Template {
+    /// What messages call it: its path, or its preset.
+    pub name: String,
+    pub source: String,
+    /// Whether it comes with a preset.
+    pub is_bundled: bool,
+}
+
+impl Template {
+    pub fn is_html(&self) -> bool {
+        let name = self.name.to_lowercase();
+        [".html", ".htm", ".xml"].iter().any(|extension| name.contains(extension))
+    }
+}
+
 pub fn render(notes: &Notes, file: &str, source: &str) -> Result<String> {
+    let template = Template { name: file.to_owned(), source: source.to_owned(), is_bundled: false };
+    let entries: Vec<&Entry> = notes.entries.iter().collect();
+    fill(&template, notes, &entries, &notes.dependencies, "", Options::new(&Taxonomy::default()))
+}
+
+pub(super) fn fill(
+    template: &Template,
+    notes: &Notes,
+    entries: &[&Entry],
+    modules: &[ModuleChange],
+    intro: &str,
+    options: Options,
+) -> Result<String> {
+    let Template { name, source, .. } = template;
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    environment.set_fuel(Some(FUEL * (100 + notes.entries.len() + notes.decisions.len()) as u64));
-    let is_html =
-        [".html", ".htm", ".xml"].iter().any(|extension| file.to_lowercase().contains(extension));
+    let items = entries.len() + notes.decisions.len() + modules.len();
+    environment.set_fuel(Some(FUEL * (100 + items) as u64));
+    let is_html = template.is_html();
     environment.set_auto_escape_callback(
         move |_| if is_html { AutoEscape::Html } else { AutoEscape::None },
     );
-    let context = Value::from(minijinja::value::Serde(Document::new(notes)));
-    let mut text = environment.render_named_str(file, source, context).map_err(|error| {
+    let context = context::of(notes, entries, modules, intro, options)?;
+    let mut text = environment.render_named_str(name, source, context).map_err(|error| {
         let detail = error.detail().map_or(String::new(), |detail| format!(": {detail}"));
         let line = error.line().unwrap_or(1);
         anyhow!(
-            "{file}:{line}: {}{detail}; a template sees what `--format json` prints",
+            "{name}:{line}: {}{detail}; a template sees `sections`, and what `--format json` prints",
             error.kind()
         )
     })?;
-    if source.ends_with('\n') && !text.ends_with('\n') {
+    if template.is_bundled {
+        text = text.trim().to_owned();
+    }
+    if source.ends_with('\n') && !text.ends_with('\n') && !text.is_empty() {
         text.push('\n');
     }
-    Ok(text)
+    // A template can write an `@name` of its own making.
+    Ok(if options.quiet { escape::mentions(&text) } else { text })
 }

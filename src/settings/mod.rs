@@ -1,25 +1,31 @@
 //! `.relnote.yaml`, read into the settings that the layers below take.
 
 mod collect;
+mod file;
+pub mod presets;
 pub mod publish;
+#[cfg(test)]
+mod schema;
 
 pub use collect::Collect;
+pub use file::Exemptions;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
+use crate::curate::exclude::Exclude;
 use crate::curate::style::Style;
 use crate::curate::{Settings, Window};
+use crate::formats::description::{Dialect, Form};
 use crate::formats::maps::Maps;
-
-use crate::formats::description::Dialect;
 use crate::formats::yaml;
-use crate::model::{Kind, Level, Page, Repo, Rule, Rules, Section, Taxonomy};
+use crate::model::{Kind, Level, Meaning, Page, Repo, Rule, Rules, Taxonomy};
+use crate::render::{Layout, Template};
 use crate::text::suggest;
-use publish::Layout;
+use file::{Except, File, Switch, Word};
+use presets::Preset;
 
 pub const FILE_NAME: &str = ".relnote.yaml";
 const VERSION: u64 = 1;
@@ -33,143 +39,139 @@ pub struct Config {
     pub taxonomy: Taxonomy,
     pub rules: Rules,
     pub style: Style,
+    pub form: Form,
+    pub exclude: Exclude,
+    pub layout: Layout,
+    /// The project's own template, which only the commands that write notes read.
+    pub template_file: Option<PathBuf>,
     pub exemptions: Exemptions,
     pub collect: Collect,
-    pub publish: Layout,
+    pub publish: publish::Layout,
 }
 
-/// The PRs that are not checked.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Exemptions {
-    /// Logins. `*` at the start stands for anything, as in `*[bot]`.
-    pub exempt_authors: Vec<String>,
-    pub exempt_labels: Vec<String>,
+/// The text of a settings file, for errors that name a line of it.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    name: &'a str,
+    text: &'a str,
 }
 
-/// Every key may be left empty, as it is when its lines are commented out.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "settings, as `key: value` lines")]
-struct File {
-    #[serde(rename = "version")]
-    _version: Option<u64>,
-    repo: Option<Repo>,
-    maps: Option<PathBuf>,
-    polish: Option<bool>,
-    sections: Option<Vec<Section>>,
-    labels: Option<BTreeMap<String, Kind>>,
-    components: Option<BTreeMap<String, Vec<String>>>,
-    dedupe: Option<BTreeMap<Rule, Switch>>,
-    rules: Option<BTreeMap<Rule, Level>>,
-    style: Option<Style>,
-    check: Option<Exemptions>,
-    collect: Option<Collect>,
-    publish: Option<Layout>,
-}
+impl Source<'_> {
+    /// `FILE:LINE` of the first line that has the word outside a comment.
+    fn place_of(self, word: &str) -> String {
+        let has_word = |line: &str| line.split('#').next().is_some_and(|code| code.contains(word));
+        format!("{}:{}", self.name, self.text.lines().position(has_word).unwrap_or(0) + 1)
+    }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a dedupe rule is `on`, `off` or `{except: [PR, PR]}`")]
-enum Switch {
-    Flag(bool),
-    Word(Word),
-    Except(Except),
-}
+    fn unknown(self, what: &str, wrong: &str, known: &[&str]) -> anyhow::Error {
+        anyhow!("{}: there is no {what} `{wrong}`; {}", self.place_of(wrong), suggest(wrong, known))
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Word {
-    On,
-    Off,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Except {
-    except: Vec<u64>,
-}
-
-impl Config {
-    pub fn read(name: &str, text: &str) -> Result<Self> {
+    /// A newer file's keys are unknown here, which its version explains better.
+    fn check_version(self) -> Result<()> {
         #[derive(Deserialize)]
         #[serde(expecting = "settings, as `key: value` lines")]
         struct Versioned {
             version: Option<u64>,
         }
-        let line_of = |word: &str| {
-            text.lines()
-                .position(|line| line.split('#').next().is_some_and(|code| code.contains(word)))
-                .unwrap_or(0)
-                + 1
-        };
-        // A newer file's keys are unknown here, which its version explains better.
-        let versions = yaml::documents::<Versioned>(name, text)?;
-        if let Some(version) = versions
-            .iter()
-            .flatten()
-            .filter_map(|file| file.version)
-            .find(|version| *version > VERSION)
-        {
+        let files = yaml::documents::<Versioned>(self.name, self.text)?.into_iter().flatten();
+        if let Some(version) = files.filter_map(|file| file.version).find(|it| *it > VERSION) {
             bail!(
-                "{name}:{}: this is version {version}, and this relnote reads version {VERSION}; upgrade relnote",
-                line_of("version")
+                "{}: this is version {version}, and this relnote reads version {VERSION}; upgrade relnote",
+                self.place_of("version")
             );
         }
-        let mut files = yaml::documents::<File>(name, text)?.into_iter().flatten();
+        Ok(())
+    }
+
+    fn file(self) -> Result<File> {
+        let mut files = yaml::documents::<File>(self.name, self.text)?.into_iter().flatten();
         let file = files.next().unwrap_or_default();
+        let place = || self.place_of("---");
         ensure!(
             files.next().is_none(),
-            "{name}:{}: the settings are one YAML document; remove the `---`",
-            line_of("---")
+            "{}: the settings are one YAML document; remove the `---`",
+            place()
         );
+        Ok(file)
+    }
 
-        let known = |what: &str, used: Vec<&str>, known: Vec<&str>| {
-            let Some(wrong) = used.into_iter().find(|name| !known.contains(name)) else {
-                return Ok(());
-            };
-            let hint = suggest(wrong, &known);
-            Err(anyhow!("{name}:{}: there is no {what} `{wrong}`; {hint}", line_of(wrong)))
+    fn check_rules(self, file: &File) -> Result<()> {
+        let levels = file.rules.iter().flatten().map(|(rule, _)| (rule, "rule", None));
+        let switches = file.dedupe.iter().flatten();
+        let switches = switches.map(|(rule, _)| (rule, "dedupe rule", Some(Page::Dedupe)));
+        for (rule, what, page) in levels.chain(switches) {
+            let known = Rule::ALL.iter().filter(|rule| page.is_none_or(|page| rule.page() == page));
+            let known: Vec<&str> = known.map(|rule| rule.name()).collect();
+            ensure!(known.contains(&rule.name()), self.unknown(what, rule.name(), &known));
+        }
+        Ok(())
+    }
+
+    /// A PR can change the settings, so they may name no file outside the checkout or in `.git`.
+    fn template_file(self, given: &str) -> Result<PathBuf> {
+        let is_inside = Path::new(given).components().all(|part| match part {
+            Component::Normal(name) => !name.eq_ignore_ascii_case(".git"),
+            other => other == Component::CurDir,
+        });
+        ensure!(
+            is_inside,
+            "{}: `layout.template` must be a file below the settings' folder; pass any other with --template",
+            self.place_of("template")
+        );
+        Ok(Path::new(self.name).with_file_name("").join(given))
+    }
+}
+
+impl Config {
+    pub fn read(name: &str, text: &str) -> Result<Self> {
+        let source = Source { name, text };
+        source.check_version()?;
+        let mut file = source.file()?;
+        source.check_rules(&file)?;
+        let own_meanings: Vec<Meaning> =
+            file.labels.iter().flatten().map(|(_, meaning)| meaning.clone()).collect();
+        let preset = match &file.preset {
+            Some(name) => presets::named(name)
+                .ok_or_else(|| source.unknown("preset", name, &presets::names()))?,
+            None => &presets::ALL[0],
         };
-        let names = |page: Option<Page>| {
-            let rules = Rule::ALL.iter().filter(|rule| page.is_none_or(|page| rule.page() == page));
-            rules.map(|rule| rule.name()).collect()
-        };
-        known(
-            "rule",
-            file.rules.iter().flatten().map(|(rule, _)| rule.name()).collect(),
-            names(None),
-        )?;
-        known(
-            "dedupe rule",
-            file.dedupe.iter().flatten().map(|(rule, _)| rule.name()).collect(),
-            names(Some(Page::Dedupe)),
-        )?;
-        let config = Self::of(file);
-        let taxonomy = &config.taxonomy;
-        known(
-            "section for the kind",
-            taxonomy.labels.values().map(Kind::as_str).collect(),
-            taxonomy.kinds().map(Kind::as_str).collect(),
-        )?;
+        if !preset.is_default() {
+            file = Source { name, text: &preset.under(name, text)? }.file()?;
+        }
+        let template = file.layout.as_ref().and_then(|layout| layout.template.clone().flatten());
+        let template_file = template.map(|given| source.template_file(&given)).transpose()?;
+        let config = Self { template_file, ..Self::of(file, preset) };
+        let mut known: Vec<&str> = config.taxonomy.kinds().map(Kind::as_str).collect();
+        known.extend(["action-required", "security", "none"]);
+        for meaning in own_meanings {
+            if let Meaning::Kind(kind) = meaning {
+                let unknown = || source.unknown("section for the kind", kind.as_str(), &known);
+                ensure!(config.taxonomy.knows(&kind), unknown());
+            }
+        }
         Ok(config)
     }
 
     /// How these settings curate, with dedupe on.
     pub fn curation<'a>(&'a self, maps: &'a Maps, window: &'a Window) -> Settings<'a> {
-        let Self { taxonomy, rules, style, polish, .. } = self;
-        Settings { taxonomy, maps, window, rules, style, dedupe: true, polish: *polish }
+        let Self { taxonomy, rules, style, exclude, polish, .. } = self;
+        Settings { taxonomy, maps, window, rules, style, exclude, dedupe: true, polish: *polish }
     }
 
     /// How the project writes its PRs. `repos` are the names of its repository.
     pub fn dialect<'a>(&'a self, repos: &'a [&'a Repo]) -> Dialect<'a> {
-        Dialect { taxonomy: &self.taxonomy, note_from: self.collect.note_from, repos }
+        let Self { taxonomy, form, collect, .. } = self;
+        Dialect { taxonomy, note_from: collect.note_from, form, repos }
     }
 
-    fn of(file: File) -> Self {
+    fn of(file: File, preset: &Preset) -> Self {
         let mut taxonomy = Taxonomy::default();
         taxonomy.sections = file.sections.unwrap_or(taxonomy.sections);
-        taxonomy.labels.extend(
-            file.labels.into_iter().flatten().map(|(label, kind)| (label.to_lowercase(), kind)),
-        );
+        let words = file.labels.into_iter().flatten();
+        // An emoji is the same with or without its variation selector.
+        let spelled = |word: String| word.to_lowercase().replace('\u{fe0f}', "");
+        taxonomy.words.extend(words.map(|(word, meaning)| (spelled(word), meaning)));
         taxonomy.components.extend(file.components.into_iter().flatten());
         let mut rules = Rules { levels: file.rules.unwrap_or_default(), ..Rules::default() };
         for (rule, switch) in file.dedupe.into_iter().flatten() {
@@ -181,7 +183,13 @@ impl Config {
                 Switch::Except(Except { except }) => _ = rules.exceptions.insert(rule, except),
             }
         }
+        let layout = layout(file.layout.unwrap_or_default(), preset, &rules);
+        layout.urgent.iter().for_each(|title| taxonomy.add_urgent_title(title));
         Self {
+            form: file.description.unwrap_or_default(),
+            exclude: file.exclude.unwrap_or_default(),
+            layout,
+            template_file: None,
             repo: file.repo,
             maps: file.maps,
             polish: file.polish.unwrap_or_default(),
@@ -192,5 +200,26 @@ impl Config {
             collect: file.collect.unwrap_or_default(),
             publish: file.publish.unwrap_or_default(),
         }
+    }
+}
+
+fn layout(given: file::Layout, preset: &Preset, rules: &Rules) -> Layout {
+    let standard = Layout::default();
+    let title = |given: Option<Option<String>>, standard| {
+        given.unwrap_or(standard).filter(|title: &String| !title.trim().is_empty())
+    };
+    let bundled = preset.template.filter(|_| given.template.is_none());
+    Layout {
+        links: given.links.unwrap_or(standard.links),
+        urgent: title(given.urgent, standard.urgent),
+        urgent_subtitle: title(given.urgent_subtitle, standard.urgent_subtitle),
+        changes: title(given.changes, standard.changes),
+        intro: given.intro,
+        template: bundled.map(|source| Template {
+            name: format!("the template of the {} preset", preset.name),
+            source: source.to_owned(),
+            is_bundled: true,
+        }),
+        checks_template: rules.is_on(Rule::NotInTemplate),
     }
 }

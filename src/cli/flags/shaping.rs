@@ -12,8 +12,10 @@ use crate::formats::maps::Maps;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::shape::{self, Curation, Shaped};
-use crate::model::{Kind, Release, Sig, Taxonomy};
-use crate::render::{GroupBy, Links, Options};
+use crate::model::{Kind, Release, Sig, Taxonomy, limits};
+use crate::outside::files;
+use crate::render::{GroupBy, Links, Options, Template};
+use crate::settings::Config;
 use crate::text::strip_prefix_any_case;
 
 flag_values!(GroupBy: Kind "kind", Sig "sig", Area "area", Release "release");
@@ -93,9 +95,9 @@ pub struct Layout {
     /// What the sections are
     #[arg(long, value_name = "FIELD", default_value = "kind")]
     group_by: GroupBy,
-    /// How PRs and authors are credited
-    #[arg(long, value_name = "STYLE", default_value = "inline")]
-    links: Links,
+    /// How PRs and authors are credited [default: inline, or as the settings say]
+    #[arg(long, value_name = "STYLE")]
+    links: Option<Links>,
     /// Put a table of contents on top
     #[arg(long)]
     toc: bool,
@@ -119,9 +121,27 @@ pub struct Shaping {
     pub filtering: Filtering,
     #[command(flatten)]
     layout: Layout,
+    /// Lay the notes out with this minijinja template
+    #[arg(skip)]
+    pub template: Option<PathBuf>,
 }
 
 impl Shaping {
+    /// Reads the template that the flag or the settings name into the project's layout.
+    pub fn apply(&self, project: &mut Project) -> Result<()> {
+        let config = &mut project.config;
+        if let Some(path) = self.template.as_ref().or(config.template_file.as_ref()) {
+            let file = files::read(path, limits::SMALL_FILE_BYTES)?;
+            config.layout.template =
+                Some(Template { name: file.name, source: file.text, is_bundled: false });
+        }
+        Ok(())
+    }
+
+    pub fn render_options<'a>(&self, config: &'a Config) -> Options<'a> {
+        let links = self.layout.links.unwrap_or(config.layout.links);
+        Options { layout: &config.layout, links, ..self.options(&config.taxonomy) }
+    }
     /// Curates and filters, and tells on stderr what that did.
     pub fn shape(&self, input: Input, maps: &mut Maps, project: &Project) -> Result<Shaped> {
         let curation = self.curating.curation();
@@ -135,6 +155,7 @@ impl Shaping {
     pub fn options<'a>(&self, taxonomy: &'a Taxonomy) -> Options<'a> {
         let Layout { group_by, links, toc, doc_links } = self.layout;
         let show_release = self.curating.window().is_set() && group_by != GroupBy::Release;
+        let links = links.unwrap_or_default();
         Options { group_by, links, toc, doc_links, show_release, ..Options::new(taxonomy) }
     }
 }

@@ -1,6 +1,7 @@
 //! A PR's title, description and labels to its notes. [`read`] is the one way in.
 
 mod blocks;
+mod form;
 mod reading;
 pub mod relations;
 pub mod title;
@@ -12,7 +13,8 @@ use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 use crate::text::{lines, strip_prefix_any_case};
 
-pub use reading::{Dialect, NoteFrom, Reading, Source, parents, read};
+pub use form::{Form, TypeFrom};
+pub use reading::{Dialect, NoteFrom, Reading, Source, read};
 
 pub const NONE_LABEL: &str = "release-note-none";
 pub const ACTION_LABEL: &str = "release-note-action-required";

@@ -3,13 +3,10 @@
 
 use serde::Deserialize;
 
-use super::{ACTION_LABEL, Description, NONE_LABEL, relations, title};
+use super::{ACTION_LABEL, Description, Form, NONE_LABEL, relations, title};
 use crate::model::{Entry, Pull, PullData, Repo, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
-
-/// No real cherry-pick has more parents than this.
-const MOST_PARENTS: usize = 32;
 
 /// Where a project keeps a PR's note.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -27,6 +24,7 @@ pub enum NoteFrom {
 pub struct Dialect<'a> {
     pub taxonomy: &'a Taxonomy,
     pub note_from: NoteFrom,
+    pub form: &'a Form,
     /// The names of the PR's repository, the present one first. Empty if it is unknown.
     pub repos: &'a [&'a Repo],
 }
@@ -51,7 +49,7 @@ pub struct Reading {
 
 pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
     let description = Description::read(&pull.body);
-    let parents = parents(pull, dialect.repos);
+    let parents = relations::parents(pull, dialect.repos);
     let mut note = labelled_entry(pull, &description, dialect);
     note.pulls[0].picks.clone_from(&parents);
     if dialect.note_from != NoteFrom::Title {
@@ -69,20 +67,6 @@ pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
         }
     }
     Reading { notes: vec![note], source, parents, description }
-}
-
-/// The PRs that a PR says it is a cherry-pick of.
-pub fn parents(pull: &PullData, repos: &[&Repo]) -> Vec<u64> {
-    let may_pick = [&pull.title, &pull.branch, &pull.body].iter().any(|t| relations::names_pick(t));
-    // The title of a pick's revert quotes the pick's.
-    let is_revert = relations::quoted_title(&pull.title).is_some();
-    if !may_pick || (is_revert && pull.branch.starts_with("revert")) {
-        return Vec::new();
-    }
-    let title = if is_revert { "" } else { &pull.title };
-    let body = Description::read(&pull.body).visible;
-    let parents = relations::picks(title, &pull.branch, &body, repos);
-    parents.into_iter().filter(|parent| *parent != pull.number).take(MOST_PARENTS).collect()
 }
 
 fn take_title(entry: &mut Entry, title: &str) {

@@ -82,15 +82,12 @@ pub fn check(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
 /// A `/label` line is no exemption, since anybody can write one.
 fn exemption(pull: &PullData, exemptions: &Exemptions) -> Option<String> {
     let author = pull.author.as_deref().unwrap_or_default().to_lowercase();
-    let is_author = |pattern: &String| {
-        let pattern = pattern.to_lowercase();
-        pattern.strip_prefix('*').map_or(author == pattern, |end| author.ends_with(end))
-    };
+
     let label = pull
         .labels
         .iter()
         .find(|label| exemptions.exempt_labels.iter().any(|l| l.eq_ignore_ascii_case(label)));
-    if exemptions.exempt_authors.iter().any(is_author) && !author.is_empty() {
+    if exemptions.exempt_authors.iter().any(|login| login.matches(&author)) && !author.is_empty() {
         Some(format!("PRs by {author} are exempt from this check."))
     } else {
         label.map(|label| format!("PRs labelled {label} are exempt from this check."))

@@ -1,0 +1,83 @@
+//! Drops the PRs that the `exclude` setting names.
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::ledger::Ledger;
+use crate::model::{Entry, Finding, Pull, Rule, Severity};
+use crate::text::blank::Blank;
+
+/// PRs that are never published.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Exclude {
+    pub authors: Vec<Login>,
+    pub labels: Vec<String>,
+    /// Regular expressions, each looked for in a PR's title.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub titles: Vec<Pattern>,
+}
+
+/// A login in any letter case. `*` at the start stands for anything, as in `*[bot]`.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Login(String);
+
+impl Login {
+    pub fn matches(&self, login: &str) -> bool {
+        let (pattern, login) = (self.0.to_lowercase(), login.to_lowercase());
+        pattern.strip_prefix('*').map_or(login == pattern, |end| login.ends_with(end))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(pattern: String) -> Result<Self, String> {
+        Regex::new(&pattern).map(Self).map_err(|error| {
+            let error = error.to_string();
+            let cause = error.rsplit("error: ").next().unwrap_or_default();
+            format!("`{pattern}` is no regular expression ({cause})")
+        })
+    }
+}
+
+impl Exclude {
+    fn reason(&self, pull: &Pull) -> Option<String> {
+        let is_listed = |login: &String| self.authors.iter().any(|listed| listed.matches(login));
+        if !pull.authors.is_empty() && pull.authors.iter().all(is_listed) {
+            return Some(format!("`exclude.authors` has its author, {}", pull.authors[0]));
+        }
+        if let Some(label) = self.labels.iter().find(|label| pull.has_label(label)) {
+            return Some(format!("`exclude.labels` has its label {label}"));
+        }
+        let title = pull.title.as_deref()?;
+        let Pattern(pattern) = self.titles.iter().find(|pattern| pattern.0.is_match(title))?;
+        Some(format!("its title matches `{pattern}`, of `exclude.titles`"))
+    }
+}
+
+/// A note that credits several PRs goes only if each of them is excluded.
+pub fn apply(entries: &mut Vec<Entry>, exclude: &Exclude, ledger: &mut Ledger) {
+    if exclude.authors.is_empty() && exclude.labels.is_empty() && exclude.titles.is_empty() {
+        return;
+    }
+    entries.retain(|entry| {
+        let reasons: Option<Vec<String>> = entry.pulls.iter().map(|p| exclude.reason(p)).collect();
+        let Some(reason) = reasons.and_then(|reasons| reasons.into_iter().next()) else {
+            return true;
+        };
+        if entry.is_urgent() && Blank::of(&entry.text).is_none() {
+            let message = format!("its note is urgent, and is left out: {reason}");
+            let finding = Finding::about(entry, Rule::Excluded, message);
+            ledger.findings.push(Finding { severity: Severity::Warning, ..finding });
+        }
+        ledger.dropped(entry, Rule::Excluded, reason);
+        false
+    });
+}

@@ -1,0 +1,93 @@
+//! One release in the project's layout: its intro, then its template or the built-in markdown.
+
+use anyhow::Result;
+
+use super::{Options, markdown, template, toc};
+use crate::model::{Entry, ModuleChange, Notes, Release};
+use crate::text::lines;
+
+pub struct Written {
+    /// Its top headings are of level 2, and none names the release.
+    pub text: String,
+    /// Names the notes that a template left out.
+    pub warning: Option<String>,
+}
+
+pub fn render(notes: &Notes, options: Options) -> Result<Written> {
+    let entries: Vec<&Entry> = notes.entries.iter().collect();
+    of_parts(notes, &entries, &notes.dependencies, options)
+}
+
+/// As [`render`], with only some of the notes' entries and modules.
+pub fn of_parts(
+    notes: &Notes,
+    entries: &[&Entry],
+    modules: &[ModuleChange],
+    options: Options,
+) -> Result<Written> {
+    let range = notes.range.as_ref();
+    let named = range.and_then(|range| range.release.as_ref()).or_else(|| only_release(entries));
+    let options = Options {
+        release: options.release.or(named.map(Release::as_str)),
+        previous: options.previous.or(range.and_then(|range| range.from.as_deref())),
+        ..options
+    };
+    let intro = intro(options);
+    let (mut text, mut warning) = (String::new(), None);
+    let template = options.template();
+    match template {
+        Some(template) => {
+            text = template::fill(template, notes, entries, modules, &intro, options)?;
+            if options.layout.checks_template {
+                warning = template::left_out::warning(&template.name, &text, entries);
+            }
+        }
+        None => text += &markdown::of_parts(entries, modules, Options { toc: false, ..options }),
+    }
+    let is_markdown = !template.is_some_and(|template| template.is_html());
+    if is_markdown && !text.is_empty() && !text.contains(&intro) {
+        text = below_intro(&intro, &text);
+    }
+    if is_markdown && options.toc && !text.is_empty() {
+        text = format!("{}\n{text}", toc::render(&text));
+    }
+    Ok(Written { text, warning })
+}
+
+fn only_release<'a>(entries: &[&'a Entry]) -> Option<&'a Release> {
+    let first = entries.first()?.release()?;
+    entries.iter().all(|entry| entry.release() == Some(first)).then_some(first)
+}
+
+/// The intro with its placeholders filled in. A line that needs an unknown one is left out.
+fn intro(options: Options) -> String {
+    let Some(intro) = &options.layout.intro else { return String::new() };
+    let line = options.release.and_then(Release::parse).map(|release| release.version().line());
+    let minor = line.map(|(major, minor)| format!("{major}.{minor}"));
+    let values = [
+        ("{release}", options.release),
+        ("{previous}", options.previous),
+        ("{minor}", minor.as_deref()),
+    ];
+    let fill = |line: &str| {
+        let mut used = values.iter().filter(|(name, _)| line.contains(name));
+        used.try_fold(line.to_owned(), |line, (name, value)| Some(line.replace(name, (*value)?)))
+    };
+    intro.lines().filter_map(fill).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// An intro may end in standing advice under the headings that the notes open with. Those
+/// headings are then not written twice.
+fn below_intro(intro: &str, text: &str) -> String {
+    let is_heading = |line: &&str| lines::heading(line).is_some();
+    let open: Vec<&str> = intro.lines().filter(is_heading).collect();
+    let opening: Vec<&str> =
+        text.lines().filter(|l| !l.is_empty()).take_while(is_heading).collect();
+    let mut rest = text;
+    if open.ends_with(&opening) {
+        for heading in opening {
+            rest = rest.trim_start().strip_prefix(heading).unwrap_or(rest).trim_start();
+        }
+    }
+    format!("{intro}\n\n{rest}")
+}

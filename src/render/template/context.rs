@@ -1,0 +1,103 @@
+//! What a template sees: the notes JSON, with sections and finished pieces of markdown added.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use minijinja::Value;
+use minijinja::value::Serde;
+use serde_json::{Value as Json, json};
+
+use crate::formats::json::Document;
+use crate::model::{Entry, ModuleChange, Notes};
+use crate::render::layout::{self, Section};
+use crate::render::{Options, bullet, markdown};
+
+type Fields = BTreeMap<String, Value>;
+
+pub fn of(
+    notes: &Notes,
+    entries: &[&Entry],
+    modules: &[ModuleChange],
+    intro: &str,
+    options: Options,
+) -> Result<Value> {
+    let mut modules_markdown = String::new();
+    markdown::push_modules(&mut modules_markdown, modules);
+    let mut all = fields(serde_json::to_value(Document::new(notes))?);
+    all.extend(fields(json!({
+        "release": options.release,
+        "previous": options.previous,
+        "intro": intro,
+        "changes_title": options.layout.changes,
+        "dependencies": modules,
+        "dependencies_markdown": modules_markdown,
+    })));
+    let shown = entries.iter().map(|entry| note(entry, options)).collect::<Result<Vec<_>>>()?;
+    let addresses = entries.iter().map(|entry| std::ptr::from_ref(*entry));
+    let by_address: HashMap<_, _> = addresses.zip(&shown).collect();
+    let note_of = |entry: &Entry| by_address[&std::ptr::from_ref(entry)].clone();
+    let sections = layout::sections(entries, options);
+    let sections: Vec<Value> = sections.iter().map(|s| section(s, note_of, options)).collect();
+    all.insert("sections".to_owned(), sections.into());
+    all.insert("entries".to_owned(), shown.into());
+    Ok(all.into())
+}
+
+fn fields(object: Json) -> Fields {
+    let Json::Object(object) = object else { return Fields::new() };
+    object.into_iter().map(|(name, value)| (name, Value::from(Serde(value)))).collect()
+}
+
+fn section(section: &Section, note_of: impl Fn(&Entry) -> Value, options: Options) -> Value {
+    let (passages, mut notes): (Vec<&Entry>, Vec<&Entry>) =
+        section.entries.iter().partition(|entry| entry.is_passage());
+    // The notes of a group stay in their source's order, since they may be steps.
+    notes.sort_by_cached_key(|note| layout::sort_key(note.group.as_deref().unwrap_or(&note.text)));
+    let passages: Vec<String> =
+        passages.into_iter().map(|entry| markdown::passage(entry, false, options)).collect();
+    let mut heading = String::new();
+    markdown::push_headings(&mut heading, section);
+    let mut all = fields(json!({
+        "title": section.title,
+        "heading": heading.trim_end(),
+        "role": section.role,
+        "passages": passages,
+    }));
+    all.insert("notes".to_owned(), notes.into_iter().map(note_of).collect::<Vec<_>>().into());
+    all.into()
+}
+
+fn note(entry: &Entry, options: Options) -> Result<Value> {
+    let mut json = serde_json::to_value(entry)?;
+    let mut authors: Vec<Json> = Vec::new();
+    let mut credited = foldhash::HashSet::default();
+    for (at, pull) in entry.pulls.iter().enumerate() {
+        let link = bullet::pull_link(pull, options);
+        json["pulls"][at]["id"] = pull.id().to_string().into();
+        json["pulls"][at]["url"] = pull.url().into();
+        json["pulls"][at]["link"] = link.into();
+        for login in pull.authors.iter().filter(|login| credited.insert(*login)) {
+            let link = bullet::author_link(pull, login, options);
+            authors.push(json!({ "login": login, "url": pull.author_url(login), "link": link }));
+        }
+    }
+    let whole = with_group(entry);
+    let entry = whole.as_ref().unwrap_or(entry);
+    let mut all = fields(json);
+    all.extend(fields(json!({
+        "bullet": bullet::render(entry, options),
+        "markdown": bullet::before_credit(entry, options),
+        "credit": bullet::credit(entry, options),
+        "url": entry.pulls.first().and_then(|pull| pull.url()),
+        "authors": authors,
+        "tags": entry.tags,
+    })));
+    Ok(all.into())
+}
+
+/// A template's list is flat, so a note that needs its parent bullet gets it in front.
+fn with_group(entry: &Entry) -> Option<Entry> {
+    let group = entry.group.as_deref()?.trim_end_matches([':', ' ']);
+    Some(Entry { text: format!("{group}: {}", entry.text), ..entry.clone() })
+}

@@ -1,0 +1,84 @@
+//! Finds the notes that a template left out, by looking for each in what it wrote.
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use foldhash::{HashMap, HashSet};
+
+use crate::model::{Entry, Rule};
+use crate::text::count;
+
+/// A note is recognised by this many bytes of its first letters and digits.
+const RECOGNISED_BYTES: usize = 120;
+const MOST_NAMED: usize = 50;
+/// `&#x2f;` and its like are no longer than this.
+const LONGEST_ENTITY: usize = 8;
+
+pub fn warning(template: &str, written: &str, entries: &[&Entry]) -> Option<String> {
+    let mut missing = find(written, entries);
+    missing.sort_by_key(|entry| !entry.is_urgent());
+    let name = |entry: &&Entry| entry.name() + if entry.is_urgent() { " (urgent)" } else { "" };
+    let mut names: Vec<String> = missing.iter().take(MOST_NAMED).map(name).collect();
+    if missing.len() > MOST_NAMED {
+        names.push(format!("and {} more", missing.len() - MOST_NAMED));
+    }
+    let (notes, names) = (count(missing.len(), "note"), names.join(", "));
+    (!missing.is_empty())
+        .then(|| format!("{template} leaves out {notes}: {names} [{}]", Rule::NotInTemplate))
+}
+
+/// A note is there if its words are, whatever their case and markup. A template may also shorten
+/// or reword them, so the number of its PR will do, unless another note accounts for that number.
+fn find<'a>(written: &str, entries: &[&'a Entry]) -> Vec<&'a Entry> {
+    let opening = |entry: &&Entry| {
+        let mut letters = letters(&entry.text);
+        letters.truncate(letters.floor_char_boundary(RECOGNISED_BYTES));
+        letters
+    };
+    let openings: Vec<String> = entries.iter().map(opening).collect();
+    let mut unseen: HashMap<&str, isize> = HashMap::default();
+    openings.iter().for_each(|opening| *unseen.entry(opening).or_default() += 1);
+    let patterns: Vec<&str> = unseen.keys().copied().filter(|text| !text.is_empty()).collect();
+    let mut seen = HashSet::default();
+    let searcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&patterns);
+    let written_letters = letters(written);
+    for found in searcher.iter().flat_map(|searcher| searcher.find_iter(&written_letters)) {
+        seen.insert(patterns[found.pattern()]);
+        *unseen.entry(patterns[found.pattern()]).or_default() -= 1;
+    }
+
+    let mut spare: HashMap<u64, isize> = HashMap::default();
+    references(written).for_each(|number| *spare.entry(number).or_default() += 1);
+    let is_seen = |at: usize| seen.contains(openings[at].as_str());
+    let mut taken = HashSet::default();
+    for at in (0..entries.len()).filter(|&at| is_seen(at)) {
+        references(&entries[at].text).for_each(|number| *spare.entry(number).or_default() -= 1);
+        taken.extend(entries[at].pulls.iter().map(|pull| pull.number));
+    }
+    let is_there = |at: usize| {
+        let mut numbers = entries[at].pulls.iter().map(|pull| pull.number);
+        let is_cited = |number: u64| spare.get(&number).is_some_and(|times| *times > 0);
+        if is_seen(at) {
+            unseen[openings[at].as_str()] <= 0 || numbers.any(is_cited)
+        } else {
+            numbers.any(|number| is_cited(number) && !taken.contains(&number))
+        }
+    };
+    (0..entries.len()).filter(|&at| !is_there(at)).map(|at| entries[at]).collect()
+}
+
+/// The letters and digits in lower case, without those of HTML entities.
+fn letters(text: &str) -> String {
+    let mut letters = String::with_capacity(text.len());
+    for (index, part) in text.split('&').enumerate() {
+        let name = part.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'#').count();
+        let is_entity = index > 0 && name < LONGEST_ENTITY && part[name..].starts_with(';');
+        let kept = if is_entity { &part[name..] } else { part };
+        letters.extend(kept.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));
+    }
+    letters
+}
+
+/// The numbers in `#12`, `GH-12` and `pull/12`.
+fn references(text: &str) -> impl Iterator<Item = u64> {
+    let after_marks = ["#", "GH-", "pull/"].into_iter().flat_map(|mark| text.split(mark).skip(1));
+    after_marks.filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+}

@@ -1,0 +1,14 @@
+# Blocks named `CATEGORY AUDIENCE`, one note each. A PR needs none.
+description:
+  type_from: fence
+  types: [bugfix, feature, breaking, noteworthy, doc, other]
+  audiences: [operator, user, developer, dependency]
+  optional: true
+labels: {action: action-required, improvement: other}
+sections:
+  - {title: 📰 Noteworthy, kinds: [noteworthy, api-change, deprecation]}
+  - {title: ✨ New Features, kinds: [feature]}
+  - {title: 🐛 Bug Fixes, kinds: [bug, regression]}
+  - {title: 🏃 Others, kinds: [other, cleanup, dependency, design, failing-test, flake]}
+  - {title: 📖 Documentation, kinds: [documentation]}
+layout: {urgent: ⚠️ Breaking Changes}
