@@ -11,6 +11,12 @@ inputs:
   repository:
     description: The repository whose releases have the binary. By default, the action's own.
     default: ""
+  server:
+    description: The server of that repository, such as https://github.com. By default, the one that the action came from.
+    default: ""
+  release-token:
+    description: Reads that repository's releases, if it is private and `token` cannot.
+    default: ""
   binary:
     description: A relnote binary to use instead of installing one.
     default: ""
@@ -35,38 +41,15 @@ runs:
         BINARY: ${{ inputs.binary }}
         VERSION: ${{ inputs.version }}
         REPOSITORY: ${{ inputs.repository || github.action_repository }}
-        SERVER: ${{ github.server_url }}
+        SERVER: ${{ inputs.server }}
+        TOKEN: ${{ inputs.token }}
+        RELEASE_TOKEN: ${{ inputs.release-token }}
       run: |
-        if [ -z "$BINARY" ]; then
-          own=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
-          version=${VERSION:-$own}
-          case "$RUNNER_OS-$RUNNER_ARCH" in
-            Linux-X64) target=x86_64-unknown-linux-musl ;;
-            Linux-ARM64) target=aarch64-unknown-linux-musl ;;
-            macOS-X64) target=x86_64-apple-darwin ;;
-            macOS-ARM64) target=aarch64-apple-darwin ;;
-            Windows-*) target=x86_64-pc-windows-msvc ;;
-            *) echo "::error::No relnote is released for this runner; give the input 'binary'."; exit 1 ;;
-          esac
-          archive=relnote-$target-v${version#v}.tgz
-          folder=$RUNNER_TEMP/relnote
-          mkdir -p "$folder"
-          (
-            cd "$folder"
-            for file in "$archive" "$archive.sha256"; do
-              curl --fail --silent --show-error --location --retry 3 --output "$file" \
-                "$SERVER/$REPOSITORY/releases/download/v${version#v}/$file"
-            done
-            actual=$(if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi <"$archive")
-            if [ "${actual%% *}" != "$(cut -d ' ' -f 1 "$archive.sha256")" ]; then
-              echo "::error::$archive does not match its checksum."
-              exit 1
-            fi
-            tar -xzf "$archive"
-          )
-          BINARY=$folder/relnote
+        if [ -n "$BINARY" ]; then
+          echo "binary=$BINARY" >>"$GITHUB_OUTPUT"
+        else
+          bash "$GITHUB_ACTION_PATH/.ci/install"
         fi
-        echo "binary=$BINARY" >>"$GITHUB_OUTPUT"
     - id: check
       shell: bash
       env:

@@ -23,15 +23,17 @@ jobs:
       RELNOTE_ACTION: ${{ github.repository }}@${{ github.ref_name }}
     steps:
       - uses: actions/checkout@v5
-      - name: The tag is the crate's version
+      - id: version
+        name: The tag is the crate's version
         run: grep --quiet "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update && sudo apt-get install --yes musl-tools
           echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
       - run: rustup update --no-self-update stable && rustup target add "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
-      - run: .ci/pack "target/$TARGET/release/relnote$SUFFIX" "$TARGET" "$GITHUB_REF_NAME" dist
+      - run: cargo build --profile dist --locked --target "$TARGET"
+      - id: pack
+        run: .ci/pack "target/$TARGET/dist/relnote$SUFFIX" "$TARGET" "$GITHUB_REF_NAME" dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -48,7 +50,11 @@ jobs:
         with: {fetch-depth: 0}
       - uses: actions/download-artifact@v4
         with: {path: dist, merge-multiple: true}
-      - run: |
+      - id: draft
+        # A commit that came through no PR has no note, so its subject stands in.
+        run: |
           tar -xzf dist/relnote-x86_64-unknown-linux-musl-*.tgz relnote
-          ./relnote publish release --release "$GITHUB_REF_NAME" --note-from block-or-title
+          ./relnote collect --note-from block-or-title --format json -o pulls.json
+          jq --raw-output '.decisions[] | select(.rule == "no-pull") | "- " + .before' pulls.json >commits.md
+          ./relnote publish release --release "$GITHUB_REF_NAME" pulls.json commits.md
           gh release upload --clobber "$GITHUB_REF_NAME" dist/*
