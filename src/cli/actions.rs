@@ -11,6 +11,34 @@ pub fn is_running() -> bool {
     variable("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
+/// Whether a runner may be reading stdout. Its pipe cannot be told from any other, but a file can.
+pub fn may_read_stdout() -> bool {
+    is_running() && !stdout_is_file()
+}
+
+#[cfg(unix)]
+fn stdout_is_file() -> bool {
+    use std::os::fd::AsFd;
+    let copy = std::io::stdout().as_fd().try_clone_to_owned();
+    copy.and_then(|copy| std::fs::File::from(copy).metadata()).is_ok_and(|data| data.is_file())
+}
+
+/// Elsewhere, a pipe's metadata may claim that it is a file.
+#[cfg(not(unix))]
+fn stdout_is_file() -> bool {
+    false
+}
+
+/// Puts a space into what a runner would obey: `::` at the start of a line, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    let text = text.replace("##[", "## [");
+    let line = |line: &str| {
+        let start = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        if start.starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() }
+    };
+    text.split_inclusive(['\n', '\r']).map(line).collect()
+}
+
 fn encode(text: &str) -> String {
     output::inert(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }

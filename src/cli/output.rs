@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
+use super::actions;
 use crate::formats::json;
 use crate::jobs::shape::Shaped;
 use crate::model::{Action, Finding, Notes, Origin, PullId, Severity};
@@ -15,13 +16,28 @@ use crate::text::{count, excerpt, printable};
 
 pub fn print(text: &str) -> Result<()> {
     if io::stdout().is_terminal() {
-        print_styled(&printable(&text.replace("\r\n", "\n")))
-    } else {
-        print_styled(text)
+        let text = printable(&text.replace("\r\n", "\n")).into_owned();
+        return print_styled(&if actions::is_running() { actions::defuse(&text) } else { text });
     }
+    if !actions::may_read_stdout() {
+        return print_styled(text);
+    }
+    let defused = actions::defuse(text);
+    if defused == text {
+        return print_styled(text);
+    }
+    // In JSON the marker can only be in a string, where an escape keeps its value.
+    if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+        return print_styled(&text.replace("##[", "#\\u0023["));
+    }
+    warn(
+        "text that Actions would run as a workflow command was printed with a space in it; \
+         for the exact text, write to a file",
+    );
+    print_styled(&defused)
 }
 
-/// For text whose control characters are all ours.
+/// For text whose control characters and workflow commands are all ours.
 pub fn print_styled(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
@@ -44,7 +60,7 @@ pub fn deliver(text: &str, file: Option<&Path>) -> Result<()> {
 
 /// Notes JSON is twice the size of its source, so a pipe gets it as it is made.
 pub fn deliver_json(notes: &Notes, file: Option<&Path>) -> Result<()> {
-    if file.is_some() || io::stdout().is_terminal() {
+    if file.is_some() || io::stdout().is_terminal() || actions::may_read_stdout() {
         return deliver(&json::write(notes)?, file);
     }
     let mut stdout = BufWriter::with_capacity(1 << 15, io::stdout().lock());
@@ -53,15 +69,7 @@ pub fn deliver_json(notes: &Notes, file: Option<&Path>) -> Result<()> {
 
 /// Text that neither a terminal nor a GitHub Actions runner will obey.
 pub fn inert(text: &str) -> String {
-    let text = printable(text).replace("##[", "## [");
-    let line = |line: &str| {
-        if line.trim_start().starts_with("::") {
-            line.replacen("::", ": :", 1)
-        } else {
-            line.to_owned()
-        }
-    };
-    text.split_inclusive('\n').map(line).collect()
+    actions::defuse(&printable(text))
 }
 
 pub fn say(message: &str) {
@@ -124,13 +132,20 @@ pub fn findings(findings: &[Finding], explain: bool) -> usize {
 pub fn account(Shaped { notes, summary, hidden }: &Shaped, explain: bool) {
     if explain {
         decisions(notes);
+        for prose in notes.prose() {
+            say(&format!(
+                "passed over: {}: {} of prose",
+                prose.origin,
+                count(prose.line_count(), "line")
+            ));
+        }
     }
     let unshown = findings(&notes.findings, explain);
     let mut summary = summary.clone();
     if unshown > 0 {
         summary.push_str(&format!("; {} to look at", count(unshown, "finding")));
     }
-    if !explain && (unshown > 0 || !notes.decisions.is_empty()) {
+    if !explain && (unshown > 0 || !notes.decisions.is_empty() || notes.prose().next().is_some()) {
         summary.push_str(" (see --explain)");
     }
     say(&summary);
