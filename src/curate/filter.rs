@@ -20,6 +20,21 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// The filter as its flags would be typed, if any is set.
+    pub fn flags(&self) -> Option<String> {
+        let lists: [(&str, Vec<&str>); 5] = [
+            ("--sig", self.sigs.iter().map(Sig::as_str).collect()),
+            ("--kind", self.kinds.iter().map(Kind::as_str).collect()),
+            ("--area", self.areas.iter().map(String::as_str).collect()),
+            ("--author", self.authors.iter().map(String::as_str).collect()),
+            ("--grep", self.pattern.iter().map(Regex::as_str).collect()),
+        ];
+        let set = lists.into_iter().filter(|(_, values)| !values.is_empty());
+        set.map(|(flag, values)| format!("{flag} {}", values.join(",")))
+            .chain(self.action_required.then(|| "--action-required".to_owned()))
+            .reduce(|first, second| format!("{first} {second}"))
+    }
+
     /// Keeps the matching entries, and returns the others.
     pub fn apply(&self, entries: &mut Vec<Entry>, taxonomy: &Taxonomy) -> Vec<Entry> {
         let areas: Vec<String> = self

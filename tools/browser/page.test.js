@@ -21,6 +21,9 @@ after(async () => {
 });
 
 const UPGRADE = [join(root, "fixtures/CHANGELOG"), "--since", "v1.1.1", "--until", "v1.2.0"];
+const PHONE = { viewport: { width: 360, height: 640 } };
+const note = (_, n) => `- Fixed leak${n}x in the gear pool of a drained node. (#${n + 1}, @dev-a) [SIG S${n % 20}]\n`;
+const many = (length) => Array.from({ length }, note).join("");
 let pages = 0;
 
 async function open(args, { input = "", ...options } = {}) {
@@ -60,7 +63,7 @@ test("it works by keyboard", async () => {
   const page = await open(UPGRADE);
   await page.keyboard.press("/");
   await page.keyboard.type("gear");
-  for (const key of ["Tab", "Tab", "Tab", "Tab", "Space"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Tab", "Space"]) await page.keyboard.press(key);
   assert.equal(await page.evaluate(() => location.hash), "#kind=bug&q=gear");
 });
 
@@ -78,6 +81,103 @@ test("it fits a phone", async () => {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
 });
 
+test("on a phone, a note is on the first screen, filters stay in sight, and a table scrolls", async () => {
+  const page = await open(UPGRADE, PHONE);
+  const first = await page.locator(".note").first().boundingBox();
+  assert.ok(first.y + first.height < PHONE.viewport.height);
+  await page.click("#toggle");
+  await choice(page, "only", "urgent").click();
+  await page.click("#toggle");
+  await page.locator("#chips button", { hasText: "urgent" }).click();
+  assert.equal(await shown(page), 6);
+
+  const row = (cell) => `  |${` ${cell} |`.repeat(8)}\n`;
+  const input = `- Added gates:\n\n${row("GearCacheEviction")}${row("-")}${row("on")}\n  (#1, @dev-a)\n`;
+  const wide = await open(["-"], { input, ...PHONE });
+  assert.ok(await wide.locator("table").evaluate((table) => table.scrollWidth > 2 * table.clientWidth));
+  assert.equal(await wide.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});
+
+test("search takes words in any order and form, and looks at labels", async () => {
+  const input = [
+    "### Feature",
+    "- Widgets are `evicted` when their policies change. (#1, @dev-a) [SIG Node]",
+    "### Bug or Regression",
+    '- Fixed "gear pool" eviction. (#2, @dev-b) [SIG Apps]',
+    "- Dropped a class of spurious errors. (#3, @dev-b) [SIG Apps]",
+  ].join("\n");
+  const page = await open(["-"], { input });
+  const found = {
+    eviction: [1, 2],
+    "policy evict": [1],
+    "`pool` 'gear'": [2],
+    "“gear pool”": [2],
+    drops: [3],
+    classes: [3],
+    bug: [2, 3],
+    "sig/node": [1],
+    "#2": [2],
+    "(": [],
+  };
+  for (const [query, numbers] of Object.entries(found)) {
+    await page.fill("#search", query);
+    const credits = await page.locator(".note:not([hidden]) .meta").allTextContents();
+    assert.deepEqual(credits.map((credit) => Number(credit.match(/\d+/))).sort(), numbers, query);
+    assert.equal(await page.isVisible("#nothing"), numbers.length === 0, query);
+  }
+});
+
+test("a note is counted once, however many sections list it", async () => {
+  const page = await open([...UPGRADE, "--group-by", "sig"]);
+  assert.equal(await shown(page), 7);
+  assert.equal(await page.textContent("#count"), "6 of 6 notes");
+  assert.equal(await choice(page, "kind", "feature").locator("small").textContent(), "2");
+  await choice(page, "only", "urgent").click();
+  assert.equal(await page.textContent("#count"), "2 of 6 notes");
+});
+
+test("Back undoes a filter, or a whole search", async () => {
+  const page = await open(UPGRADE);
+  await choice(page, "sig", "node").click();
+  await page.locator("#search").pressSequentially("hang");
+  for (const count of [3, 6]) {
+    await page.goBack();
+    await page.getByText(`${count} of 6 notes`).first().waitFor();
+  }
+});
+
+test("filtering shows the top of the results", async () => {
+  const page = await open(["-"], { input: many(400) });
+  await page.evaluate(() => scrollTo(0, 9000));
+  await choice(page, "sig", "s1").click();
+  const first = await page.locator(".note:not([hidden])").first().boundingBox();
+  const bar = await page.locator("#controls").boundingBox();
+  assert.ok(first.y >= bar.y + bar.height && first.y < 300, `${first.y}`);
+});
+
+for (const landscape of [false, true]) {
+  test(`in print, code wraps and the filter is stated (${landscape ? "landscape" : "portrait"})`, async () => {
+    const command = `gearctl turn ${Array.from({ length: 40 }, (_, n) => `--gear=${n}`).join(" ")}`;
+    const input = `${many(200)}- Zero them:\n  \`\`\`\n  ${command}\n  \`\`\`\n  (#900, @dev-a) [SIG S1]\n`;
+    const page = await open(["-"], { input, colorScheme: "dark" });
+    await choice(page, "sig", "s1").click();
+    const pdf = await page.pdf({ landscape });
+    const printed = execFileSync("pdftotext", ["-raw", "-", "-"], { input: pdf, encoding: "utf8" });
+    assert.match(printed, /Filtered by SIG s1: 11 of 201 notes/);
+    assert.ok(printed.replace(/\s/g, "").includes(command.replace(/\s/g, "")), printed);
+    await page.emulateMedia({ media: "print" });
+    const look = () => [getComputedStyle(document.body).color, document.querySelector("main").offsetLeft];
+    assert.deepEqual(await page.evaluate(look), ["rgb(27, 34, 44)", 0]);
+  });
+}
+
+test("an unfenced command is copied as it was typed", async () => {
+  const commands = "sed -i 's/^    size: \\(\\S*\\)$/    teeth: \\1/' a.yaml\ngearctl apply \\\n  -f a.yaml";
+  const input = `# v1.1.0\n\n## Upgrade steps\n\n1. Rewrite the file:\n${commands.replace(/^/gm, "   ")}\n2. Restart.\n`;
+  const page = await open(["-"], { input });
+  assert.equal(await page.locator(".note li").first().innerText(), `Rewrite the file:\n${commands}`);
+});
+
 test("it reads without JavaScript", async () => {
   const page = await open(UPGRADE, { javaScriptEnabled: false });
   assert.ok(await page.getByText("Gears slip on cold nodes").isVisible());
@@ -93,8 +193,7 @@ test("a note's markup stays text", async () => {
 });
 
 test("it searches 5,000 notes", async (context) => {
-  const note = (_, n) => `- Fixed leak${n}x in the gear pool of a drained node. (#${n + 1}, @dev-a) [SIG S${n % 20}]\n`;
-  const page = await open(["-"], { input: Array.from({ length: 5000 }, note).join("") });
+  const page = await open(["-"], { input: many(5000) });
   // Reported for docs/speed.md, never asserted.
   const type = (text) =>
     page.evaluate(async (value) => {

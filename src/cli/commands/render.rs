@@ -1,25 +1,27 @@
 //! `render`, and all that `collect` shares with it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::cli::flags::{self, RepoFlag, Shaping};
 use crate::cli::output;
+use crate::curate::Window;
 use crate::formats::json;
 use crate::jobs::load::{self, Source};
 use crate::jobs::project::Project;
 use crate::jobs::publish;
+use crate::jobs::shape::Shaped;
 use crate::model::Notes;
-use crate::model::limits;
-use crate::outside::files;
-use crate::render::{Links, Options, draft, fit, html, markdown, template};
+
+use crate::render::upgrade::{self, About, Filtered};
+use crate::render::{Layout, Links, Options, draft, fit, html, release};
 use crate::text::count;
 
 #[derive(Args)]
 pub struct FromFiles {
-    /// Markdown or JSON, a folder of markdown, or - for stdin
+    /// Markdown or JSON, a folder of them, or - for stdin
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -31,9 +33,7 @@ pub struct Common {
     /// What to write
     #[arg(long, default_value = "markdown")]
     format: Format,
-    /// Write this minijinja template, which sees the notes JSON
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["format", "max_chars"])]
-    template: Option<PathBuf>,
+
     /// Replace this file instead of printing
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -66,27 +66,42 @@ impl Common {
             self.max_chars.is_none() || self.format == Format::Markdown,
             "--max-chars cuts markdown only; leave it or --format out"
         );
-        let template = self
-            .template
-            .as_deref()
-            .map(|path| files::read(path, limits::SMALL_FILE_BYTES))
-            .transpose()?;
+        let has_template_flag = self.shaping.template.is_some();
+        ensure!(
+            !has_template_flag || self.format == Format::Markdown,
+            "--template says what to write; leave it or --format out"
+        );
+        self.shaping.apply(project)?;
         let mut maps = project.maps(&self.shaping.curating.maps)?;
-        let notes = self.shaping.shape(load::load(source, project)?, &mut maps, project)?.notes;
-        let options = self.shaping.options(&project.config.taxonomy);
-        let text = match (template, self.format) {
-            (Some(file), _) => template::render(&notes, &file.name, &file.text)?,
-            (None, Format::Markdown) => self.markdown(&notes, options)?,
-            (None, Format::Json) => json::write(&notes)?,
-            (None, Format::KrelJson) => {
+        let input = load::load(source, project)?;
+        let newest = input.releases.iter().max().cloned();
+        let shaped = self.shaping.shape(input, &mut maps, project)?;
+        let about = About { newest, ..self.about(source, &shaped) };
+        let notes = shaped.notes;
+        let options = self.shaping.render_options(&project.config);
+        if !has_template_flag && (options.links == Links::Inline || self.format != Format::Markdown)
+        {
+            tell_of_missing_links(&notes);
+        }
+        // Operators get the same sections from every project, with the urgent notes first.
+        let standard = Options { layout: Layout::standard(), ..options };
+        let text = match self.format {
+            Format::Markdown if about.is_upgrade() && !has_template_flag => {
+                self.upgrade(&notes, &about, standard)?
+            }
+            Format::Markdown => self.release(&notes, options)?,
+            Format::Json => json::write(&notes)?,
+            Format::KrelJson => {
                 warn_of_notes_without_pulls(&notes);
                 draft::krel_json(&notes, options)?
             }
-            (None, Format::Html) => html::render(&notes, &self.title(&notes), options),
+            Format::Html => html::page(&notes, &about, standard),
         };
         match self.output.as_deref().filter(|path| *path != "-") {
             Some(path) => {
-                publish::output::write(path, &text, self.format == Format::Markdown, project)?
+                // A template's output counts as markdown here.
+                let is_text = self.format == Format::Markdown;
+                publish::output::write(path, &text, is_text, project)?
             }
             None => output::print(&text)?,
         }
@@ -95,41 +110,61 @@ impl Common {
         Ok(())
     }
 
-    fn markdown(&self, notes: &Notes, options: Options) -> Result<String> {
-        let unlinked = notes
-            .entries
-            .iter()
-            .flat_map(|entry| &entry.pulls)
-            .filter(|pull| pull.repo.is_none())
-            .count();
-        if unlinked > 0 && options.links == Links::Inline {
-            output::say(&format!(
-                "No repository is known for {}; --repo OWNER/NAME links them",
-                count(unlinked, "PR")
-            ));
-        }
-        if let Some(most) = self.max_chars {
-            let fitted = fit::render(notes, options, most, 0)?;
-            fitted.left_out.inspect(|what| {
-                output::warn(&format!("left out to fit {most} characters: {what}"))
-            });
-            return Ok(fitted.markdown);
-        }
-        Ok(markdown::render(notes, options))
+    fn upgrade(&self, notes: &Notes, about: &About, options: Options) -> Result<String> {
+        Ok(match self.max_chars {
+            Some(most) => warn_of_cuts(upgrade::markdown::fit(notes, about, options, most)?, most),
+            None => upgrade::markdown::render(notes, about, options),
+        })
     }
 
-    fn title(&self, notes: &Notes) -> String {
-        let window = self.shaping.curating.window();
-        match (
-            window.since,
-            window.until,
-            notes.range.as_ref().and_then(|range| range.release.as_ref()),
-        ) {
-            (Some(since), Some(until), _) => format!("Upgrading from {since} to {until}"),
-            (Some(since), None, _) => format!("Changes since {since}"),
-            (None, _, Some(release)) => format!("Release notes for {release}"),
-            (None, _, None) => "Release notes".to_owned(),
+    fn release(&self, notes: &Notes, options: Options) -> Result<String> {
+        if let Some(most) = self.max_chars {
+            return Ok(warn_of_cuts(fit::render(notes, options, most, 0)?, most));
         }
+        let written = release::render(notes, options)?;
+        written.warning.inspect(|warning| output::warn(warning));
+        Ok(written.text)
+    }
+
+    fn about(&self, source: &Source, Shaped { notes, hidden, .. }: &Shaped) -> About {
+        let Window { since, until } = self.shaping.curating.window();
+        let filter = self.shaping.filtering.filter().flags().map(|flags| Filtered {
+            flags,
+            hidden: hidden.len(),
+            urgent_hidden: hidden.iter().filter(|entry| entry.is_urgent()).count(),
+        });
+        let sources = match source {
+            Source::Files(paths) => paths.iter().filter_map(|path| short_name(path)).collect(),
+            _ => Vec::new(),
+        };
+        let project = notes.home.as_ref().map(ToString::to_string);
+        About { project, sources, since, until, newest: None, filter }
+    }
+}
+
+/// A path's last two parts, which tell the project without showing the rest of the disk.
+fn short_name(path: &Path) -> Option<String> {
+    let name = path.file_name().filter(|name| *name != "-")?;
+    let folder =
+        path.parent().and_then(Path::file_name).map(|folder| folder.to_string_lossy() + "/");
+    Some(format!("{}{}", folder.unwrap_or_default(), name.to_string_lossy()))
+}
+
+fn warn_of_cuts(fitted: fit::Fitted, most: usize) -> String {
+    fitted
+        .left_out
+        .inspect(|what| output::warn(&format!("left out to fit {most} characters: {what}")));
+    fitted.markdown
+}
+
+fn tell_of_missing_links(notes: &Notes) {
+    let pulls = notes.entries.iter().flat_map(|entry| &entry.pulls);
+    let unlinked = pulls.filter(|pull| pull.repo.is_none()).count();
+    if unlinked > 0 {
+        output::say(&format!(
+            "No repository is known for {}; --repo OWNER/NAME links them",
+            count(unlinked, "PR")
+        ));
     }
 }
 

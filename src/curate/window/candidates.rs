@@ -9,7 +9,8 @@ pub fn move_to_finals(entries: &mut [Entry], target: Option<&Release>) {
         let Some(own) = entry.release().filter(|own| own.version().is_prerelease()).cloned() else {
             continue;
         };
-        let Some(last) = final_of(&own).filter(|last| Some(last) <= newest.as_ref()) else {
+        let Some(last) = super::Window::final_of(&own).filter(|last| Some(last) <= newest.as_ref())
+        else {
             continue;
         };
         entry.also_in.retain(|other| *other != last);
@@ -17,12 +18,4 @@ pub fn move_to_finals(entries: &mut [Entry], target: Option<&Release>) {
         entry.also_in.sort();
         entry.place = Place::In(last);
     }
-}
-
-/// The release that a candidate leads up to, spelled as the candidate is.
-pub fn final_of(candidate: &Release) -> Option<Release> {
-    let name = candidate.as_str();
-    let start = name.find(|c: char| c.is_ascii_digit())?;
-    let length = name[start..].find(|c: char| !c.is_ascii_digit() && c != '.');
-    Release::parse(name[..length.map_or(name.len(), |length| start + length)].trim_end_matches('.'))
 }

@@ -53,6 +53,16 @@ impl Window {
         Ok(())
     }
 
+    /// The release that a candidate leads up to, spelled as the candidate is.
+    pub fn final_of(candidate: &Release) -> Option<Release> {
+        let name = candidate.as_str();
+        let start = name.find(|c: char| c.is_ascii_digit())?;
+        let length = name[start..].find(|c: char| !c.is_ascii_digit() && c != '.');
+        Release::parse(
+            name[..length.map_or(name.len(), |length| start + length)].trim_end_matches('.'),
+        )
+    }
+
     fn holds(&self, release: &Release) -> bool {
         self.since.as_ref().is_none_or(|since| release > since)
             && self.until.as_ref().is_none_or(|until| release <= until)
@@ -64,17 +74,6 @@ impl Window {
             Place::Unreleased => self.until.is_none(),
             Place::Unknown => true,
         }
-    }
-
-    pub(super) fn select(
-        &self,
-        entries: &mut Vec<Entry>,
-        rules: Option<&Rules>,
-        ledger: &mut Ledger,
-    ) {
-        let mut selection = self.open(entries, &mut Vec::new(), &mut Vec::new(), rules, ledger);
-        selection.set_aside(entries, &mut Vec::new(), ledger);
-        selection.close(entries, ledger);
     }
 
     /// Leaves only the window's entries and prose, less what `--since` already has. `rules` is

@@ -1,62 +1,82 @@
 // @ts-check
 "use strict";
 
-/** @typedef {{ element: HTMLElement, text: string, values: Record<string, string[]> }} Note */
+/**
+ * A note or a story. Its `number` is the same in each section that lists it, and is missing from
+ * all that the counts leave out: stories, and the notes that stand apart at the end.
+ * @typedef {{ element: HTMLElement, number?: string, text: string, values: Record<string, string[]> }} Item
+ */
 /** @typedef {{ facet: string, value: string, box: HTMLInputElement, label: HTMLElement, count: HTMLElement }} Choice */
 
-const FACETS = { kind: "Kind", sig: "SIG", area: "Area", release: "Release" };
+/** @type {Record<string, string>} */
+const FACETS = { only: "Only", kind: "Kind", sig: "SIG", area: "Area", release: "Release" };
+const MOST_CHOICES_OPEN = 30;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {ParentNode} parent @param {string} selector */
 const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+/** @param {HTMLElement} parent @param {string} tag */
+const add = (parent, tag, textContent = "") => parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
 
+const facets = Object.keys(FACETS);
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const lists = all(document, ".notes");
 const sections = all(document, "main section");
-/** @type {Note[]} */
-const notes = all(document, ".note").map((element) => ({
-  element,
-  text: (element.textContent ?? "").toLowerCase(),
-  values: Object.fromEntries(Object.keys(FACETS).map((facet) => [facet, element.dataset[facet]?.split(",") ?? []])),
-}));
-const choices = Object.entries(FACETS).flatMap(([facet, title]) => addFacet(facet, title));
+const items = all(document, ".note, .story").map(readItem);
+const total = new Set(items.flatMap((item) => item.number ?? [])).size;
+const choices = facets.flatMap(addFacet);
+/** Whether the last step in the browser's history is a search that is still being typed. */
+let isTyping = false;
 
-/** @param {string} facet @param {string} title @returns {Choice[]} */
-function addFacet(facet, title) {
-  const values = [...new Set(notes.flatMap((note) => note.values[facet]))];
+/** @param {HTMLElement} element @returns {Item} */
+function readItem(element) {
+  const values = Object.fromEntries(facets.map((facet) => [facet, element.dataset[facet]?.split(",") ?? []]));
+  const labels = facets.flatMap((facet) => values[facet].map((value) => `${facet}/${value}`.replace("only/", "")));
+  const number = element.classList.contains("apart") ? undefined : element.dataset.number;
+  return { element, number, values, text: plain(`${element.textContent} ${labels.join(" ")}`) };
+}
+
+/** @param {string} facet @returns {Choice[]} */
+function addFacet(facet) {
+  const values = [...new Set(items.flatMap((item) => item.values[facet]))];
   if (!values.length) return [];
   values.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  const group = byId("facets").appendChild(document.createElement("details"));
-  group.open = matchMedia("(min-width: 50rem)").matches && values.length <= 30;
-  group.appendChild(document.createElement("summary")).textContent = title;
+  const group = add(byId("facets"), facet === "only" ? "div" : "details");
+  if (group instanceof HTMLDetailsElement) {
+    group.open = matchMedia("(min-width: 50rem)").matches && values.length <= MOST_CHOICES_OPEN;
+    add(group, "summary", FACETS[facet]);
+  }
   return (facet === "release" ? values.reverse() : values).map((value) => {
-    const label = group.appendChild(document.createElement("label"));
-    const box = label.appendChild(Object.assign(document.createElement("input"), { type: "checkbox", name: facet, value }));
-    label.appendChild(document.createElement("span")).textContent = value;
-    return { facet, value, box, label, count: label.appendChild(document.createElement("small")) };
+    const label = add(group, "label");
+    const box = Object.assign(/** @type {HTMLInputElement} */ (add(label, "input")), { type: "checkbox", name: facet, value });
+    add(label, "span", facet === "only" ? "Only urgent" : value);
+    return { facet, value, box, label, count: add(label, "small") };
   });
 }
 
 /** Shows the matching notes. A choice counts the notes that the other facets and the search let through. */
 function filter() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const facets = Object.keys(FACETS);
-  const wanted = facets.map((facet) => choices.filter((c) => c.facet === facet && c.box.checked).map((c) => c.value));
+  const matches = matcher(search.value);
+  const checked = choices.filter((choice) => choice.box.checked);
+  const wanted = facets.map((facet) => checked.filter((c) => c.facet === facet).map((c) => c.value));
   /** @type {Map<string, number>} */
   const counts = new Map();
+  const counted = new Set();
   let shown = 0;
   let urgentHidden = 0;
-  for (const note of notes) {
-    const found = words.every((word) => note.text.includes(word));
-    const failed = facets.filter((facet, i) => wanted[i].length && !wanted[i].some((v) => note.values[facet].includes(v)));
+  for (const item of items) {
+    const found = matches(item.text);
+    const failed = facets.filter((facet, i) => wanted[i].length && !wanted[i].some((v) => item.values[facet].includes(v)));
     const hidden = !found || failed.length > 0;
-    if (note.element.hidden !== hidden) note.element.hidden = hidden;
+    if (item.element.hidden !== hidden) item.element.hidden = hidden;
+    if (item.number === undefined || counted.has(item.number)) continue;
+    counted.add(item.number);
     if (!hidden) shown++;
-    else if (note.element.classList.contains("urgent")) urgentHidden++;
+    else if (item.values.only.length) urgentHidden++;
     if (!found || failed.length > 1) continue;
     for (const facet of failed.length ? failed : facets) {
-      for (const value of note.values[facet]) counts.set(`${facet} ${value}`, (counts.get(`${facet} ${value}`) ?? 0) + 1);
+      for (const value of item.values[facet]) counts.set(`${facet} ${value}`, (counts.get(`${facet} ${value}`) ?? 0) + 1);
     }
   }
   for (const choice of choices) {
@@ -69,17 +89,46 @@ function filter() {
     list.hidden = count === 0;
     list.style.setProperty("--notes", String(count));
   }
-  for (const section of sections) section.hidden = !section.querySelector(".note:not([hidden])");
-  byId("count").textContent = `${shown} of ${notes.length} notes${urgentHidden ? `; ${urgentHidden} urgent hidden` : ""}`;
+  for (const section of sections) section.hidden = !section.querySelector(":is(.note, .story):not([hidden])");
+  tell(checked, `${shown} of ${total} notes${urgentHidden ? `; ${urgentHidden} urgent hidden` : ""}`);
 }
 
-function save() {
+/** Says what is filtered, on the screen and on paper. @param {Choice[]} checked @param {string} count */
+function tell(checked, count) {
+  const name = (/** @type {Choice} */ choice) => `${FACETS[choice.facet]} ${choice.value}`;
+  const query = search.value.trim();
+  const terms = [...checked.map(name), ...(query ? [`the search “${query}”`] : [])];
+  byId("count").textContent = count;
+  byId("nothing").hidden = !terms.length || items.some((item) => !item.element.hidden);
+  byId("printed").hidden = !terms.length;
+  byId("printed").textContent = `Filtered by ${terms.join(", ")}: ${count}.`;
+  byId("chips").replaceChildren();
+  for (const choice of checked) {
+    const chip = add(byId("chips"), "button", `${name(choice)} ×`);
+    chip.setAttribute("aria-label", `Remove the filter ${name(choice)}`);
+    chip.addEventListener("click", () => {
+      choice.box.click();
+      byId("notes").focus({ preventScroll: true });
+    });
+  }
+}
+
+function address() {
   const state = new URLSearchParams(choices.filter((c) => c.box.checked).map((c) => [c.facet, c.value]));
   if (search.value) state.set("q", search.value);
   const theme = document.documentElement.dataset.theme;
   if (theme) state.set("theme", theme);
-  history.replaceState(null, "", `#${state}`);
+  return `#${state}`;
+}
+
+/** Each change is a step that Back undoes, but the letters of one search are one step. */
+function change(isLetter = false) {
+  if (isLetter && isTyping) history.replaceState(null, "", address());
+  else if (address() !== (location.hash || "#")) history.pushState(null, "", address());
+  isTyping = isLetter;
   filter();
+  const top = byId("controls").previousElementSibling?.getBoundingClientRect().bottom ?? 0;
+  if (top < 0) scrollBy(0, top);
 }
 
 function load() {
@@ -91,21 +140,26 @@ function load() {
     choice.box.checked = state.getAll(choice.facet).includes(choice.value);
     if (choice.box.checked) choice.label.closest("details")?.setAttribute("open", "");
   }
+  isTyping = false;
   filter();
 }
 
-search.addEventListener("input", save);
-byId("facets").addEventListener("change", save);
+search.addEventListener("input", () => change(true));
+byId("facets").addEventListener("change", () => change());
 byId("clear").addEventListener("click", () => {
   search.value = "";
   for (const choice of choices) choice.box.checked = false;
-  save();
+  change();
+});
+byId("toggle").addEventListener("click", () => {
+  byId("toggle").ariaExpanded = String(byId("facets").classList.toggle("open"));
+  change();
 });
 byId("theme").addEventListener("click", () => {
   const root = document.documentElement;
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
-  save();
+  history.replaceState(null, "", address());
 });
 // Following the skip link would replace the state in the URL.
 document.querySelector(".skip")?.addEventListener("click", (event) => {
@@ -121,5 +175,5 @@ document.addEventListener("keydown", (event) => {
 addEventListener("hashchange", load);
 
 byId("controls").hidden = false;
-byId("facets").hidden = choices.length === 0;
+byId("facets").hidden = byId("toggle").hidden = choices.length === 0;
 load();

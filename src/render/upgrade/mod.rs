@@ -1,1 +1,229 @@
-//! The answer to "what changes if I upgrade?".
+//! The answer to "what changes if I upgrade?". Markdown and the page share its outline.
+
+mod about;
+pub mod markdown;
+mod stories;
+
+pub use about::{About, Filtered};
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{GroupBy, Options, layout};
+use crate::model::titles::{SECURITY, URGENT};
+use crate::model::{Entry, Notes, Notice, Place, Release};
+use crate::text::lines::{self, Fences};
+
+/// How many releases a remark names before it counts the rest.
+const MOST_RELEASES_NAMED: usize = 3;
+
+/// A run of notes or stories, with the headings that open it.
+#[derive(Default)]
+pub(super) struct Part<'a> {
+    /// Each with its level. The document's title is level 1.
+    pub headings: Vec<(usize, String)>,
+    /// Markdown that stands between the headings and the notes.
+    pub lead: Option<&'static str>,
+    pub role: Role,
+    pub entries: Vec<&'a Entry>,
+    /// A story is what a release tells of itself in prose.
+    pub stories: Vec<&'a str>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Role {
+    /// Notes of several releases, so that each names its own.
+    #[default]
+    Changes,
+    /// What one release has, under that release's heading.
+    Dated,
+    Undated,
+    /// Notes that the target lacks.
+    Later,
+}
+
+/// What a document is made of. To fit a size, some of it may have been left out.
+pub(super) struct Contents<'a> {
+    pub entries: Vec<&'a Entry>,
+    stories: BTreeMap<Place, Vec<&'a str>>,
+    later: &'a [Entry],
+}
+
+impl<'a> Contents<'a> {
+    pub fn of(notes: &'a Notes, about: &About) -> Self {
+        // A story has no SIG or kind to match a filter with.
+        let stories =
+            if about.filter.is_none() { stories::to_tell(notes, about) } else { BTreeMap::new() };
+        Self { entries: notes.entries.iter().collect(), stories, later: &notes.later }
+    }
+
+    /// The parts before the list of modules: the to-do list, the highlights and the changes.
+    pub fn body(&self, options: Options) -> Vec<Part<'a>> {
+        let (mut steps, mut security, mut issues, mut changes) = (vec![], vec![], vec![], vec![]);
+        for &entry in self.entries.iter().filter(|entry| entry.place != Place::Unknown) {
+            match entry.notice {
+                _ if entry.action_required => steps.push(entry),
+                Some(Notice::Upgrade) => steps.push(entry),
+                Some(Notice::Security) => security.push(entry),
+                Some(Notice::KnownIssue) => issues.push(entry),
+                None => changes.push(entry),
+            }
+        }
+        let mut parts = Vec::new();
+        for (title, entries) in [(URGENT, steps), (SECURITY, security), ("Known Issues", issues)] {
+            let dated =
+                by_place(entries).map(|(place, entries)| Part { entries, ..dated(place, 3) });
+            parts.extend(under(title, dated));
+        }
+        let told = self.stories.iter().filter(|(place, _)| **place != Place::Unknown);
+        let told =
+            told.map(|(place, stories)| Part { stories: stories.clone(), ..dated(place, 3) });
+        parts.extend(under("Highlights", told));
+        if options.group_by != GroupBy::Release {
+            parts.extend(sections(&changes, options));
+            return parts;
+        }
+        for (place, entries) in by_place(changes) {
+            parts.push(dated(place, 2));
+            for mut part in sections(&entries, Options { group_by: GroupBy::Kind, ..options }) {
+                part.headings.retain(|(level, _)| *level > 2);
+                parts.push(Part { role: Role::Dated, ..part });
+            }
+        }
+        parts
+    }
+
+    /// The parts that the upgrade does not promise: notes of no known release, and later ones.
+    pub fn closing(&self, about: &About) -> Vec<Part<'a>> {
+        let entries = self.entries.iter().copied().filter(|entry| entry.place == Place::Unknown);
+        let undated = Part {
+            headings: vec![(2, name(&Place::Unknown).to_owned())],
+            lead: Some(
+                "The files do not say which release has these, so they may be no part of this upgrade.",
+            ),
+            role: Role::Undated,
+            entries: in_upgrade_order(entries.collect()),
+            stories: self.stories.get(&Place::Unknown).cloned().unwrap_or_default(),
+            place: Place::Unknown,
+        };
+        let has_undated = !undated.entries.is_empty() || !undated.stories.is_empty();
+        let target = about.target().map_or("the target", Release::as_str);
+        let later = by_place(self.later.iter().collect()).map(|(place, entries)| Part {
+            headings: vec![(2, format!("Not in {target} yet; arrives in {}", name(place)))],
+            role: Role::Later,
+            entries,
+            ..Part::default()
+        });
+        has_undated.then_some(undated).into_iter().chain(later).collect()
+    }
+}
+
+fn name(place: &Place) -> &str {
+    match place {
+        Place::In(release) => release.as_str(),
+        Place::Unreleased => "Unreleased",
+        Place::Unknown => "Release unknown",
+    }
+}
+
+fn dated<'a>(place: &Place, level: usize) -> Part<'a> {
+    let headings = vec![(level, name(place).to_owned())];
+    Part { headings, role: Role::Dated, place: place.clone(), ..Part::default() }
+}
+
+fn under<'a>(title: &str, parts: impl Iterator<Item = Part<'a>>) -> Vec<Part<'a>> {
+    let mut parts: Vec<Part> = parts.collect();
+    if let Some(first) = parts.first_mut() {
+        first.headings.insert(0, (2, title.to_owned()));
+    }
+    parts
+}
+
+fn sections<'a>(entries: &[&'a Entry], options: Options) -> Vec<Part<'a>> {
+    let part = |section: layout::Section<'a>| Part {
+        headings: section.headings,
+        entries: in_upgrade_order(section.entries),
+        ..Part::default()
+    };
+    layout::sections(entries, options).into_iter().map(part).collect()
+}
+
+fn by_place(entries: Vec<&Entry>) -> impl Iterator<Item = (&Place, Vec<&Entry>)> {
+    let mut places: BTreeMap<&Place, Vec<&Entry>> = BTreeMap::new();
+    for entry in in_upgrade_order(entries) {
+        places.entry(&entry.place).or_default().push(entry);
+    }
+    places.into_iter()
+}
+
+/// Oldest release first, and within one the source's order, so that the last word is last. The
+/// notes of one group stay together. A passage with a title comes after the bullets, which would
+/// otherwise read as that title's.
+fn in_upgrade_order(entries: Vec<&Entry>) -> Vec<&Entry> {
+    let mut group_starts = HashMap::default();
+    let mut keyed: Vec<_> = (entries.into_iter().enumerate())
+        .map(|(at, entry)| {
+            let group = entry.group.as_deref().map(|group| (name(&entry.place), group));
+            let start = group.map_or(at, |group| *group_starts.entry(group).or_insert(at));
+            ((&entry.place, entry.is_passage() && entry.text.starts_with('#'), start), entry)
+        })
+        .collect();
+    keyed.sort_by_key(|&(key, _)| key);
+    keyed.into_iter().map(|(_, entry)| entry).collect()
+}
+
+impl Part<'_> {
+    /// What the document adds to a note's own tags.
+    pub fn remarks(&self, entry: &Entry, about: &About) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if matches!(self.role, Role::Undated | Role::Later) && entry.is_urgent() {
+            let is_security = entry.notice == Some(Notice::Security);
+            remarks.push(if is_security { "security" } else { "urgent" }.to_owned());
+        }
+        let finals = entry.also_in.iter().filter(|other| !other.version().is_prerelease());
+        match self.role {
+            Role::Undated => remarks.push("release unknown".to_owned()),
+            Role::Later => {
+                let is_had = |release: &&Release| {
+                    about.since.as_ref().is_some_and(|since| {
+                        *release <= since && release.version().line() == since.version().line()
+                    })
+                };
+                remarks.extend(match entry.also_in.iter().find(is_had) {
+                    Some(had) => Some(format!("you have it from {had}, and would lose it")),
+                    None => named("already in", finals.collect()),
+                });
+            }
+            // Someone who upgrades a minor at a time must take such a step each time.
+            Role::Dated if entry.is_urgent() && entry.pulls.is_empty() => {
+                remarks
+                    .extend(named("also for", finals.filter(|other| about.holds(other)).collect()));
+            }
+            Role::Dated | Role::Changes => {}
+        }
+        remarks
+    }
+}
+
+fn named(lead: &str, releases: Vec<&Release>) -> Option<String> {
+    let (shown, rest) = releases.split_at(releases.len().min(MOST_RELEASES_NAMED));
+    let names: Vec<&str> = shown.iter().map(|release| release.as_str()).collect();
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!names.is_empty()).then(|| format!("{lead} {}{more}", names.join(", ")))
+}
+
+/// Moves the headings of a passage or a story, whose titles are of level 3, below `level`.
+fn below(level: usize, text: &str) -> String {
+    let mut fences = Fences::default();
+    let mut moved = String::with_capacity(text.len() + 8);
+    for line in text.split_inclusive('\n') {
+        let is_code = fences.is_code(line.trim_end());
+        if let Some((own, _)) = lines::heading(line.trim_end()).filter(|_| !is_code) {
+            moved.push_str(&"#".repeat(level.saturating_sub(2).min(6 - own)));
+        }
+        moved.push_str(line);
+    }
+    moved
+}

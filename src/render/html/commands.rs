@@ -1,0 +1,126 @@
+//! Finds the commands and settings that an author wrote without a code fence.
+//!
+//! Read as markdown they lose backslashes, stars, indentation and the `-` or `#` that starts a line.
+
+use crate::text::lines::{self, split_indent};
+use crate::text::spans::Spans;
+
+/// Whether a line has a flag, a pipe or another mark of the shell. Leave out its code spans first.
+pub fn has_shell_marks(line: &str) -> bool {
+    let is_flag = |word: &str| {
+        word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic)
+    };
+    has_shell_syntax(line) || line.split(' ').any(is_flag)
+}
+
+fn has_shell_syntax(line: &str) -> bool {
+    let is_table_row = line.trim_start().starts_with('|');
+    !is_table_row
+        && (line.ends_with(" \\")
+            || [" | ", " && ", "$(", "${", " <<", "; do"].iter().any(|mark| line.contains(mark)))
+}
+
+/// Whether an unindented line that stands by itself is a command: a program, then shell marks.
+fn is_command(line: &str) -> bool {
+    let program = line.split([' ', '=']).next().unwrap_or_default();
+    let is_variable = line[program.len()..].starts_with('=')
+        && !program.is_empty()
+        && program.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
+    let is_program = program.starts_with(|c: char| c.is_ascii_lowercase() || "./".contains(c))
+        && program.bytes().all(|b| b.is_ascii_alphanumeric() || b"./_-".contains(&b));
+    let is_sentence =
+        line.strip_suffix(['.', ':']).is_some_and(|rest| rest.ends_with(char::is_alphanumeric));
+    let bare: String = line.split('`').step_by(2).collect();
+    let is_marked =
+        if line.contains('`') { has_shell_syntax(&bare) } else { has_shell_marks(line) };
+    line.starts_with("$ ")
+        || ((is_variable || (is_program && is_marked)) && !is_sentence && !line.contains("]("))
+}
+
+/// Whether a line opens YAML: `apiVersion: …`, or a key with more keys beneath it.
+fn opens_yaml(line: &str, indent: usize, next: Option<&str>) -> bool {
+    let is_key = |text: &str| {
+        let (key, value) = text.split_once(':').unwrap_or_default();
+        key.starts_with(|c: char| c.is_ascii_lowercase())
+            && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"./_-".contains(&b))
+            && (value.is_empty() || value.starts_with(' '))
+    };
+    let is_beneath = |next: &str| match split_indent(next) {
+        (own, content) if content.starts_with("- ") => own >= indent && is_key(&content[2..]),
+        (own, content) => own > indent && is_key(content),
+    };
+    line.starts_with("apiVersion: ")
+        || (line.ends_with(':') && is_key(line) && next.is_some_and(is_beneath))
+}
+
+/// The word that ends the here-document which a command opens.
+fn here_document(line: &str) -> Option<&str> {
+    let word = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"']);
+    word.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .next()
+        .filter(|word| !word.is_empty())
+}
+
+/// What the next line must be to belong with the verbatim lines before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Next<'a> {
+    /// A command of its own.
+    Command,
+    /// Anything, since a backslash or a pipe has asked for more.
+    Continuation,
+    /// Anything up to this word.
+    Until(&'a str),
+    /// Anything up to a blank line or a shallower one.
+    Yaml,
+}
+
+/// Puts each line of a command or of YAML in a code span, with its indentation.
+pub fn quote(text: &str) -> String {
+    let Some(last_break) = text.rfind('\n') else { return text.to_owned() };
+    let code = Spans::code(text);
+    let all: Vec<(usize, &str)> = lines::with_offsets(text).collect();
+    let mut quoted = String::with_capacity(text.len() + 32);
+    let (mut next, mut margin, mut stands_alone) = (Next::Command, 0, false);
+    for (at, &(start, line)) in all.iter().enumerate() {
+        let (indent, content) = split_indent(line.trim_end());
+        if next == Next::Yaml && (content.is_empty() || indent < margin) {
+            next = Next::Command;
+        }
+        let following = all.get(at + 1).map(|&(_, line)| line);
+        let is_free =
+            !content.is_empty() && !code.contains(start + line.trim_end().len() - content.len());
+        // The first line is the note itself, and may well start with a program's name.
+        let may_open = next == Next::Command && is_free && at > 0;
+        let is_yaml = may_open && opens_yaml(content, indent, following);
+        let opens = is_yaml
+            || (may_open && (stands_alone || content.ends_with(" \\")) && is_command(content));
+        let is_verbatim = opens || (next != Next::Command && !content.is_empty());
+        margin = if opens { indent } else { margin };
+        if is_verbatim {
+            let fence = lines::fence_around(content);
+            let inner = " ".repeat(indent.saturating_sub(margin));
+            quoted.extend([&" ".repeat(margin), &fence, " ", &inner, content, " ", &fence]);
+        } else {
+            quoted.push_str(line);
+        }
+        quoted.push_str(if start > last_break { "" } else { "\n" });
+        next = match next {
+            _ if is_yaml => Next::Yaml,
+            Next::Until(word) if content == word => Next::Command,
+            Next::Until(_) | Next::Yaml => next,
+            _ if !is_verbatim => Next::Command,
+            _ => match here_document(content) {
+                Some(word) => Next::Until(word),
+                None if content.ends_with(['\\', '|']) || content.ends_with("&&") => {
+                    Next::Continuation
+                }
+                None => Next::Command,
+            },
+        };
+        stands_alone = is_verbatim
+            || content.is_empty()
+            || content.ends_with([':', '.'])
+            || content.starts_with('#');
+    }
+    quoted
+}

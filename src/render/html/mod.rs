@@ -1,0 +1,186 @@
+//! One self-contained page, which reads without JavaScript and filters with it.
+
+mod commands;
+mod links;
+mod prose;
+
+use foldhash::HashMap;
+use pulldown_cmark_escape::escape_html;
+
+use super::upgrade::{About, Contents, Part, Role};
+use super::{GroupBy, Options, layout, markdown};
+use crate::model::{Entry, Kind, Notes, Place, Sig};
+use crate::text::{escape, lines, printable};
+use prose::Headings;
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = concat!(include_str!("search.js"), include_str!("page.js"));
+/// A browser skips the lists that are off the screen, which is cheaper than watching each note.
+const NOTES_IN_A_LIST: usize = 50;
+
+#[cfg(any(test, fuzzing))]
+pub fn render(notes: &Notes, _title: &str, options: Options) -> String {
+    page(notes, &About::default(), options)
+}
+
+pub fn page(notes: &Notes, about: &About, options: Options) -> String {
+    let (parts, closing) = if about.is_upgrade() {
+        let contents = Contents::of(notes, about);
+        (contents.body(options), contents.closing(about))
+    } else {
+        (release_notes(notes, options), Vec::new())
+    };
+    let mut body = Body { html: String::new(), about, numbers: HashMap::default() };
+    body.push_parts(&parts);
+    if !notes.dependencies.is_empty() {
+        let mut modules = String::new();
+        markdown::push_modules(&mut modules, &notes.dependencies);
+        body.html.push_str("<section><div class=\"story\">");
+        prose::push(&mut body.html, &modules, Headings::Below(0));
+        body.html.push_str("</div></section>\n");
+    }
+    body.push_parts(&closing);
+    let mut summary = String::new();
+    prose::push(&mut summary, &about.summary(notes).join("\n\n"), Headings::None);
+    let title = text(&about.title(notes));
+    // Split at the slots, so that no note's text is ever searched for one.
+    let fill = |(index, part): (usize, &'static str)| match (index % 2, part) {
+        (1, "title") => title.as_str(),
+        (1, "summary") => summary.as_str(),
+        (1, "style") => STYLE,
+        (1, "script") => SCRIPT,
+        (1, "notes") => body.html.as_str(),
+        _ => part,
+    };
+    PAGE.split("%%").enumerate().map(fill).collect()
+}
+
+/// The sections of notes that are no upgrade, in the order that the markdown has.
+fn release_notes<'a>(notes: &'a Notes, options: Options) -> Vec<Part<'a>> {
+    let entries: Vec<&Entry> = notes.entries.iter().collect();
+    // The page has its own title, so releases push the other headings down.
+    let shift = usize::from(options.group_by == GroupBy::Release);
+    let part = |layout::Section { mut headings, mut entries, .. }: layout::Section<'a>| {
+        headings.iter_mut().for_each(|(level, _)| *level += shift);
+        entries.sort_by_cached_key(|entry| {
+            let first = entry.group.as_deref().unwrap_or(&entry.text);
+            (!entry.is_passage()).then(|| layout::sort_key(first))
+        });
+        Part { headings, entries, ..Part::default() }
+    };
+    layout::sections(&entries, options).into_iter().map(part).collect()
+}
+
+struct Body<'a> {
+    html: String,
+    about: &'a About,
+    /// A note has the same number in each section that lists it, so that it is counted once.
+    numbers: HashMap<*const Entry, usize>,
+}
+
+impl Body<'_> {
+    fn push_parts(&mut self, parts: &[Part]) {
+        let mut open_levels = Vec::new();
+        for part in parts {
+            for (level, title) in &part.headings {
+                while open_levels.pop_if(|open| *open >= *level).is_some() {
+                    self.html.push_str("</section>\n");
+                }
+                open_levels.push(*level);
+                self.html.push_str(&format!("<section><h{level}>{}</h{level}>\n", text(title)));
+            }
+            let headings =
+                Headings::Below(open_levels.last().map_or(0, |level| level.saturating_sub(2)));
+            if let Some(lead) = part.lead {
+                prose::push(&mut self.html, lead, Headings::None);
+            }
+            for list in part.entries.chunks(NOTES_IN_A_LIST) {
+                self.html
+                    .push_str(&format!("<ul class=\"notes\" style=\"--notes: {}\">\n", list.len()));
+                list.iter().for_each(|entry| self.push_note(entry, part, headings));
+                self.html.push_str("</ul>\n");
+            }
+            for story in &part.stories {
+                self.html.push_str("<div class=\"story\"");
+                if let Place::In(release) = &part.place {
+                    self.html.extend([" data-release=\"", &text(release.as_str()), "\""]);
+                }
+                self.html.push('>');
+                prose::push(&mut self.html, story, headings);
+                self.html.push_str("</div>\n");
+            }
+        }
+        self.html.push_str(&"</section>\n".repeat(open_levels.len()));
+    }
+
+    fn push_note(&mut self, entry: &Entry, part: &Part, headings: Headings) {
+        let next = self.numbers.len();
+        let number = *self.numbers.entry(std::ptr::from_ref(entry)).or_insert(next);
+        let is_apart = matches!(part.role, Role::Undated | Role::Later);
+        let release = entry.release().filter(|_| !is_apart).map(|release| release.as_str());
+        let facets: [(&str, Vec<&str>); 5] = [
+            ("only", entry.is_urgent().then_some("urgent").into_iter().collect()),
+            ("kind", entry.kinds.iter().map(Kind::as_str).collect()),
+            ("sig", entry.sigs.iter().map(Sig::as_str).collect()),
+            ("area", entry.areas.iter().map(String::as_str).collect()),
+            ("release", release.into_iter().collect()),
+        ];
+        let out = &mut self.html;
+        let class = match (is_apart, entry.is_urgent()) {
+            (true, _) => "note apart",
+            (false, true) => "note urgent",
+            (false, false) => "note",
+        };
+        out.push_str(&format!("<li class=\"{class}\" data-number=\"{number}\""));
+        for (name, values) in facets.iter().filter(|(_, values)| !values.is_empty()) {
+            out.extend([" data-", name, "=\"", &text(&values.join(",")), "\""]);
+        }
+        out.push('>');
+        if let Some(group) = &entry.group {
+            out.push_str("<div class=\"group\">");
+            prose::push(out, group, Headings::None);
+            out.push_str("</div>");
+        }
+        match entry.text.trim() {
+            passage if entry.is_passage() => prose::push(out, passage, headings),
+            lines if lines.contains('\n') => prose::push(out, lines, Headings::None),
+            line => prose::push(out, &lines::tidy(line), Headings::None),
+        }
+        out.push_str("<p class=\"meta\">");
+        push_credit(out, entry);
+        let sigs = entry.sigs.iter().map(|sig| format!("SIG {}", sig.title()));
+        for label in release.map(str::to_owned).into_iter().chain(sigs).chain(entry.areas.clone()) {
+            out.extend(["<span>", &text(&label), "</span> "]);
+        }
+        for tag in entry.tags.iter().chain(&part.remarks(entry, self.about)) {
+            out.extend(["<span class=\"tag\">", &text(tag), "</span> "]);
+        }
+        out.push_str("</p></li>\n");
+    }
+}
+
+fn text(plain: &str) -> String {
+    let mut escaped = String::with_capacity(plain.len());
+    let _ = escape_html(&mut escaped, &printable(plain));
+    escaped
+}
+
+fn push_credit(out: &mut String, entry: &Entry) {
+    for pull in &entry.pulls {
+        push_link(out, pull.url().as_deref(), &pull.id().to_string());
+        for login in &pull.authors {
+            push_link(out, Some(&pull.author_url(login)), &format!("@{login}"));
+        }
+    }
+    for link in &entry.documentation {
+        push_link(out, Some(&link.url), if link.category == "KEP" { "KEP" } else { "Docs" });
+    }
+}
+
+fn push_link(out: &mut String, url: Option<&str>, label: &str) {
+    match url.and_then(escape::web_url) {
+        Some(url) => out.extend(["<a href=\"", &text(&url), "\">", &text(label), "</a> "]),
+        None => out.extend([&text(label), " "]),
+    }
+}

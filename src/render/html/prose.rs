@@ -1,0 +1,249 @@
+//! A note's markdown as HTML that keeps what its author typed.
+//!
+//! Operators copy commands from the page, and authors rarely fence them. So every line break stays,
+//! and a backslash, a star or an underscore is markup only where it can hardly be anything else.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeStream};
+
+use super::{commands, links};
+use crate::text::lines::{self, split_indent};
+use crate::text::printable;
+use crate::text::spans::Spans;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Headings {
+    /// A line that starts with `#` is text.
+    None,
+    /// Each heading moves down by this many levels.
+    Below(usize),
+}
+
+/// Characters that the parser must not see, and the control characters that stand in for them
+/// meanwhile. `printable` has taken those out of the text.
+const MASKS: [(char, char); 7] = [
+    ('<', '\u{1}'),
+    ('\\', '\u{2}'),
+    ('&', '\u{3}'),
+    ('#', '\u{4}'),
+    ('[', '\u{5}'),
+    ('-', '\u{6}'),
+    ('=', '\u{7}'),
+];
+/// What authors escape to keep it from being markup. Any other backslash is part of the text.
+const ESCAPED: &str = "_*[]<>#|`~!+-";
+
+pub fn push(out: &mut String, source: &str, headings: Headings) {
+    let source = mask(&commands::quote(&printable(&source.replace("\r\n", "\n"))), headings);
+    let parser = Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_GFM);
+    let events =
+        parser.into_offset_iter().map(|(event, span)| restore(event, span, &source, headings));
+    let events = links::rewrite(TextMergeStream::new(events));
+    let mut in_code = false;
+    let events = events.into_iter().map(|event| match event {
+        // A browser would show several spaces as one.
+        Event::Text(text) if !in_code && (text.contains("  ") || text.contains('\t')) => {
+            Event::InlineHtml(
+                format!("<span class=\"spaces\">{}</span>", super::text(&text)).into(),
+            )
+        }
+        other => {
+            in_code = is_in_code(in_code, &other);
+            other
+        }
+    });
+    pulldown_cmark::html::push_html(out, events);
+}
+
+/// Whether the events after this one are in a code block.
+pub fn is_in_code(was: bool, event: &Event) -> bool {
+    matches!(event, Event::Start(Tag::CodeBlock(_)))
+        || (was && *event != Event::End(TagEnd::CodeBlock))
+}
+
+fn masked(c: char) -> char {
+    MASKS.iter().find(|(plain, _)| *plain == c).map_or(c, |&(_, mask)| mask)
+}
+
+pub fn unmask(text: &str) -> String {
+    let plain = |c: char| MASKS.iter().find(|(_, mask)| *mask == c).map_or(c, |&(plain, _)| plain);
+    text.chars().map(plain).collect()
+}
+
+fn mask(text: &str, headings: Headings) -> String {
+    let code = Spans::code(text);
+    let mut out = String::with_capacity(text.len());
+    let mut follows_text = false;
+    for (start, line) in lines::with_offsets(text) {
+        out.push_str(if start == 0 { "" } else { "\n" });
+        let (_, content) = split_indent(line);
+        let content_start = line.len() - content.len();
+        let is_underline = follows_text
+            && ['-', '='].iter().any(|&mark| content.trim_end().trim_matches(mark).is_empty());
+        let opens_block = is_underline
+            || (headings == Headings::None && content.starts_with('#'))
+            || lines::link_definition(content).is_some_and(|(_, target)| !target.contains("://"));
+        let outside_code = line.char_indices().filter(|(at, _)| !code.contains(start + at));
+        let is_shell = line.contains(['\\', '&'])
+            && commands::has_shell_marks(&outside_code.map(|(_, c)| c).collect::<String>());
+        for (at, c) in line.char_indices() {
+            let is_masked = match c {
+                '<' => true,
+                '&' => is_shell,
+                '\\' if line[at + 1..].starts_with('|') && content.starts_with('|') => false,
+                '\\' => is_shell || !line[at + 1..].starts_with(|next| ESCAPED.contains(next)),
+                _ => opens_block && at == content_start,
+            };
+            // A masked `<` needs no escape, and would leave its backslash showing.
+            if c != '\\'
+                || is_masked
+                || !line[at + 1..].starts_with('<')
+                || code.contains(start + at)
+            {
+                out.push(if is_masked { masked(c) } else { c });
+            }
+        }
+        follows_text = !content.is_empty();
+    }
+    out
+}
+
+/// Gives an event back the characters that were masked, or that markdown would drop.
+fn restore<'a>(
+    event: Event<'a>,
+    span: Range<usize>,
+    source: &'a str,
+    headings: Headings,
+) -> Event<'a> {
+    let moved = |level: HeadingLevel| {
+        let by = if let Headings::Below(by) = headings { by } else { 3 };
+        HeadingLevel::try_from((level as usize + by).max(2)).unwrap_or(HeadingLevel::H6)
+    };
+    let marks = |width: usize| Event::Text(source[span.start..span.start + width].into());
+    match event {
+        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+            Event::Text(unmask(&text).into())
+        }
+        Event::Code(_) if source[span.clone()].contains('\n') => {
+            let lines: Vec<&str> =
+                source[span].trim_matches('`').trim().lines().map(str::trim).collect();
+            Event::Code(unmask(&lines.join("\n")).into())
+        }
+        Event::Code(code) => Event::Code(unmask(&code).into()),
+        Event::SoftBreak => Event::HardBreak,
+        Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+            if !is_emphasis(source, &span) =>
+        {
+            marks(1)
+        }
+        Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if !is_emphasis(source, &span) => {
+            marks(2)
+        }
+        Event::Start(Tag::CodeBlock(_)) => {
+            Event::Start(Tag::CodeBlock(pulldown_cmark::CodeBlockKind::Indented))
+        }
+        Event::Start(Tag::Heading { level, id, classes, attrs }) => {
+            Event::Start(Tag::Heading { level: moved(level), id, classes, attrs })
+        }
+        Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(moved(level))),
+        other => other,
+    }
+}
+
+/// Whether stars or underscores enclose whole words. Those of `a[*].b[*]`, `*.a,*.b` and
+/// `__name__` are part of the text.
+fn is_emphasis(source: &str, span: &Range<usize>) -> bool {
+    let (before, whole, after) =
+        (&source[..span.start], &source[span.clone()], &source[span.end..]);
+    let inner = whole.trim_matches(['*', '_']);
+    let opens_word =
+        before.chars().next_back().is_none_or(|c| c.is_whitespace() || "(*_[|>\"".contains(c))
+            && !inner.starts_with(['.', '/', ')', ']', '"', '-', ',']);
+    // `**Note:**text` is common enough, and no command has it.
+    let closes_word = whole.starts_with("**")
+        || after.chars().next().is_none_or(|c| !c.is_alphanumeric() && c != '/');
+    let is_name =
+        whole.starts_with("__") && !inner.contains(|c: char| c.is_uppercase() || c == ' ');
+    opens_word && closes_word && !is_name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn html(source: &str) -> String {
+        let mut out = String::new();
+        push(&mut out, source, Headings::None);
+        out
+    }
+
+    /// What a reader sees, and copies.
+    fn shown(source: &str) -> String {
+        let html = html(source);
+        let text: String = html
+            .split('<')
+            .map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text))
+            .collect();
+        text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+    }
+
+    #[test]
+    fn a_command_keeps_every_character_and_line() {
+        let commands = [
+            "sed -i 's/^    size: \\(\\S*\\)$/    teeth: \\1/' a.yaml\nsed -i 's/x/y/' a.yaml",
+            "find . -name \\*.gear -exec rm {} \\;",
+            "gearctl get gears \\\n  --all \\\n  > gears.yaml",
+            "gearctl get -o 'jsonpath={.a[*].b}{.c[*].d}' | grep 'a\\|b'",
+            "rm *.a,*.b /x/*/y/*",
+            "curl -s 'https://example.com/?a=1&copy;b' <in >out",
+            "for g in `gearctl ls`; do gearctl rm $g; done",
+            "cat <<EOF | gearctl apply -f -\n# two gears\ngears:\n- name: a\n  size: 1\n---\nEOF",
+            "spec:\n  gears:\n  - name: a\n    size: 1",
+            "drop __name__ and \\d+\\.\\d+ in C:\\gears\\\\old",
+        ];
+        for command in commands {
+            for source in [
+                format!("Run this:\n{command}"),
+                format!("Run this:\n\n{command}"),
+                format!("Run:\n```sh\n{command}\n```"),
+            ] {
+                assert!(shown(&source).contains(command), "{source}\n{}", html(&source));
+            }
+        }
+        for line in commands.iter().filter(|command| !command.contains(['\n', '`'])) {
+            assert!(shown(&format!("Run {line} first.")).contains(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn markup_that_was_meant_is_markup() {
+        for (source, wanted) in [
+            (
+                "**Gears:** now *turn*, _twice_.",
+                "<strong>Gears:</strong> now <em>turn</em>, <em>twice</em>.",
+            ),
+            ("Renamed max\\_teeth to \\<size>.", "Renamed max_teeth to &lt;size&gt;."),
+            ("gearctl get --all now pages", "<p>gearctl get --all now pages</p>"),
+            ("Steps:\n- one\n- two", "<li>one</li>"),
+            ("> [!WARNING]\n> Hot.", "<blockquote class=\"markdown-alert-warning\">"),
+            ("| a | b |\n| - | - |\n| `c \\| d` | e |", "<td><code>c | d</code></td>"),
+            ("[FEATURE]: gears", "[FEATURE]: gears"),
+        ] {
+            assert!(html(source).contains(wanted), "{}", html(source));
+        }
+    }
+
+    #[test]
+    fn addresses_are_links() {
+        for (source, url) in [
+            ("See https://example.com/a_b_c.", "https://example.com/a_b_c"),
+            ("See (https://example.com/a?b=1&c=2), then", "https://example.com/a?b=1&amp;c=2"),
+            ("See <https://example.com/a>.", "https://example.com/a"),
+            ("See [the guide][g].\n\n[g]: https://example.com/g", "https://example.com/g"),
+        ] {
+            assert!(html(source).contains(&format!("<a href=\"{url}\">")), "{}", html(source));
+        }
+        assert!(!html("Run `curl https://example.com`.").contains("<a"));
+    }
+}

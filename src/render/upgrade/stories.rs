@@ -1,0 +1,55 @@
+//! Which of the window's stories go under Highlights.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::About;
+use crate::curate::Window;
+use crate::model::{Notes, Place, Release, What};
+
+pub fn to_tell<'a>(notes: &'a Notes, about: &About) -> BTreeMap<Place, Vec<&'a str>> {
+    let mut told: BTreeMap<Place, Vec<&str>> = BTreeMap::new();
+    for part in notes.skipped.iter().filter(|part| part.what == What::Story) {
+        told.entry(part.place.clone()).or_default().extend(part.text.as_deref().map(str::trim));
+    }
+    leave_candidates(&mut told, about);
+    leave_newer_patches(&mut told, notes);
+    // What several releases say word for word is told by the last, which is nearest to the target.
+    let mut seen = HashSet::default();
+    let mut places: Vec<_> = told.iter_mut().rev().collect();
+    places.sort_by_key(|(place, _)| **place == Place::Unknown);
+    for (_, stories) in places {
+        stories.retain(|story| seen.insert(*story));
+    }
+    told.retain(|_, stories| !stories.is_empty());
+    told
+}
+
+/// Candidates tell drafts of their release's story. The last one's is told if the release has none.
+fn leave_candidates(told: &mut BTreeMap<Place, Vec<&str>>, about: &About) {
+    let places: Vec<Place> = told.keys().rev().cloned().collect();
+    for place in places {
+        let Place::In(candidate) = &place else { continue };
+        let release = Window::final_of(candidate).filter(|_| candidate.version().is_prerelease());
+        if let Some(release) = release.filter(|release| Some(release) <= about.target()) {
+            let stories = told.remove(&place).unwrap_or_default();
+            told.entry(Place::In(release)).or_insert(stories);
+        }
+    }
+}
+
+/// A patch with notes that the target lacks tells of those too, and so do the patches after it.
+fn leave_newer_patches(told: &mut BTreeMap<Place, Vec<&str>>, notes: &Notes) {
+    let mut first_newer: HashMap<(u64, u64), &Release> = HashMap::default();
+    for entry in &notes.later {
+        for patch in entry.also_in.iter().filter(|patch| Some(*patch) < entry.release()) {
+            let first = first_newer.entry(patch.version().line()).or_insert(patch);
+            *first = patch.min(first);
+        }
+    }
+    told.retain(|place, _| match place {
+        Place::In(own) => first_newer.get(&own.version().line()).is_none_or(|first| own < *first),
+        Place::Unreleased | Place::Unknown => true,
+    });
+}
