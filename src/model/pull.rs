@@ -211,7 +211,8 @@ impl Pull {
     }
 
     pub fn set_host(&mut self, host: &str) {
-        let public = host.trim_start_matches("www.").eq_ignore_ascii_case(GITHUB_HOST);
+        let site = host.trim_start_matches("www.").trim_start_matches("redirect.");
+        let public = site.eq_ignore_ascii_case(GITHUB_HOST);
         self.host = (!public).then(|| host.into());
     }
 

@@ -67,5 +67,5 @@ pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
         .as_deref()
         .and_then(|tag| Release::parse(tag.strip_prefix(&settings.tag_prefix)?));
     let releases = from.into_iter().chain(range.release).collect();
-    Ok(Input { notes, releases, baselines: Vec::new(), unit: Unit::Pulls })
+    Ok(Input { notes, releases, unit: Unit::Pulls, ..Input::default() })
 }
