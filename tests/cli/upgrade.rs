@@ -19,7 +19,7 @@ fn upgrade_notes_give_each_new_change_once() {
     place
         .run("render CHANGELOG messy.md --since v1.2.0")
         .ok()
-        .says(&["no release can be told for 7 notes"]);
+        .says(&["no release can be told for 4 notes"]);
     assert_eq!(place.run("render release-1.2/draft.json CHANGELOG/CHANGELOG-1.1.md --since v1.1.2 --format json").numbers(), [201, 203, 204]);
 }
 

@@ -1,12 +1,12 @@
 //! The upgrade document as markdown.
 
-use std::borrow::Cow;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::{About, Contents, Part, Role, below};
-use crate::model::{Entry, ModuleChange, Notes};
+use crate::model::{Entry, ModuleChange, Notes, Place};
 use crate::render::fit::{self, Fitted};
 use crate::render::{Options, bullet, markdown, toc};
 use crate::text::escape;
@@ -112,10 +112,11 @@ fn push_part(out: &mut String, part: &Part, about: &About, options: Options) {
 }
 
 fn note(entry: &Entry, remarks: Vec<String>, options: Options) -> String {
-    let mut entry = Cow::Borrowed(entry);
-    if !remarks.is_empty() {
-        entry.to_mut().tags.extend(remarks);
+    if remarks.is_empty() && entry.tags.is_empty() {
+        return bullet::render(entry, options);
     }
-
-    bullet::render(&entry, options)
+    // A bullet without a credit writes its tags only where it would also write its release.
+    let place = if options.show_release { entry.place.clone() } else { Place::Unknown };
+    let tagged = Entry { place, tags: [entry.tags.clone(), remarks].concat(), ..entry.clone() };
+    bullet::render(&tagged, Options { show_release: true, ..options })
 }
