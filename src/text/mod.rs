@@ -3,6 +3,7 @@
 pub mod align;
 pub mod blank;
 pub mod escape;
+pub mod facts;
 pub mod lines;
 pub mod marker;
 pub mod spans;

@@ -38,6 +38,10 @@ impl Spans {
         Self::new([markup.0, enclosed].concat())
     }
 
+    pub fn into_ranges(self) -> Vec<Range<usize>> {
+        self.0
+    }
+
     pub fn contains(&self, offset: usize) -> bool {
         self.overlaps(&(offset..offset + 1))
     }

@@ -1,0 +1,88 @@
+//! The ordinary words that are facts: negations, stages, units and opposites. Each function takes
+//! a token's key, which is in lower case and has no plural `s`.
+
+pub fn is_negation(key: &str) -> bool {
+    matches!(key, "no" | "not" | "never" | "cannot" | "neither" | "without") || key.ends_with("n't")
+}
+
+/// Words that can say what a negation said: "does not exit" becomes "instead of exiting".
+pub fn implies_negation(key: &str) -> bool {
+    matches!(key, "instead" | "rather") || key.starts_with("prevent")
+}
+
+/// A stage of a feature's life, or the state of a switch, under one name for all its spellings.
+pub fn state(key: &str, next: &str) -> Option<&'static str> {
+    Some(match key {
+        "alpha" => "alpha",
+        "beta" => "beta",
+        "ga" | "stable" => "GA",
+        "general" | "generally" if next.starts_with("availab") => "GA",
+        "experimental" => "experimental",
+        "on" | "true" if next == "by" => "enabled",
+        "off" | "false" if next == "by" => "disabled",
+        "true" => "true",
+        "false" => "false",
+        _ if key.starts_with("deprecat") => "deprecated",
+        _ if key.starts_with("disabl") => "disabled",
+        _ if key.starts_with("enabl") => "enabled",
+        _ => return None,
+    })
+}
+
+/// The unit that a word after a number stands for.
+pub fn unit(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "ms" | "millisecond" => "milliseconds",
+        "s" | "sec" | "second" => "seconds",
+        "min" | "minute" => "minutes",
+        "h" | "hour" => "hours",
+        "day" => "days",
+        "week" => "weeks",
+        "month" => "months",
+        "year" => "years",
+        "%" | "percent" => "percent",
+        _ => return None,
+    })
+}
+
+/// "One" is left out, since it is as often a pronoun.
+pub fn number(key: &str) -> Option<&'static str> {
+    const WORDS: [&str; 9] =
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    const DIGITS: [&str; 9] = ["2", "3", "4", "5", "6", "7", "8", "9", "10"];
+    WORDS.iter().position(|word| *word == key).map(|at| DIGITS[at])
+}
+
+/// Pairs of opposites. Each side lists the stems of the words that mean it.
+pub const OPPOSITES: [[&[&str]; 2]; 17] = [
+    [&["enabl"], &["disabl"]],
+    [&["add", "introduc"], &["remov", "drop", "dropp", "delet"]],
+    [&["allow", "accept", "permit", "permitt"], &["reject", "deny", "deni", "forbid", "forbidden"]],
+    [&["increas", "rais"], &["decreas", "reduc", "lower"]],
+    [&["upgrad", "promot", "graduat"], &["downgrad", "demot"]],
+    [&["includ"], &["exclud"]],
+    [&["start"], &["stop", "stopp"]],
+    [&["succeed", "success"], &["fail", "failur"]],
+    [&["requir", "mandatory", "must"], &["optional", "may"]],
+    [&["before"], &["after"]],
+    [&["more", "greater", "higher", "larger", "above"], &["less", "fewer", "smaller", "below"]],
+    [&["max", "maximum", "most"], &["min", "minimum", "least"]],
+    [&["newer", "later"], &["older", "earlier"]],
+    [&["faster"], &["slower"]],
+    [&["first"], &["last"]],
+    [&["read"], &["writ"]],
+    [&["if", "when"], &["unless"]],
+];
+
+/// Which pair of [`OPPOSITES`] a word belongs to, and on which side.
+pub fn side(key: &str) -> Option<(usize, usize)> {
+    let is_form = |stem: &&str| {
+        key.strip_prefix(stem).is_some_and(|end| ["", "e", "ed", "ing"].contains(&end))
+    };
+    OPPOSITES.iter().enumerate().find_map(|(pair, sides)| {
+        Some((pair, sides.iter().position(|stems| stems.iter().any(is_form))?))
+    })
+}
+
+/// What turns a word into its opposite, as in "unsupported" and "invalid".
+pub const NEGATING_PREFIXES: [&str; 6] = ["un", "non", "in", "im", "dis", "de"];
