@@ -5,7 +5,7 @@ mod containment;
 pub mod draft;
 pub mod fit;
 pub mod html;
-mod layout;
+pub mod layout;
 pub mod markdown;
 pub mod release;
 pub mod template;

@@ -122,7 +122,7 @@ pub struct Shaping {
     #[command(flatten)]
     layout: Layout,
     /// Lay the notes out with this minijinja template
-    #[arg(skip)]
+    #[arg(long, value_name = "FILE", help_heading = "Layout")]
     pub template: Option<PathBuf>,
 }
 

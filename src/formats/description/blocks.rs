@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Dialect, stated};
 use crate::model::{Remark, Rule};
 use crate::text::lines::{self, Fence};
 use crate::text::{mentions, strip_prefix_any_case};
@@ -18,78 +19,56 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    pub fn remark(self, span: Range<usize>) -> Remark {
+    /// `name` is what the project calls its blocks.
+    pub fn remark(self, span: Range<usize>, name: &str) -> Remark {
         let (rule, message) = match self {
-            Self::Unnamed => (Rule::UnnamedBlock, "name this block `release-note`"),
-            Self::Unclosed => {
-                (Rule::UnclosedBlock, "this block is never closed; end it with three backticks")
-            }
+            Self::Unnamed => (Rule::UnnamedBlock, format!("name this block `{name}`")),
+            Self::Unclosed => (
+                Rule::UnclosedBlock,
+                "this block is never closed; end it with three backticks".to_owned(),
+            ),
             Self::Misspelled => (
                 Rule::MisspelledBlock,
-                "name the block exactly `release-note`, and give each fence a line of its own",
+                format!("name the block exactly `{name}`, and give each fence a line of its own"),
             ),
-            Self::Second => {
-                (Rule::TwoBlocks, "join this block with the first; other tools read only that one")
-            }
+            Self::Second => (
+                Rule::TwoBlocks,
+                "join this block with the first; other tools read only that one".to_owned(),
+            ),
         };
         Remark::new(rule, span, message)
     }
 }
 
+/// What a block's opening fence says.
+#[derive(Clone, Copy)]
+pub enum Name<'a> {
+    /// `release-note` in some spelling: all that follows the fence on its line.
+    Plain(&'a str),
+    /// `release-note:bug` or `release-note bug`.
+    Typed { info: &'a str, word: &'a str },
+    /// `feature operator`, and perhaps more words.
+    Addressed(&'a str),
+    /// It has no name, but stands where the template asks for a note.
+    Guessed,
+}
+
+/// A block that holds a note.
+pub struct Block<'a> {
+    /// The line of its opening fence.
+    pub opening: Range<usize>,
+    pub name: Name<'a>,
+    pub text: Range<usize>,
+    pub flaw: Option<Flaw>,
+}
+
 #[derive(Default)]
 pub struct Blocks<'a> {
-    pub notes: Vec<Range<usize>>,
+    pub notes: Vec<Block<'a>>,
     pub docs: Vec<Range<usize>>,
-    pub flaws: Vec<(Flaw, Range<usize>)>,
     pub question: Option<Range<usize>>,
     /// The lines outside any block.
     pub prose: Vec<&'a str>,
-}
-
-/// Replaces comments with spaces. One that opens in a code span, or that a block's note mentions
-/// without closing it, is text.
-pub fn without_comments(body: &str) -> String {
-    let mut visible = String::with_capacity(body.len());
-    let last_close = body.rfind("-->").unwrap_or(0);
-    let (mut fence, mut copied) = (None::<Fence>, 0);
-    for (start, line) in lines::with_offsets(body) {
-        let end = start + line.len();
-        if start >= copied {
-            fence = match fence {
-                Some(open) => (!open.is_closed_by(line.trim_start())).then_some(open),
-                None => Fence::open(line.trim_start()).map(|(fence, _)| fence),
-            };
-        }
-        let mut in_code = false;
-        for (at, mark) in line.match_indices(['`', '<']).map(|(at, mark)| (start + at, mark)) {
-            in_code ^= mark == "`" && at >= copied;
-            if at < copied || in_code || at + 2 > last_close || !body[at..end].starts_with("<!--") {
-                continue;
-            }
-            let rest = &body[at + 2..];
-            // Within a block, a comment must end before the block does.
-            let stop = rest.match_indices(['>', '`']).find(|&(i, mark)| match mark {
-                ">" => rest[..i].ends_with("--"),
-                _ => fence.is_some() && rest[i..].starts_with("```"),
-            });
-            match stop {
-                Some((length, ">")) => {
-                    visible.push_str(&body[copied..at]);
-                    copied = at + 2 + length + 1;
-                    let blank =
-                        |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
-                    visible.extend(body[at..copied].bytes().map(blank));
-                }
-                Some((length, _)) => {
-                    visible.push_str(&body[copied..at + 2 + length]);
-                    copied = at + 2 + length;
-                    fence = None;
-                }
-                None => {}
-            }
-        }
-    }
-    visible + &body[copied..]
 }
 
 /// What the lines before a fence say about it.
@@ -112,7 +91,7 @@ impl Line<'_> {
     }
 }
 
-pub fn find(body: &str) -> Blocks<'_> {
+pub fn find<'a>(body: &'a str, dialect: Dialect) -> Blocks<'a> {
     let trimmed = |(start, line): (usize, &'_ str)| {
         start + line.len() - line.trim_start().len()..start + line.len()
     };
@@ -127,30 +106,22 @@ pub fn find(body: &str) -> Blocks<'_> {
     while let Some(&line) = rows.get(index) {
         index += 1;
         let after = &rows[index..];
-        if let Some((fence, text_start)) = note_fence(line) {
-            if !blocks.notes.is_empty() {
-                blocks.flaws.push((Flaw::Second, line.span()));
-            }
-            let is_exact = line.text.trim_start_matches('`') == "release-note"
-                && !body[line.span().end..].starts_with([' ', '\t']);
-            let block = note_block(
-                body,
-                fence,
-                Line { start: text_start, text: &body[text_start..line.span().end] },
-                after,
-            );
-            let flaw = block.flaw.or((!is_exact).then_some(Flaw::Misspelled));
-            blocks.flaws.extend(flaw.map(|flaw| (flaw, line.span())));
-            blocks.notes.push(block.text);
-            index += block.lines;
+        let read = |fence, name, text_start: usize| {
+            let rest = Line { start: text_start, text: &body[text_start..line.span().end] };
+            let Extent { text, lines, flaw } = extent(body, fence, rest, after);
+            (Block { opening: line.span(), name, text, flaw }, lines)
+        };
+        if let Some((fence, name, text_start)) = opening(body, line, after, dialect) {
+            let (block, length) = read(fence, name, text_start);
+            blocks.notes.push(block);
+            index += length;
         } else if let Some((fence, info)) = Fence::open(line.text) {
             let is_plain = matches!(info.trim(), "" | "text" | "txt" | "md" | "markdown");
             if is_plain && prompt != Prompt::None && unnamed.is_none() {
-                let block =
-                    note_block(body, fence, Line { start: line.span().end, text: "" }, after);
+                let (block, length) = read(fence, Name::Guessed, line.span().end);
                 let flaw = (prompt == Prompt::Question).then_some(Flaw::Unnamed).or(block.flaw);
-                index += block.lines;
-                unnamed = Some((block.text, flaw.map(|flaw| (flaw, line.span()))));
+                index += length;
+                unnamed = Some(Block { flaw, ..block });
             } else {
                 // A fence that is left open must not swallow the note's block.
                 let ends =
@@ -172,12 +143,71 @@ pub fn find(body: &str) -> Blocks<'_> {
         }
         prompt = Prompt::None;
     }
-    if let Some((text, flaw)) = unnamed.filter(|_| blocks.notes.iter().all(|span| span.is_empty()))
-    {
-        blocks.notes = vec![text];
-        blocks.flaws = flaw.into_iter().collect();
+    let is_blank = |block: &Block| block.text.is_empty() && matches!(block.name, Name::Plain(_));
+    if let Some(block) = unnamed.filter(|_| blocks.notes.iter().all(is_blank)) {
+        blocks.notes = vec![block];
     }
     blocks
+}
+
+/// The fence and the name of a line that opens a note's block, and where the block's text starts.
+fn opening<'a>(
+    body: &'a str,
+    line: Line<'a>,
+    after: &[Line],
+    dialect: Dialect,
+) -> Option<(Fence, Name<'a>, usize)> {
+    let end = line.span().end;
+    let info = line.text.trim_start_matches(['`', '~']);
+    // Spaces after the name are a flaw, and so is a fence of tildes.
+    let spaces = body[end..].bytes().take_while(|byte| b" \t".contains(byte)).count();
+    let as_written = body[line.start..end + spaces].trim_start_matches('`');
+    if let Some((fence, name_end)) = note_fence(line) {
+        let has_colon = body[..name_end].ends_with(':');
+        let first = after.first().filter(|first| !fence.is_closed_by(first.text));
+        return Some(match fence_type(&body[name_end..end], has_colon, first, dialect) {
+            Some(word) => (fence, Name::Typed { info, word }, end),
+            None => (fence, Name::Plain(as_written), name_end),
+        });
+    }
+    let (fence, info) = Fence::open(line.text)?;
+    let (info, form) = (info.trim(), dialect.form);
+    if !info.is_empty() && info.eq_ignore_ascii_case(&form.block) {
+        return Some((fence, Name::Plain(as_written), end));
+    }
+    // Either word may be a slip, which `check` then points at.
+    let mut words = info.split_whitespace();
+    let (category, audience) = (words.next()?, words.next());
+    let is_category = stated::is_among(category, &form.types) && !form.audiences.is_empty();
+    let is_addressed =
+        is_category || audience.is_some_and(|it| stated::is_among(it, &form.audiences));
+    is_addressed.then_some((fence, Name::Addressed(info), end))
+}
+
+/// The type in what follows `release-note` on its line, unless that is the start of the note.
+/// `first` is the block's first line, if it has any.
+fn fence_type<'a>(
+    rest: &'a str,
+    has_colon: bool,
+    first: Option<&Line>,
+    dialect: Dialect,
+) -> Option<&'a str> {
+    let word = rest.trim();
+    if word.is_empty() || !word.bytes().all(|b| b.is_ascii_alphabetic() || b"-_".contains(&b)) {
+        return None;
+    }
+    let is_known = stated::type_meaning(word, dialect.taxonomy).is_some();
+    let starts = |text: &str, case: fn(char) -> bool| text.starts_with(case);
+    let is_type = match first {
+        None => is_known,
+        Some(_) if has_colon && rest == word => true,
+        // In "Fixed", a line break and "a leak", the word is the note's first.
+        Some(first) if starts(first.text, char::is_lowercase) => {
+            is_known && starts(word, char::is_lowercase)
+        }
+        Some(_) => is_known,
+    };
+    is_type.then_some(word)
 }
 
 fn prompt_after(line: Line, before: Prompt) -> Prompt {
@@ -195,7 +225,8 @@ fn prompt_after(line: Line, before: Prompt) -> Prompt {
     }
 }
 
-/// A longer fence quotes a shorter one; one of the same length cannot.
+/// Whether a line opens a note's block though `outer` is open. Inside a longer fence, it would be
+/// only an example of one.
 fn opens_note_within(outer: Fence, line: Line) -> bool {
     outer.after_close(line.text).is_some() && note_fence(line).is_some()
 }
@@ -209,24 +240,25 @@ fn note_fence(line: Line) -> Option<(Fence, usize)> {
     let rest = strip_prefix_any_case(info.trim_start(), "release")?;
     let rest = strip_prefix_any_case(rest.strip_prefix(['-', '_', ' ']).unwrap_or(rest), "note")?;
     let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest);
-    // In mid-line, the fence is a block only right after the question; elsewhere it is talk of one.
+    // A fence in mid-line opens a block only right after a question. Elsewhere it is only mentioned.
     let is_placed = at == 0 || text[..at].trim_end_matches([' ', '*', ':']).ends_with('?');
     (is_placed && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
         .then_some((fence, line.start + text.len() - rest.trim_start_matches(':').len()))
 }
 
-struct NoteBlock {
+/// How far a note's block reaches.
+struct Extent {
     text: Range<usize>,
     /// How many lines after the opening one it takes.
     lines: usize,
     flaw: Option<Flaw>,
 }
 
-fn note_block(body: &str, fence: Fence, opening: Line, after: &[Line]) -> NoteBlock {
+fn extent(body: &str, fence: Fence, opening: Line, after: &[Line]) -> Extent {
     let block = |end: usize, lines, flaw| {
         let text = &body[opening.start..end];
         let start = end - text.trim_start().len();
-        NoteBlock { text: start..start + text.trim().len(), lines, flaw }
+        Extent { text: start..start + text.trim().len(), lines, flaw }
     };
     let before_closing = |line: &Line| {
         let text = line.text.trim_end_matches('`');
@@ -283,7 +315,8 @@ fn example_length(fence: Fence, lines: &[Line]) -> Option<usize> {
     is_followed.then_some(close + 2)
 }
 
-/// A bare fence could as well close the note, so the rest must look like nothing but an example.
+/// The lines of an example in a bare fence. Such a fence may also be the end of the note, so it
+/// counts only if two more bare fences follow, with no heading before them.
 fn bare_example_length(fence: Fence, lines: &[Line]) -> Option<usize> {
     let next_fence = |from: usize| {
         let stops = |line: &Line| {

@@ -4,24 +4,31 @@ mod blocks;
 mod form;
 mod reading;
 pub mod relations;
+mod stated;
 pub mod title;
+mod visible;
 
 use std::ops::Range;
 
-use crate::model::{DocLink, Remark};
+use crate::model::{DocLink, Meaning, Remark, Taxonomy};
 use crate::text::blank::Blank;
-use crate::text::marker::Urgency;
+
 use crate::text::{lines, strip_prefix_any_case};
 
+use blocks::{Block, Flaw, Name};
 pub use form::{Form, TypeFrom};
 pub use reading::{Dialect, NoteFrom, Reading, Source, read};
+pub use stated::Stated;
+pub use visible::of as without_comments;
 
 pub const NONE_LABEL: &str = "release-note-none";
 pub const ACTION_LABEL: &str = "release-note-action-required";
 
 #[derive(Debug, Default)]
 pub struct Description {
-    /// The text of the blocks, a paragraph each.
+    /// Never empty. Blocks without a type make one note together, and each typed one its own.
+    pub notes: Vec<Stated>,
+    /// The text of all the notes, a paragraph each.
     pub note: String,
     /// Where each block's text stands in the description.
     pub blocks: Vec<Range<usize>>,
@@ -38,56 +45,71 @@ pub struct Description {
 
 impl Description {
     pub fn read(body: &str) -> Self {
-        let visible = blocks::without_comments(body);
-        let found = blocks::find(&visible);
-        let texts: Vec<String> =
-            found.notes.iter().map(|span| block_text(&visible, span)).collect();
-        let mut notes: Vec<&str> = texts.iter().map(String::as_str).collect();
-        notes.retain(|text| Blank::of(text).is_none());
-        notes.dedup();
-        if notes.is_empty() {
-            notes.extend(
-                texts.iter().map(String::as_str).find(|text| Blank::of(text) != Some(Blank::Empty)),
-            );
+        let (taxonomy, form) = (&Taxonomy::default(), &Form::default());
+        Self::parse(body, Dialect { taxonomy, form, note_from: NoteFrom::Block, repos: &[] })
+    }
+
+    pub fn parse(body: &str, dialect: Dialect) -> Self {
+        let visible = visible::of(body);
+        let found = blocks::find(&visible, dialect);
+        let (mut notes, mut flaws) = (Vec::new(), Vec::new());
+        let mut has_untyped = false;
+        for block in &found.notes {
+            let stated = stated::in_block(&visible, block, dialect);
+            let is_typed = stated.iter().any(Stated::is_typed);
+            let is_second = !is_typed && std::mem::replace(&mut has_untyped, true);
+            let found = is_second.then_some(Flaw::Second).into_iter();
+            let found = found.chain(flaw_of(block, is_typed, dialect.form));
+            flaws.extend(found.map(|flaw| flaw.remark(block.opening.clone(), &dialect.form.block)));
+            notes.extend(stated);
         }
+        let notes = worth_keeping(notes);
+        let documentation = found.docs.iter().flat_map(|span| doc_links(&visible[span.clone()]));
         Self {
-            note: notes.join("\n\n"),
-            blocks: found.notes,
-            flaws: found.flaws.into_iter().map(|(flaw, span)| flaw.remark(span)).collect(),
+            note: notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("\n\n"),
+            notes,
+            blocks: found.notes.iter().map(|block| block.text.clone()).collect(),
+            flaws,
             question: found.question,
-            documentation: found
-                .docs
-                .iter()
-                .flat_map(|span| doc_links(&visible[span.clone()]))
-                .collect(),
+            documentation: documentation.collect(),
             labels: requested_labels(&found.prose),
             visible,
         }
     }
+}
 
-    /// Whether users must act, given whether the PR has Prow's label for that.
-    pub fn is_urgent(&self, labelled: bool) -> bool {
-        match Urgency::of(&self.note) {
-            Urgency::Required | Urgency::Hyphenated(_) => true,
-            Urgency::Denied(_) => false,
-            Urgency::Unstated | Urgency::Unclear(_) => labelled,
-        }
+impl Stated {
+    pub fn is_typed(&self) -> bool {
+        !self.meanings.is_empty() || self.fence.is_some()
     }
 }
 
-/// A block's lines, less the indentation that they share.
-fn block_text(body: &str, span: &Range<usize>) -> String {
-    let line_start = body[..span.start].trim_end_matches([' ', '\t']).len();
-    let rows = || {
-        lines::with_offsets(&body[line_start..span.end])
-            .map(|(_, l)| lines::split_indent(l.trim_end()))
-    };
-    let margin =
-        rows().filter(|(_, text)| !text.is_empty()).map(|(indent, _)| indent).min().unwrap_or(0);
-    let row = |(indent, text): (usize, &str)| {
-        " ".repeat(if text.is_empty() { 0 } else { indent - margin }) + text
-    };
-    rows().map(row).collect::<Vec<_>>().join("\n").trim().to_owned()
+fn flaw_of(block: &Block, is_typed: bool, form: &Form) -> Option<Flaw> {
+    let Name::Plain(name) = block.name else { return block.flaw };
+    // Tagged lines are several notes, so the plural is no slip unless the project has its own name.
+    let is_plural = is_typed && form.type_from == TypeFrom::Kind && name == "release-notes";
+    block.flaw.or((name != form.block && !is_plural).then_some(Flaw::Misspelled))
+}
+
+/// Drops repeats, and blank notes beside a real one. Joins the rest if none has a type.
+fn worth_keeping(mut notes: Vec<Stated>) -> Vec<Stated> {
+    for note in notes.iter_mut().filter(|note| note.meanings.contains(&Meaning::None)) {
+        note.text = "NONE".to_owned();
+    }
+    if notes.iter().all(|note| Blank::of(&note.text).is_some()) {
+        let telling = notes.iter().position(|note| Blank::of(&note.text) != Some(Blank::Empty));
+        return vec![notes.into_iter().nth(telling.unwrap_or(0)).unwrap_or_default()];
+    }
+    notes.retain(|note| Blank::of(&note.text).is_none());
+    notes.dedup_by(|a, b| {
+        (&a.text, &a.meanings, &a.audience) == (&b.text, &b.meanings, &b.audience)
+    });
+    if !notes.iter().any(Stated::is_typed) {
+        for later in notes.split_off(1) {
+            notes[0].text.extend(["\n\n", &later.text]);
+        }
+    }
+    notes
 }
 
 fn doc_links(block: &str) -> impl Iterator<Item = DocLink> {

@@ -3,8 +3,8 @@
 
 use serde::Deserialize;
 
-use super::{ACTION_LABEL, Description, Form, NONE_LABEL, relations, title};
-use crate::model::{Entry, Pull, PullData, Repo, Taxonomy};
+use super::{ACTION_LABEL, Description, Form, NONE_LABEL, Stated, relations, title};
+use crate::model::{Entry, Meaning, Pull, PullData, Repo, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 
@@ -39,7 +39,8 @@ pub enum Source {
 }
 
 pub struct Reading {
-    /// Never empty: a PR without a note has a blank one, which a map may yet fill.
+    /// Never empty: a PR without a note has a blank one, which a map may yet fill. Where they come
+    /// from blocks, they are those of the description, in its order.
     pub notes: Vec<Entry>,
     pub source: Source,
     /// The PRs that it is a cherry-pick of.
@@ -48,33 +49,75 @@ pub struct Reading {
 }
 
 pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
-    let description = Description::read(&pull.body);
+    let description = Description::parse(&pull.body, dialect);
     let parents = relations::parents(pull, dialect.repos);
-    let mut note = labelled_entry(pull, &description, dialect);
-    note.pulls[0].picks.clone_from(&parents);
-    if dialect.note_from != NoteFrom::Title {
-        note.action_required = description.is_urgent(note.action_required);
-        note.text.clone_from(&description.note);
-    }
+    let mut labelled = labelled_entry(pull, &description, dialect);
+    labelled.pulls[0].picks.clone_from(&parents);
+    let mut notes = match dialect.note_from {
+        NoteFrom::Title => vec![labelled],
+        _ => from_blocks(&description.notes, &labelled, dialect),
+    };
     let mut source = Source::Block;
-    if Blank::of(&note.text) == Some(Blank::Empty) && !note.pulls[0].has_label(NONE_LABEL) {
+    let first = &mut notes[0];
+    if dialect.taxonomy.declining_label(&pull.labels).is_some() {
+        notes.iter_mut().for_each(|note| note.reword("NONE".to_owned()));
+    } else if Blank::of(&first.text) == Some(Blank::Empty) && !first.pulls[0].has_label(NONE_LABEL)
+    {
         if dialect.note_from != NoteFrom::Block {
             source = Source::Title;
-            take_title(&mut note, &pull.title);
+            take_title(first, &pull.title, dialect);
         }
         if !parents.is_empty() {
             source = Source::Parents;
         }
     }
-    Reading { notes: vec![note], source, parents, description }
+    Reading { notes, source, parents, description }
 }
 
-fn take_title(entry: &mut Entry, title: &str) {
-    let note = title::read(title);
-    entry.text = note.text;
-    entry.action_required |= note.breaking || Urgency::of(&entry.text).is_required();
-    entry.kinds.extend(note.kind.filter(|_| entry.kinds.is_empty()));
+fn from_blocks(stated: &[Stated], labelled: &Entry, dialect: Dialect) -> Vec<Entry> {
+    let says_urgent = |note: &Stated| {
+        note.meanings.contains(&Meaning::Urgent) || Urgency::of(&note.text).is_required()
+    };
+    // A label is about the whole PR. Where some notes say that they are urgent, it is about those.
+    let is_explained = stated.iter().any(says_urgent);
+    let entry = |note: &Stated| {
+        let mut entry = Entry { text: note.text.clone(), ..labelled.clone() };
+        // Prow sets its label for the very words "No action required".
+        let is_denied = matches!(Urgency::of(&note.text), Urgency::Denied(_));
+        let is_labelled =
+            labelled.action_required || (labelled.pulls[0].has_label(ACTION_LABEL) && !is_denied);
+        entry.action_required = says_urgent(note) || (is_labelled && !is_explained);
+        if note.meanings.iter().any(|meaning| matches!(meaning, Meaning::Kind(_))) {
+            entry.kinds.clear();
+        }
+        note.meanings.iter().for_each(|meaning| meaning.apply(&mut entry));
+        dialect.taxonomy.sort_kinds(&mut entry.kinds);
+        entry.tags.extend(note.audience.clone());
+        let is_home = |component: &&str| {
+            dialect.repos.iter().any(|repo| component.ends_with(&format!("/{repo}")))
+        };
+        entry.group = note.component.as_deref().filter(|name| !is_home(name)).map(Into::into);
+        if let Some(author) = &note.author {
+            entry.pulls[0].authors = vec![author.clone()];
+        }
+        entry
+    };
+    stated.iter().map(entry).collect()
+}
+
+/// A kind from the PR's labels wins over its title's.
+fn take_title(entry: &mut Entry, title: &str, dialect: Dialect) {
+    let note = title::parse(title, dialect);
+    let has_kind = !entry.kinds.is_empty();
+    let counts = |meaning: &&Meaning| !(has_kind && matches!(meaning, Meaning::Kind(_)));
+    note.meanings.iter().filter(counts).for_each(|meaning| meaning.apply(entry));
+    entry.action_required |=
+        entry.pulls[0].has_label(ACTION_LABEL) || Urgency::of(&note.text).is_required();
     entry.areas.extend(note.area.filter(|_| entry.areas.is_empty()));
+    entry.text = note.text;
+    if note.meanings.contains(&Meaning::None) {
+        entry.reword("NONE".to_owned());
+    }
 }
 
 /// An entry with all that the PR says but its text.
@@ -93,7 +136,6 @@ fn labelled_entry(data: &PullData, description: &Description, dialect: Dialect) 
         pull.labels.push(NONE_LABEL.to_owned());
     }
     let mut entry = Entry {
-        action_required: pull.has_label(ACTION_LABEL),
         documentation: description.documentation.clone(),
         pulls: vec![pull],
         ..Entry::default()
@@ -103,6 +145,8 @@ fn labelled_entry(data: &PullData, description: &Description, dialect: Dialect) 
         let mut asked = Entry::default();
         dialect.taxonomy.apply_labels(&description.labels, &mut asked);
         entry.kinds = asked.kinds;
+        entry.action_required |= asked.action_required;
+        entry.notice = entry.notice.or(asked.notice);
     }
     entry
 }

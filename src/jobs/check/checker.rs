@@ -2,53 +2,72 @@
 
 use std::ops::Range;
 
-use super::{Report, Verdict};
-use crate::curate::{classify, style};
-use crate::formats::description::{self, Description, NONE_LABEL, NoteFrom, Reading, Source};
-use crate::model::{Entry, Field, Kind, PullData, Remark, Repo, Rule};
+use super::{Report, Verdict, asking, kinds};
+use crate::curate::style;
+use crate::formats::description::{
+    Description, NONE_LABEL, NoteFrom, Reading, Source, Stated, title,
+};
+use crate::model::{Entry, Kind, Meaning, PullData, Remark, Rule};
 use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
-use crate::text::{find_any_case, lines, splice, suggest};
+use crate::text::splice;
 
-/// More unknown kinds than this tell the author nothing new.
-const MOST_UNKNOWN_KINDS: usize = 8;
-
-pub fn report(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
-    let dialect = config.dialect(repo.as_slice());
-    let Reading { mut notes, source, parents, description } = description::read(pull, dialect);
-    let mut checker = Checker { description: &description, config, found: Vec::new() };
-    let (verdict, corrected) = match (source, Blank::of(&notes[0].text)) {
+pub fn report(pull: &PullData, reading: &Reading, config: &Config) -> Report {
+    let Reading { notes, source, parents, description } = reading;
+    let mut checker = Checker { description, config, found: Vec::new() };
+    let mut notes = notes.clone();
+    let (mut verdict, mut corrected) = (Verdict::Note, None);
+    match (source, Blank::of(&notes[0].text)) {
         (Source::Parents, _) => {
             let parents: Vec<String> = parents.iter().map(|number| format!("#{number}")).collect();
             let excuse = format!("This cherry-pick takes the note of {}.", parents.join(" and "));
             return Report::unchecked(Verdict::Note, excuse);
         }
         (Source::Title, _) if pull.title.is_empty() => {
-            return Report::unchecked(Verdict::Note, "The PR's title will be its note.".to_owned());
+            let excuse = "The PR's title will be its note; --title checks it.";
+            return Report::unchecked(Verdict::Note, excuse.to_owned());
+        }
+        (Source::Title, Some(Blank::None)) => {
+            verdict = Verdict::None;
+            notes.clear();
         }
         (_, Some(blank)) => {
-            let (verdict, text) = checker.check_blank(blank, &notes[0]);
+            let block;
+            (verdict, block) = checker.check_blank(blank, &notes[0]);
+            corrected = Some(block);
             notes.clear();
-            (verdict, Some(block(text)))
         }
-        (_, None) => {
-            let corrected = (source == Source::Block).then(|| checker.check_wording(&notes[0]));
-            notes.iter_mut().for_each(|note| checker.prepare(note));
-            let is_urgent = notes.iter().any(|note| note.action_required);
-            (if is_urgent { Verdict::ActionRequired } else { Verdict::Note }, corrected.flatten())
-        }
-    };
-    let has_blocks = source == Source::Block && dialect.note_from != NoteFrom::Title;
+        (Source::Title, None) => checker.check_title(&pull.title, &mut notes[0]),
+        (Source::Block, None) => corrected = checker.check_blocks(&mut notes),
+    }
+    if notes.iter().any(|note| note.action_required) {
+        verdict = Verdict::ActionRequired;
+    }
+    let has_blocks = *source == Source::Block && config.collect.note_from != NoteFrom::Title;
     let flaws = description.flaws.iter().filter(|_| has_blocks).cloned();
     Report {
         verdict,
+        label: verdict.label(),
         remarks: flaws.chain(checker.found).collect(),
+        is_about_title: *source == Source::Title && !notes.is_empty(),
         notes,
         corrected,
         excuse: None,
     }
+}
+
+/// The first line of the first block, or where the template asks for one.
+pub fn place(description: &Description) -> Range<usize> {
+    match description.blocks.first() {
+        Some(block) => first_line(&description.visible, block),
+        None => description.question.clone().unwrap_or(0..0),
+    }
+}
+
+fn first_line(text: &str, span: &Range<usize>) -> Range<usize> {
+    span.start..span.start + text[span.clone()].find(['\r', '\n']).unwrap_or(span.len())
 }
 
 struct Checker<'a> {
@@ -62,112 +81,133 @@ impl Checker<'_> {
         self.found.push(Remark::new(rule, span, message));
     }
 
-    /// The first line of the note, or where it should be.
-    fn place(&self) -> Range<usize> {
-        let Some(block) = self.description.blocks.first() else {
-            return self.description.question.clone().unwrap_or(0..0);
-        };
-        let text = &self.description.visible[block.clone()];
-        block.start..block.start + text.find(['\r', '\n']).unwrap_or(text.len())
-    }
-
-    /// Returns the verdict, and what the block should say.
-    fn check_blank(&mut self, blank: Blank, entry: &Entry) -> (Verdict, &'static str) {
-        let place = self.place();
+    /// Returns the verdict, and the block as it should be written.
+    fn check_blank(&mut self, blank: Blank, entry: &Entry) -> (Verdict, String) {
+        let (place, form) = (place(self.description), &self.config.form);
         // Prow will turn the command into a label, whatever other kinds the PR has.
         let is_deprecation = entry.kinds.contains(&Kind::new("deprecation"))
             || self.description.labels.iter().any(|label| label == "kind/deprecation");
         match blank {
             Blank::Placeholder => {
-                self.add(
-                    Rule::Placeholder,
-                    place,
-                    "replace the placeholder with the note, or with NONE",
-                );
-                (Verdict::Missing, NOTE_TEMPLATE)
+                let message = "replace the placeholder with the note, or with NONE";
+                self.add(Rule::Placeholder, place, message);
+                (Verdict::Missing, asking::example(form, NOTE_TEMPLATE))
             }
-            _ if is_deprecation => {
+            _ if is_deprecation && self.config.rules.is_on(Rule::DeprecationWithoutNote) => {
                 self.add(Rule::DeprecationWithoutNote, place, "a deprecation needs a note");
                 let verdict = if blank == Blank::Empty { Verdict::Missing } else { Verdict::None };
-                (verdict, DEPRECATION_TEMPLATE)
+                (verdict, asking::example(form, DEPRECATION_TEMPLATE))
             }
-            Blank::Empty if !entry.pulls[0].has_label(NONE_LABEL) => {
-                let problem = if self.description.blocks.is_empty() {
-                    "the description has no `release-note` block"
-                } else {
-                    "the `release-note` block is empty"
+            Blank::Empty if !entry.pulls[0].has_label(NONE_LABEL) && !form.optional => {
+                let problem = match self.description.blocks.is_empty() {
+                    true => format!("the description has no `{}` block", form.block),
+                    false => format!("the `{}` block is empty", form.block),
                 };
                 let message = format!("{problem}; say what changed for users, or write NONE");
                 self.add(Rule::MissingNote, place, message);
-                (Verdict::Missing, NOTE_TEMPLATE)
+                (Verdict::Missing, asking::example(form, NOTE_TEMPLATE))
             }
             Blank::NotApplicable => {
                 self.add(Rule::NotApplicable, place, "write NONE; Prow takes N/A for a note");
-                (Verdict::None, "NONE")
+                (Verdict::None, asking::declining(form))
             }
-            Blank::Empty | Blank::None => (Verdict::None, "NONE"),
+            Blank::Empty | Blank::None => (Verdict::None, asking::declining(form)),
         }
     }
 
-    /// Returns the block as it should be written, where that differs.
-    fn check_wording(&mut self, entry: &Entry) -> Option<String> {
-        let (note, Config { style, rules, .. }) = (&entry.text, self.config);
-        if means_none(note) {
-            let message = "this would be published; if nothing changes for users, write NONE alone";
-            self.add(Rule::NotApplicable, self.place(), message);
-            return Some(block("NONE"));
+    fn check_title(&mut self, title: &str, entry: &mut Entry) {
+        let (place, config) = (0..title.len(), self.config);
+        prepare(entry, config);
+        if kinds::title_lacks_type(&title::parse(title, config.dialect(&[])), config) {
+            self.found.push(kinds::missing_type("the title", place.clone(), config));
         }
-        let alignment = Alignment::new(note, &self.description.visible, self.place().start);
+        self.found.extend(kinds::unknown(entry, "", &place, config));
+        self.found.extend(kinds::missing(entry, place, config));
+    }
+
+    /// Returns the blocks as they should be written, where that differs.
+    fn check_blocks(&mut self, entries: &mut [Entry]) -> Option<String> {
+        let (description, config) = (self.description, self.config);
+        if let [only] = entries
+            && means_none(&only.text)
+        {
+            let message = "this would be published; if nothing changes for users, write NONE alone";
+            self.add(Rule::NotApplicable, place(description), message);
+            prepare(only, config);
+            return Some(asking::declining(&config.form));
+        }
+        let mut differs = !description.flaws.is_empty();
+        let mut blocks: Vec<(String, String)> = Vec::new();
+        for (stated, entry) in description.notes.iter().zip(entries) {
+            let polished = self.check_wording(stated, entry);
+            prepare(entry, config);
+            let (mut name, mut tags) = (stated.fence.clone(), stated.tags.clone());
+            if self.check_type(stated, entry) {
+                let typed = asking::typed(&config.form, kinds::fitting_type(entry, config));
+                (name, tags, differs) = (Some(typed.0), typed.1, true);
+            }
+            differs |= polished != stated.text;
+            let name = name.unwrap_or_else(|| config.form.block.clone());
+            match blocks.last_mut() {
+                Some((last, lines))
+                    if *last == name && !tags.is_empty() && lines.starts_with('[') =>
+                {
+                    lines.extend(["\n", &tags, &polished])
+                }
+                _ => blocks.push((name, tags + &polished)),
+            }
+        }
+        let blocks: Vec<String> =
+            blocks.iter().map(|(name, text)| asking::fenced(name, text)).collect();
+        differs.then(|| blocks.join("\n"))
+    }
+
+    /// Returns whether the note lacks the type that the project asks for.
+    fn check_type(&mut self, stated: &Stated, entry: &Entry) -> bool {
+        let (visible, config) = (&self.description.visible, self.config);
+        let place = first_line(visible, &stated.span);
+        if kinds::lacks_type(stated, config) {
+            self.found.push(kinds::missing_type("this note", place, config));
+            return true;
+        }
+        self.found.extend(kinds::unknown(entry, visible, &place, config));
+        if !stated.meanings.contains(&Meaning::Urgent) {
+            self.found.extend(kinds::missing(entry, place, config));
+        }
+        false
+    }
+
+    /// Returns the note as it should be written.
+    fn check_wording(&mut self, stated: &Stated, entry: &Entry) -> String {
+        let (note, Config { style, rules, .. }) = (&entry.text, self.config);
+        let alignment = Alignment::new(note, &self.description.visible, stated.span.start);
         let reworded = match Urgency::of(note) {
-            Urgency::Hyphenated(span) => {
+            Urgency::Hyphenated(span) if rules.is_on(Rule::ActionSpelling) => {
                 let message = "write `ACTION REQUIRED`, which Prow recognises";
                 self.add(Rule::ActionSpelling, alignment.near(&span), message);
                 splice(note, [(span, "ACTION REQUIRED")])
             }
-            Urgency::Denied(span) | Urgency::Unclear(span) => {
+            Urgency::Denied(span) | Urgency::Unclear(span)
+                if rules.is_on(Rule::NoActionRequired) =>
+            {
                 let message = "Prow reads this as \"action required\"; say it in other words";
                 self.add(Rule::NoActionRequired, alignment.near(&span), message);
                 splice(note, [(span.start + 1..span.end, "o action needed")])
             }
-            Urgency::Required | Urgency::Unstated => note.clone(),
+            _ => note.clone(),
         };
         let remarks = style::check(note, entry.action_required, style, rules);
         self.found.extend(remarks.into_iter().map(|remark| alignment.to_source(remark)));
-        let (polished, _) = style::polish(&reworded, entry.action_required, style, rules);
-        (polished != *note || !self.description.flaws.is_empty()).then(|| block(&polished))
+        style::polish(&reworded, entry.action_required, style, rules).0
     }
+}
 
-    /// Checks a note's kinds, and makes it what curation will: unmarked, and with a guessed kind.
-    fn prepare(&mut self, entry: &mut Entry) {
-        if let Some(text) = marker::strip(&entry.text).filter(|_| entry.action_required) {
-            entry.text = text;
-        }
-        let taxonomy = &self.config.taxonomy;
-        let known: Vec<&str> = taxonomy.kinds().map(Kind::as_str).collect();
-        let unknown = entry.kinds.iter().filter(|kind| !taxonomy.knows(kind)).map(Kind::as_str);
-        for kind in unknown.take(MOST_UNKNOWN_KINDS) {
-            let command = format!("/kind {kind}");
-            let at = find_any_case(&self.description.visible, &command).next();
-            let span = at.map_or(self.place(), |at| at..at + command.len());
-            let message = format!("no section takes the kind `{kind}`; {}", suggest(kind, &known));
-            self.add(Rule::UnknownKind, span, message);
-        }
-        if entry.kinds.is_empty() {
-            let guess = classify::guess(&entry.text, taxonomy);
-            let hint = match &guess {
-                Some(kind) => format!(
-                    "it reads like `/kind {}`, so add that line or its label",
-                    kind.as_str()
-                ),
-                None => format!("add a `/kind` line or label, one of {}", known.join(", ")),
-            };
-            self.add(Rule::MissingKind, self.place(), format!("the PR has no kind; {hint}"));
-            if let Some(kind) = guess {
-                entry.kinds.push(kind);
-                entry.mark_inferred(Field::Kinds);
-            }
-        }
+/// Makes a note what curation will: without its marker, and with a guessed kind if it has none.
+fn prepare(entry: &mut Entry, config: &Config) {
+    while let Some(text) = marker::strip(&entry.text).filter(|_| entry.action_required) {
+        entry.text = text;
     }
+    kinds::guess(entry, config);
 }
 
 /// "NONE (tests only)" or "No user-facing change".
@@ -178,9 +218,4 @@ fn means_none(note: &str) -> bool {
     let explains =
         lower.strip_prefix("none").is_some_and(|rest| rest.trim_start().starts_with(['(', ',']));
     is_short && (explains || lower.trim_end_matches(['.', 's']) == "no user facing change")
-}
-
-fn block(text: &str) -> String {
-    let fence = lines::fence_around(text);
-    format!("{fence}release-note\n{text}\n{fence}")
 }

@@ -1,13 +1,17 @@
 //! A PR description's verdict: what will be published, and what to mend.
 
+pub mod asking;
 mod checker;
 #[cfg(test)]
 pub mod docs;
 
+pub mod kinds;
+mod prow;
+
 use serde::Serialize;
 
-use crate::formats::description::{ACTION_LABEL, NONE_LABEL};
-use crate::model::{Entry, PullData, Remark, Repo};
+use crate::formats::description::{self, ACTION_LABEL, Description, NONE_LABEL, NoteFrom};
+use crate::model::{Entry, PullData, Remark, Repo, Rule, Severity};
 use crate::settings::{Config, Exemptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,6 +47,10 @@ impl Verdict {
 #[derive(Debug)]
 pub struct Report {
     pub verdict: Verdict,
+    /// The label that Prow gives. Where there is no Prow, that of the verdict.
+    pub label: &'static str,
+    /// Whether the remarks point into the PR's title, and not into its description.
+    pub is_about_title: bool,
     /// In the order of the description.
     pub remarks: Vec<Remark>,
     /// What will be published.
@@ -57,6 +65,8 @@ impl Report {
     pub fn unchecked(verdict: Verdict, excuse: String) -> Self {
         Self {
             verdict,
+            label: verdict.label(),
+            is_about_title: false,
             remarks: Vec::new(),
             notes: Vec::new(),
             corrected: None,
@@ -67,16 +77,42 @@ impl Report {
 
 /// `repo` is the PR's repository, if that is known.
 pub fn check(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
-    let mut report = checker::report(pull, repo, config);
-    report.remarks.retain(|remark| config.rules.is_on(remark.rule));
-    report.remarks.sort_by_key(|remark| remark.span.start);
-    if let Some(why) = exemption(pull, &config.exemptions) {
+    let reading = description::read(pull, config.dialect(repo.as_slice()));
+    let mut report = checker::report(pull, &reading, config);
+    let exemption = exemption(pull, &config.exemptions);
+    let is_exempt = exemption.is_some();
+    if let Some(why) = exemption {
         let verdict =
             if report.verdict == Verdict::Missing { Verdict::None } else { report.verdict };
-        return Report { notes: report.notes, ..Report::unchecked(verdict, why) };
+        report = Report { notes: report.notes, ..Report::unchecked(verdict, why) };
     }
+    // A project that takes notes from titles does not run Prow's release-note plugin.
+    if config.form.prow && config.collect.note_from == NoteFrom::Block && !is_exempt {
+        ask_prow(&mut report, pull, &reading.description, config);
+    }
+    report.remarks.retain(|remark| config.rules.is_on(remark.rule));
+    report.remarks.sort_by_key(|remark| remark.span.start);
     report.corrected.take_if(|_| report.remarks.is_empty());
     report
+}
+
+/// Takes Prow's label, and warns if Prow would block a PR that passes here.
+fn ask_prow(report: &mut Report, pull: &PullData, description: &Description, config: &Config) {
+    // Prow makes a label of a description's `/kind` line, but not of its `/release-note-none`.
+    let asked = description.labels.iter().filter(|label| *label != NONE_LABEL);
+    let labels: Vec<&String> = pull.labels.iter().chain(asked).collect();
+    let has_label = |name: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(name));
+    let verdict = prow::verdict(&pull.body, has_label);
+    report.label = verdict.unwrap_or(Verdict::Missing).label();
+    let fails = |remark: &Remark| config.rules.severity(remark.rule) == Some(Severity::Error);
+    let Some(mut why) = verdict.err().filter(|_| !report.remarks.iter().any(fails)) else { return };
+    if report.excuse.is_some() {
+        why = "a cherry-pick needs a note, or the exact words `Cherry pick of #N on release-X.Y.`";
+    } else if description.labels.iter().any(|label| label == NONE_LABEL) {
+        why = "it obeys `/release-note-none` only in a comment, so write NONE in the block";
+    }
+    let message = format!("Prow would block the merge: {why}");
+    report.remarks.push(Remark::new(Rule::ProwBlocks, checker::place(description), message));
 }
 
 /// A `/label` line is no exemption, since anybody can write one.

@@ -4,6 +4,7 @@ description:
   types: [bugfix, feature, breaking, noteworthy, doc, other]
   audiences: [operator, user, developer, dependency]
   optional: true
+rules: {no-note: off}
 labels: {action: action-required, improvement: other}
 sections:
   - {title: 📰 Noteworthy, kinds: [noteworthy, api-change, deprecation]}

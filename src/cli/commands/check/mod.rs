@@ -20,6 +20,9 @@ pub struct Args {
     /// The number or URL of a PR to fetch; a public one needs no token
     #[arg(long, value_name = "N", conflicts_with = "source")]
     pr: Option<String>,
+    /// The PR's title, for a project that takes notes from titles
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
     /// A label that the PR has; repeatable
     #[arg(long, value_name = "NAME")]
     label: Vec<String>,
@@ -31,10 +34,10 @@ pub struct Args {
 
 pub fn run(args: Args, project: &mut Project) -> Result<Status> {
     let config = &project.config;
-
     let (subject, report) = match subject::find(&args, project)? {
         Some(mut subject) => {
             subject.data.labels.extend(args.label);
+            subject.data.title = args.title.unwrap_or(subject.data.title);
             let own_repo = subject.pull.as_ref().and_then(|pull| pull.repo.as_ref());
             let repo = own_repo.or(args.repo.repo.as_ref()).or(config.repo.as_ref());
             let report = check::check(&subject.data, repo, config);
@@ -51,20 +54,16 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
     let view = View::new(&subject, &report, args.reporting.strict, config);
     let passes = view.passes;
     let annotates = actions::is_running() || args.reporting.format == ReportFormat::Github;
-    let annotations: String = view
-        .findings
-        .iter()
-        .filter(|_| annotates)
-        .map(|found| actions::annotation(found, false))
-        .collect();
+    let annotations = if annotates { view.annotations() } else { String::new() };
     if args.reporting.format == ReportFormat::Json {
         output::print(&diagnostics::json(&json!({
             "schema": 1,
             "verdict": report.verdict,
-            "label": report.verdict.label(),
+            "label": report.label,
             "passes": passes,
             "findings": view.findings,
-            "preview": view.preview.as_ref().map(|(section, bullet)| json!({ "section": section, "bullet": bullet })),
+            "preview": view.previews.first(),
+            "previews": view.previews,
             "corrected": report.corrected,
         }))?)?;
         // The runner reads commands from stderr too, which leaves stdout as JSON.
@@ -76,7 +75,7 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
         actions::append("GITHUB_STEP_SUMMARY", &view.for_summary());
         actions::append(
             "GITHUB_OUTPUT",
-            &format!("verdict={}\nlabel={}\n", report.verdict.name(), report.verdict.label()),
+            &format!("verdict={}\nlabel={}\n", report.verdict.name(), report.label),
         );
     }
     Ok(if passes { Status::Done } else { Status::Faults })

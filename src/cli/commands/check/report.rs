@@ -1,13 +1,15 @@
-//! A check's report, for a terminal and for a step summary.
+//! A check's report, for a terminal, for annotations and for a step summary.
 
 use std::fmt::Write;
 
+use serde::Serialize;
+
 use super::subject::Subject;
 use crate::cli::diagnostics::{self, Located};
-use crate::cli::output;
+use crate::cli::{actions, output};
 use crate::jobs::check::{Report, Verdict};
-use crate::model::{Entry, Field, Severity};
-use crate::render::{Links, Options, bullet};
+use crate::model::{Entry, Field, Notes, Page, Severity};
+use crate::render::{Links, Options, bullet, layout, release};
 use crate::settings::Config;
 use crate::text::{count, escape, lines};
 
@@ -15,100 +17,150 @@ use crate::text::{count, escape, lines};
 const MOST_SHOWN: usize = 25;
 
 pub struct View<'a> {
-    subject: &'a Subject,
     report: &'a Report,
+    /// The description or the title: what the findings point into.
+    text: &'a str,
     pub passes: bool,
     pub findings: Vec<Located>,
-    /// The section, and the bullet.
-    pub preview: Option<(String, String)>,
+    pub previews: Vec<Preview>,
+}
+
+/// One note as it will be published.
+#[derive(Serialize)]
+pub struct Preview {
+    section: String,
+    bullet: String,
+}
+
+impl Preview {
+    fn new(entry: Entry, config: &Config) -> Self {
+        let standard = Options::new(&config.taxonomy);
+        let options = Options { links: Links::Plain, layout: &config.layout, ..standard };
+        let listed = layout::sections(&[&entry], options).remove(0);
+        let is_guessed = listed.role == layout::Role::Changes && entry.is_inferred(Field::Kinds);
+        let section = listed.title + if is_guessed { " (guessed)" } else { "" };
+        let built_in = format!("- {}", bullet::render(&entry, options));
+        let bullet = options.template().and_then(|_| bullet_of_template(entry, options));
+        Self { section, bullet: bullet.unwrap_or(built_in) }
+    }
+}
+
+/// What a preset's template writes from the note's list marker on.
+fn bullet_of_template(entry: Entry, options: Options) -> Option<String> {
+    let written = release::of_parts(&Notes::default(), &[&entry], &[], options).ok()?.text;
+    let (start, _) =
+        lines::with_offsets(&written).filter(|(_, l)| lines::after_marker(l).is_some()).last()?;
+    Some(written[start..].trim_end().to_owned())
 }
 
 impl<'a> View<'a> {
     pub fn new(subject: &'a Subject, report: &'a Report, strict: bool, config: &Config) -> Self {
-        let taxonomy = &config.taxonomy;
-        let preview = report.notes.first().cloned().map(|entry| {
-            let section = match taxonomy.section_title(&entry.kinds) {
-                _ if entry.action_required => "Urgent Upgrade Notes".to_owned(),
-                title if entry.is_inferred(Field::Kinds) => format!("{title} (guessed)"),
-                title => title.to_owned(),
-            };
-            let entry = Entry { pulls: subject.pull.iter().cloned().collect(), ..entry };
-            (
-                section,
-                format!(
-                    "- {}",
-                    bullet::render(
-                        &entry,
-                        Options { links: Links::Plain, ..Options::new(taxonomy) }
-                    )
-                ),
-            )
-        });
-        let findings =
-            diagnostics::locate(&subject.name, &subject.data.body, &report.remarks, &config.rules);
+        let preview = |note: &Entry| {
+            let mut pulls: Vec<_> = subject.pull.iter().cloned().collect();
+            // A block may credit somebody other than the PR's author.
+            pulls.iter_mut().for_each(|pull| pull.authors.clone_from(&note.pulls[0].authors));
+            Preview::new(Entry { pulls, ..note.clone() }, config)
+        };
+        let (name, text) = match report.is_about_title {
+            true => ("the title", &subject.data.title),
+            false => (subject.name.as_str(), &subject.data.body),
+        };
+        let findings = diagnostics::locate(name, text, &report.remarks, &config.rules);
         let passes = findings.iter().all(|found| found.severity < Severity::Error && !strict);
-        Self { subject, report, passes, findings, preview }
+        let previews = report.notes.iter().take(MOST_SHOWN).map(preview).collect();
+        Self { report, text, passes, findings, previews }
     }
 
     fn conclusion(&self) -> String {
+        let several = format!("The PR has {}.", count(self.report.notes.len(), "note"));
         let outcome = match (&self.report.excuse, self.report.verdict) {
             (Some(remark), _) => remark,
+            (None, Verdict::Note) if self.report.notes.len() > 1 => &several,
             (None, Verdict::Note) => "The PR has a note.",
             (None, Verdict::ActionRequired) => "The PR has an urgent note.",
             (None, Verdict::None) => "The PR publishes no note.",
             (None, Verdict::Missing) => "The PR's note is missing.",
         };
-        let findings = if self.findings.is_empty() {
-            String::new()
-        } else {
-            format!(" with {}", count(self.findings.len(), "finding"))
+        let findings = match self.findings.len() {
+            0 => String::new(),
+            number => format!(" with {}", count(number, "finding")),
         };
         format!("{}{findings}. {outcome}", if self.passes { "Passed" } else { "Failed" })
     }
 
+    /// Whether the block to paste already mends it, so that it needs no message of its own.
+    fn is_mended(&self, found: &Located) -> bool {
+        found.fixable && found.rule.page() == Page::Style && self.report.corrected.is_some()
+    }
+
+    /// One finding that stands for all those that the block to paste mends.
+    fn safe_fixes(&self) -> Option<Located> {
+        let mended: Vec<&Located> = self.findings.iter().filter(|it| self.is_mended(it)).collect();
+        let gravest = *mended.iter().rev().max_by_key(|found| found.severity)?;
+        let mut message = match mended.len() {
+            1 => "the block to paste has 1 safe fix:".to_owned(),
+            number => format!("the block to paste has {number} safe fixes:"),
+        };
+        for found in mended.iter().take(MOST_SHOWN) {
+            let _ = write!(message, "\n  - {} [{}]", found.message, found.rule);
+        }
+        Some(Located { message, file: gravest.file.clone(), ..*gravest })
+    }
+
+    fn others(&self) -> impl Iterator<Item = (usize, &Located)> {
+        self.findings.iter().enumerate().filter(|(_, found)| !self.is_mended(found))
+    }
+
+    pub fn annotations(&self) -> String {
+        let fixes = self.safe_fixes();
+        let all = self.others().map(|(_, found)| found).chain(&fixes);
+        all.map(|found| actions::annotation(found, false)).collect()
+    }
+
+    /// The previews under their sections' titles, which `heading` makes safe.
+    fn published(&self, heading: impl Fn(&str) -> String) -> String {
+        let mut out = String::new();
+        for run in self.previews.chunk_by(|a, b| a.section == b.section) {
+            let _ = write!(out, "### {}\n\n", heading(&run[0].section));
+            run.iter().for_each(|preview| out.extend([&preview.bullet, "\n"]));
+            out.push('\n');
+        }
+        if out.is_empty() { out } else { format!("As it stands, it is published as:\n\n{out}") }
+    }
+
     pub fn for_terminal(&self, colour: bool) -> String {
         let mut out = String::new();
-        for (found, place) in self.report.remarks.iter().zip(&self.findings).take(MOST_SHOWN) {
-            // Each of its lines starts with a word or a gutter of ours.
-            let snippet = diagnostics::snippet(&self.subject.data.body, found, place, colour);
+        for (at, place) in self.others().take(MOST_SHOWN) {
+            // Each line of a snippet starts with our own text, so none can be a `::` command.
+            let snippet = diagnostics::snippet(self.text, &self.report.remarks[at], place, colour);
             let _ = writeln!(out, "{}\n", snippet.replace("##[", "## ["));
         }
         let mut rest = String::new();
+        if let Some(fixes) = self.safe_fixes() {
+            let _ = writeln!(rest, "{}: {}\n", fixes.level(), fixes.message);
+        }
         if let Some(block) = &self.report.corrected {
             let _ = writeln!(rest, "Paste this into the description:\n\n{block}\n");
         }
-        if let Some((section, bullet)) = &self.preview {
-            let _ =
-                writeln!(rest, "As it stands, it is published as:\n\n### {section}\n\n{bullet}\n");
-        }
+        rest += &self.published(str::to_owned);
         out + &output::inert(&format!("{rest}{}\n", self.conclusion()))
     }
 
     pub fn for_summary(&self) -> String {
         let mut out = format!("## Release note\n\n{}\n\n", escape::inline(&self.conclusion()));
-        for found in self.findings.iter().take(MOST_SHOWN) {
-            let message =
-                escape::html(escape::blocks(found.message.replace('\n', " "), usize::MAX));
-            let _ = writeln!(
-                out,
-                "- **{}**, line {}: {message} (`{}`)",
-                found.level(),
-                found.line,
-                found.rule
-            );
+        let safe = |message: String| escape::html(escape::blocks(message, usize::MAX));
+        for (_, found) in self.others().take(MOST_SHOWN) {
+            let (level, message) = (found.level(), safe(found.message.replace('\n', " ")));
+            let _ =
+                writeln!(out, "- **{level}**, line {}: {message} (`{}`)", found.line, found.rule);
+        }
+        if let Some(fixes) = self.safe_fixes() {
+            let _ = writeln!(out, "- **{}**: {}", fixes.level(), safe(fixes.message));
         }
         if let Some(block) = &self.report.corrected {
-            let fence = lines::fence_around(block);
-            let _ =
-                writeln!(out, "\nPaste this into the description:\n\n{fence}\n{block}\n{fence}");
+            let block = format!("{0}\n{block}\n{0}", lines::fence_around(block));
+            let _ = writeln!(out, "\nPaste this into the description:\n\n{block}");
         }
-        if let Some((section, bullet)) = &self.preview {
-            let _ = writeln!(
-                out,
-                "\nAs it stands, it is published as:\n\n### {}\n\n{bullet}",
-                escape::inline(section)
-            );
-        }
-        out
+        format!("{out}\n{}", self.published(escape::inline))
     }
 }

@@ -130,7 +130,10 @@ fn from_job(args: &Args, project: &Project) -> Result<Option<Subject>> {
     if variable("JOB_TYPE").is_some_and(|kind| kind == "batch") {
         return Ok(None);
     }
-    ensure!(!std::io::stdin().is_terminal(), "name a description's file, or pass --pr N");
+    if std::io::stdin().is_terminal() {
+        ensure!(args.title.is_some(), "name a description's file, or pass --pr N or --title");
+        return Ok(Some(Subject { name: "the description".to_owned(), ..Subject::default() }));
+    }
     from_file(Path::new("-")).map(Some)
 }
 

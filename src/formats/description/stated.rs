@@ -1,0 +1,204 @@
+//! The notes that a description states: a block's text, or each of its tagged lines, with the
+//! type that the author gave.
+
+use std::ops::Range;
+
+use super::blocks::{Block, Name};
+use super::visible::is_invisible;
+use super::{Dialect, TypeFrom};
+use crate::model::{Kind, Meaning, Taxonomy};
+use crate::text::blank::Blank;
+use crate::text::lines::{self, Fences};
+use crate::text::split_prefix;
+
+/// Markdown takes a line with this much indentation for code.
+const CODE_COLUMNS: usize = 4;
+
+/// One note of a description.
+#[derive(Clone, Debug, Default)]
+pub struct Stated {
+    pub text: String,
+    /// Where it stands in the description, with its tags.
+    pub span: Range<usize>,
+    /// What its fence's type and its tags say. Empty if it has neither.
+    pub meanings: Vec<Meaning>,
+    /// The name of its block as it was written, if that has a type.
+    pub fence: Option<String>,
+    /// The tags in front of it as they were written, such as `[BUGFIX] `.
+    pub tags: String,
+    pub audience: Option<String>,
+    /// The part of the project that its block names.
+    pub component: Option<String>,
+    /// The login that its block credits in place of the PR's author.
+    pub author: Option<String>,
+}
+
+pub fn in_block(body: &str, block: &Block, dialect: Dialect) -> Vec<Stated> {
+    let text = block_text(body, block);
+    let mut whole = Stated { span: block.text.clone(), ..Stated::default() };
+    let look_up = |word: &str| type_meaning(word, dialect.taxonomy);
+    match block.name {
+        Name::Plain(_) | Name::Guessed => {}
+        Name::Typed { info, word } => {
+            whole.meanings.push(look_up(word).unwrap_or_else(|| Meaning::Kind(Kind::new(word))));
+            whole.fence = Some(info.to_owned());
+        }
+        Name::Addressed(info) => {
+            let words: Vec<&str> = info.split_whitespace().collect();
+            let audiences = &dialect.form.audiences;
+            let audience = words.get(1).filter(|word| is_among(word, audiences));
+            whole.meanings.extend(look_up(words[0]));
+            whole.audience = audience.map(|word| word.to_uppercase());
+            whole.fence = Some(info.to_owned());
+            whole.component =
+                words.get(2).filter(|word| !word.starts_with(['#', '@', '$'])).map(|&w| w.into());
+            whole.author = words.iter().find_map(|word| word.strip_prefix('@')).map(Into::into);
+        }
+    }
+    let is_typed_list = matches!(block.name, Name::Typed { .. })
+        && text.contains('\n')
+        && text.lines().all(|line| line.starts_with("- ") || line.starts_with("* "));
+    if is_typed_list {
+        return split(&text, body, &whole, |_| true, dialect);
+    }
+    let has_tagged_lines = dialect.form.type_from == TypeFrom::Line
+        || leading_tags(without_marker(&text), dialect).is_some();
+    if has_tagged_lines && !text.is_empty() {
+        return split(&text, body, &whole, |line| opens_tagged_note(line, dialect), dialect);
+    }
+    vec![Stated { text, ..whole }]
+}
+
+pub fn is_among(word: &str, words: &[String]) -> bool {
+    words.iter().any(|other| other.eq_ignore_ascii_case(word))
+}
+
+/// What a fence's type means. One such as `breaking-api` is urgent whatever else it says.
+pub fn type_meaning(word: &str, taxonomy: &Taxonomy) -> Option<Meaning> {
+    let word = word.to_lowercase();
+    let is_breaking =
+        word.split(['-', '_']).any(|part| part == "breaking") && !word.starts_with("no");
+    match taxonomy.meaning(&word) {
+        None if word == "none" => Some(Meaning::None),
+        None if is_breaking => Some(Meaning::Urgent),
+        meaning => meaning,
+    }
+}
+
+/// Starts a note at each line outside code that `opens` one. Other lines go on with the last.
+fn split(
+    text: &str,
+    body: &str,
+    whole: &Stated,
+    opens: impl Fn(&str) -> bool,
+    dialect: Dialect,
+) -> Vec<Stated> {
+    let mut notes: Vec<Stated> = Vec::new();
+    let mut fences = Fences::default();
+    let mut cursor = whole.span.start;
+    for line in text.lines() {
+        let is_code = fences.is_code(line);
+        if let Some(last) = notes.last_mut().filter(|_| is_code || !opens(line)) {
+            last.text.extend(["\n", line]);
+            continue;
+        }
+        let found = body[cursor..whole.span.end].find(line.trim());
+        let start = cursor + found.unwrap_or(0);
+        cursor = start + found.map_or(0, |_| line.trim().len());
+        let line = without_marker(line);
+        let (meanings, rest) = leading_tags(line, dialect).unwrap_or((Vec::new(), line));
+        notes.push(Stated {
+            text: rest.to_owned(),
+            span: start..cursor,
+            meanings: [whole.meanings.clone(), meanings].concat(),
+            tags: line[..line.len() - rest.len()].to_owned(),
+            ..whole.clone()
+        });
+    }
+    notes.iter_mut().for_each(|note| note.text = note.text.trim().to_owned());
+    notes
+}
+
+fn without_marker(line: &str) -> &str {
+    let line = line.trim_start_matches(is_invisible);
+    lines::after_marker(line).unwrap_or(line)
+}
+
+/// A tag in capitals opens a note even if it is unknown, so that a slip fuses no two notes.
+fn opens_tagged_note(line: &str, dialect: Dialect) -> bool {
+    let line = without_marker(line);
+    let is_shouted = |tag: &str| !tag.contains(char::is_lowercase) && line.starts_with('[');
+    leading_tags(line, dialect).is_some() || split_prefix(line).is_some_and(|(t, _)| is_shouted(t))
+}
+
+/// What the tags that open a text mean, and the text after them. Unless the project asks for tags,
+/// one must be in capitals and no verb: `[Docs]` may be an area, and `[REMOVED]` is the news.
+pub fn leading_tags<'a>(text: &'a str, dialect: Dialect) -> Option<(Vec<Meaning>, &'a str)> {
+    let is_asked_for = dialect.form.type_from == TypeFrom::Line;
+    let (mut meanings, mut rest) = (Vec::new(), text);
+    while let Some((tag, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        let is_sure = is_asked_for || !(tag.contains(char::is_lowercase) || tag.ends_with("ED"));
+        // Curation takes this marker out of the text, and records that it did.
+        let is_marker = tag.eq_ignore_ascii_case("action required");
+        let look_up = |word: &str| dialect.taxonomy.meaning(&word.trim().to_lowercase());
+        match tag.split('/').map(look_up).collect::<Option<Vec<_>>>() {
+            Some(found) if is_sure && !is_marker && !after.starts_with('(') => {
+                meanings.extend(found)
+            }
+            _ => break,
+        }
+        rest = after.strip_prefix(':').unwrap_or(after).trim_start();
+    }
+    (!meanings.is_empty()).then_some((meanings, rest))
+}
+
+/// A block's lines, less the indentation that they share. Code keeps its bytes.
+fn block_text(body: &str, block: &Block) -> String {
+    let start = body[..block.text.start].trim_end_matches([' ', '\t', '\u{a0}']).len();
+    let rows = || lines::with_offsets(&body[start..block.text.end]).map(|(_, line)| line);
+    let indents = rows().map(lines::split_indent).filter(|(_, text)| !text.trim().is_empty());
+    let margin = indents.map(|(indent, _)| indent).min().unwrap_or(0);
+    let before_fence = &body[..block.opening.start];
+    let fence_column =
+        lines::split_indent(&before_fence[before_fence.trim_end_matches([' ', '\t']).len()..]).0;
+    let is_code = margin >= fence_column + CODE_COLUMNS
+        && start > block.opening.end
+        && !reads_as_prose(&body[block.text.clone()]);
+    let mut fences = Fences::default();
+    let mut text = String::new();
+    for row in rows().map(|row| dedent(row, margin)) {
+        let is_verbatim = is_code || (fences.open.is_some() & fences.is_code(row));
+        text.extend([if is_verbatim { row } else { row.trim_end() }, "\n"]);
+    }
+    if is_code {
+        let fence = lines::fence_around(&text);
+        return format!("{fence}\n{text}{fence}");
+    }
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c)).trim_end();
+    // After an emoji, an invisible character is part of it.
+    let cut = text.trim_end_matches(is_invisible);
+    if cut.ends_with(|c: char| c.is_ascii()) { cut.trim_end() } else { text }.to_owned()
+}
+
+/// Whether an indented text is a sentence, a list or NONE that was only pasted with a margin.
+fn reads_as_prose(text: &str) -> bool {
+    let first = without_marker(text.lines().next().unwrap_or_default());
+    let sentence = split_prefix(first).map_or(first, |(_, rest)| rest).trim_end();
+    let opening = sentence.split(' ').next().unwrap_or_default();
+    let is_word = opening.chars().all(char::is_alphabetic) && sentence.contains(' ');
+    let is_capitalised =
+        opening.starts_with(char::is_uppercase) && opening.ends_with(char::is_lowercase);
+    let ends_sentence = text.strip_suffix('.').is_some_and(|it| !it.ends_with([' ', '.', '/']));
+    Blank::of(text).is_some()
+        || ends_sentence
+        || (is_word && is_capitalised)
+        || text.starts_with("```")
+}
+
+/// A line without up to `columns` of its indentation.
+fn dedent(line: &str, columns: usize) -> &str {
+    let is_within = |end: &usize| lines::split_indent(&line[..*end]) <= (columns, "");
+    let ends = line.char_indices().map(|(at, c)| at + c.len_utf8());
+    let blank = ends.take_while(|end| line[..*end].trim().is_empty() && is_within(end));
+    &line[blank.last().unwrap_or(0)..]
+}

@@ -1,0 +1,78 @@
+//! A description as GitHub shows it. What is hidden becomes spaces, so that offsets still hold.
+
+use crate::text::lines::{self, Fence};
+
+/// Characters of no width, which come along when text is copied from a page or a chat.
+pub fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+    )
+}
+
+pub fn of(body: &str) -> String {
+    if body.is_ascii() || !body.contains(is_invisible) {
+        return without_comments(body);
+    }
+    without_comments(&body.split_inclusive(['\n', '\r']).map(plain_line).collect::<String>())
+}
+
+/// Takes the invisible characters out of a fence's or a command's line, and indents it by as many
+/// bytes. One after a letter of another script, or after an emoji, is part of that and stays.
+fn plain_line(line: &str) -> String {
+    let mut plain = String::with_capacity(line.len());
+    for c in line.chars() {
+        if !is_invisible(c) || plain.ends_with(|c: char| !c.is_ascii() && !c.is_whitespace()) {
+            plain.push(c);
+        }
+    }
+    let is_markup = ["```", "~~~", "/"].iter().any(|mark| plain.trim_start().starts_with(mark));
+    if is_markup { " ".repeat(line.len() - plain.len()) + &plain } else { line.to_owned() }
+}
+
+/// Replaces comments with spaces. A `<!--` is only text in a code span, or where its block ends
+/// before any `-->`.
+fn without_comments(body: &str) -> String {
+    let mut visible = String::with_capacity(body.len());
+    let last_close = body.rfind("-->").unwrap_or(0);
+    let (mut fence, mut copied) = (None::<Fence>, 0);
+    for (start, line) in lines::with_offsets(body) {
+        let end = start + line.len();
+        if start >= copied {
+            fence = match fence {
+                Some(open) => (!open.is_closed_by(line.trim_start())).then_some(open),
+                None => Fence::open(line.trim_start()).map(|(fence, _)| fence),
+            };
+        }
+        let mut in_code = false;
+        for (at, mark) in line.match_indices(['`', '<']).map(|(at, mark)| (start + at, mark)) {
+            in_code ^= mark == "`" && at >= copied;
+            if at < copied || in_code || at + 2 > last_close || !body[at..end].starts_with("<!--") {
+                continue;
+            }
+            let rest = &body[at + 2..];
+            // Within a block, a comment must end before the block does.
+            let stop = rest.match_indices(['>', '`']).find(|&(i, mark)| match mark {
+                ">" => rest[..i].ends_with("--"),
+                _ => fence.is_some() && rest[i..].starts_with("```"),
+            });
+            match stop {
+                Some((length, ">")) => {
+                    visible.push_str(&body[copied..at]);
+                    copied = at + 2 + length + 1;
+                    let blank =
+                        |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
+                    visible.extend(body[at..copied].bytes().map(blank));
+                }
+                Some((length, _)) => {
+                    visible.push_str(&body[copied..at + 2 + length]);
+                    copied = at + 2 + length;
+                    fence = None;
+                }
+                None => {}
+            }
+        }
+    }
+    visible + &body[copied..]
+}

@@ -1,0 +1,62 @@
+//! The label that Prow's release-note plugin gives a PR. Prow reads a description more simply than
+//! relnote does: comments count, and a block ends at the next three backticks.
+
+use super::Verdict;
+use crate::formats::description::NONE_LABEL;
+
+const FENCE: &str = "```";
+const NAME: &str = "release-note";
+
+/// The verdict whose label Prow gives, or why it blocks the merge.
+pub fn verdict(body: &str, has_label: impl Fn(&str) -> bool) -> Result<Verdict, &'static str> {
+    let note = first_block(body).unwrap_or_default().trim().to_lowercase();
+    let word = note.trim_matches(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let is_none = matches!(word, "none" | "no") || (note.is_empty() && has_label(NONE_LABEL));
+    if note.contains("action required") {
+        Ok(Verdict::ActionRequired)
+    } else if !note.is_empty() && !is_none {
+        Ok(Verdict::Note)
+    } else if is_none && !has_label("kind/deprecation") {
+        Ok(Verdict::None)
+    } else if names_parent(body) {
+        // Prow leaves such a PR without any label, and its parent has the note.
+        Ok(Verdict::Note)
+    } else if is_none {
+        Err("it takes the first block for NONE, which a deprecation may not say")
+    } else if first_block(body).is_some() {
+        Err(
+            "it reads only the first `release-note` block, even one in a comment, and that is empty",
+        )
+    } else {
+        Err("it needs a block that opens with three backticks and `release-note`")
+    }
+}
+
+/// The text of the first block that is named, or that follows the old template's question.
+fn first_block(body: &str) -> Option<&str> {
+    let named = body.split_once(&[FENCE, NAME].concat()).map(|(_, rest)| rest);
+    let old = body.split("Release note**:").skip(1).find_map(|part| {
+        let mut rest = part.trim_start();
+        if let Some((comment, after)) = rest.strip_prefix("<!--").and_then(|c| c.split_once("-->"))
+        {
+            rest = Some(after.trim_start()).filter(|_| !comment.contains(['<', '>']))?;
+        }
+        let rest = rest.strip_prefix(FENCE)?;
+        Some(rest.strip_prefix(NAME).unwrap_or(rest))
+    });
+    let earliest = named.into_iter().chain(old).min_by_key(|rest| rest.as_ptr())?;
+    earliest.split_once(FENCE).map(|(text, _)| text)
+}
+
+/// Whether the description says `Cherry pick of #12 on release-1.2.`, the one form that Prow knows.
+fn names_parent(body: &str) -> bool {
+    fn after_number(text: &str) -> Option<&str> {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        (rest.len() < text.len()).then_some(rest)
+    }
+    let is_whole = |rest: &str| {
+        let line = after_number(rest)?.strip_prefix(" on release-")?;
+        after_number(after_number(line)?.strip_prefix('.')?).map(|_| ())
+    };
+    body.split("Cherry pick of #").skip(1).any(|rest| is_whole(rest).is_some())
+}
