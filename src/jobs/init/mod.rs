@@ -1,62 +1,116 @@
 //! Writes a project's first settings, and the files that check its PRs.
 
+mod choice;
+mod github;
+mod headings;
+mod survey;
+
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::project;
+use crate::model::limits;
 use crate::outside::{Progress, Report, files};
-use crate::settings;
+use crate::settings::presets::Preset;
+use crate::settings::{self, Config};
+use choice::Choice;
+use survey::Survey;
 
-const SETTINGS: &str = include_str!("templates/relnote.yaml");
-const PULL_REQUEST_TEMPLATE: &str = include_str!("templates/pull_request_template.md");
-const WORKFLOW: &str = include_str!("templates/workflow.yml");
-/// What the workflow template says in place of the action's repository.
-const UNKNOWN_ACTION: &str = "OWNER/relnote@VERSION";
+/// Settings that a project may want next, commented out, a paragraph each.
+const SUGGESTIONS: &str = include_str!("templates/relnote.yaml");
 
-pub fn run(
-    settings: Option<&Path>,
-    github: bool,
-    action: Option<&str>,
-    report: Report,
-) -> Result<()> {
+pub struct Request<'a> {
+    /// Where the settings go, if not at the repository's root.
+    pub settings: Option<&'a Path>,
+    pub preset: Option<&'static Preset>,
+    pub github: bool,
+    pub action: Option<&'a str>,
+}
+
+pub fn run(request: Request, report: Report) -> Result<()> {
     let root = project::root();
-    let action = action.or(option_env!("RELNOTE_ACTION"));
+    let action = request.action.or(option_env!("RELNOTE_ACTION"));
     let is_plain = |action: &str| {
         action.contains('@')
             && action.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./@".contains(&b))
     };
     ensure!(action.is_none_or(is_plain), "--action is written OWNER/NAME@REF");
-    write_new(settings.unwrap_or(&root.join(settings::FILE_NAME)), SETTINGS, report)?;
-    if !github {
+    let path = request.settings.map_or(root.join(settings::FILE_NAME), Path::to_owned);
+    let survey = Survey::of(&root);
+    let choice = choice::choose(&survey, request.preset, request.github)?;
+    choice.seen.iter().for_each(|sentence| report(Progress::Info(sentence)));
+    let preset = choice.preset.name;
+    if write_new(&path, &settings_file(&choice), report)? {
+        report(Progress::Info(&format!("Its preset is `{preset}`; --preset chooses another")));
+    } else if request.preset.is_some() {
+        let advice = format!("to use that preset, write `preset: {preset}` in {}", path.display());
+        report(Progress::Warning(&advice));
+    }
+    if request.github {
+        let file = files::read(&path, limits::SMALL_FILE_BYTES)?;
+        install_check(&root, &survey, &Config::read(&file.name, &file.text)?, action, report)?;
+    }
+    Ok(())
+}
+
+fn install_check(
+    root: &Path,
+    survey: &Survey,
+    config: &Config,
+    action: Option<&str>,
+    report: Report,
+) -> Result<()> {
+    let usual = root.join(".github/pull_request_template.md");
+    let template = survey.template.as_ref().map_or(&usual, |found| &found.path);
+    write_new(template, &github::template(config), report)?;
+    if let Some(why) = survey.template.as_ref().and_then(|own| github::failure(&own.text, config)) {
+        report(Progress::Warning(&format!(
+            "wrote no workflow, since a PR that follows {} would fail: {why}. Change the template \
+             or the settings, and run this again",
+            template.display()
+        )));
         return Ok(());
     }
-    // GitHub takes a template from any of these folders, in any letter case.
-    let children = [".github", ".", "docs"]
-        .into_iter()
-        .filter_map(|folder| root.join(folder).read_dir().ok())
-        .flatten()
-        .flatten();
-    let mut templates = children.filter(|child| {
-        child.file_name().to_string_lossy().to_lowercase().starts_with("pull_request_template")
-    });
-    let template = templates
-        .next()
-        .map_or(root.join(".github/pull_request_template.md"), |child| child.path());
-    write_new(&template, PULL_REQUEST_TEMPLATE, report)?;
     let workflow = root.join(".github/workflows/release-note.yml");
-    if write_new(
-        &workflow,
-        &WORKFLOW.replace(UNKNOWN_ACTION, action.unwrap_or(UNKNOWN_ACTION)),
-        report,
-    )? && action.is_none()
-    {
+    if write_new(&workflow, &github::workflow(action), report)? && action.is_none() {
         report(Progress::Warning(&format!(
-            "in {}, replace {UNKNOWN_ACTION} with the repository and tag that you get relnote from",
-            workflow.display()
+            "in {}, replace {} with the repository and tag that you get relnote from",
+            workflow.display(),
+            github::UNKNOWN_ACTION
         )));
     }
     Ok(())
+}
+
+fn settings_file(choice: &Choice) -> String {
+    let mut file = "# Settings for relnote. Any key overrides what the preset says.\n".to_owned();
+    file += &format!("version: 1\npreset: {}\n", choice.preset.name);
+    for (key, value) in choice.settings.as_object().into_iter().flatten() {
+        file += &format!("\n{key}:\n");
+        for (key, value) in value.as_object().into_iter().flatten() {
+            file += &format!("  {key}: {}\n", scalar(value));
+        }
+        for section in value.as_array().into_iter().flatten() {
+            let kinds: Vec<String> =
+                section["kinds"].as_array().into_iter().flatten().map(scalar).collect();
+            file +=
+                &format!("  - {{title: {}, kinds: [{}]}}\n", section["title"], kinds.join(", "));
+        }
+    }
+    for paragraph in SUGGESTIONS.replace("\r\n", "\n").split("\n\n") {
+        let key = paragraph.trim_start_matches("# ").split(':').next().unwrap_or_default();
+        if choice.settings.get(key).is_none() {
+            file.extend(["\n", paragraph.trim_end(), "\n"]);
+        }
+    }
+    file
+}
+
+fn scalar(value: &Value) -> String {
+    serde_yaml::to_string(value)
+        .map_or_else(|_| value.to_string(), |yaml| yaml.trim_end().to_owned())
 }
 
 fn write_new(path: &Path, text: &str, report: Report) -> Result<bool> {

@@ -1,33 +1,23 @@
-# Settings for relnote. Every key is optional, and the defaults suit Kubernetes.
-version: 1
-
-# maps: .relnote/maps       # where `relnote review` keeps editors' overrides
 # polish: true              # always make the safe style fixes
 
-# sections:                 # titles and order; these replace the default ones
+# sections:                 # titles and order; these replace the preset's
 #   - {title: Features, kinds: [feature, api-change]}
 #   - {title: Fixes, kinds: [bug, regression]}
 
-# labels:                   # labels that mean a kind, besides kind/*
-#   enhancement: feature
+# labels:                   # what a label means: a kind, action-required, security or none
+#   type/feature: feature
+#   skip-changelog: none
 
-# components:               # areas, and the names that notes call them by
-#   widgetd: [widget daemon]
+# layout:
+#   links: plain            # (#12, @ana) in place of links
+#   intro: Changes since `{previous}`.
 
-# dedupe:                   # off for all PRs, or for some
-#   bump: off
-#   revert: {except: [412]}
+# exclude:                  # PRs that are never published
+#   authors: ["*[bot]"]
 
 # rules:                    # error, warning or off, for check, lint and --polish
 #   missing-kind: error
 #   past-tense: off
 
-# style:
-#   code: [widgetd]         # words that belong in backticks
-#   names: [GearSet]        # names, as they are spelled
-
 # check:
 #   exempt_authors: ["*[bot]"]
-
-# collect:
-#   note_from: block-or-title

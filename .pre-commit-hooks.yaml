@@ -1,0 +1,6 @@
+- id: relnote-lint
+  name: relnote lint
+  description: Checks the notes of changelogs, release-note drafts and maps.
+  entry: relnote lint
+  language: rust
+  files: '(?i)((^|/)(changelog|release-notes)[^/]*(/.*)?\.md|(^|/)(\.relnote|release-notes)/maps/[^/]+\.ya?ml)$'

@@ -1,0 +1,197 @@
+//! Chooses the preset and the settings that fit what a survey found.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::headings;
+use super::survey::{Found, Survey};
+use crate::curate::exclude::Pattern;
+use crate::formats::description::{Description, NoteFrom, TypeFrom};
+use crate::formats::yaml;
+use crate::model::Release;
+use crate::settings::Config;
+use crate::settings::presets::{self, Preset};
+
+/// Fewer commits than this show no habit.
+const FEWEST_SUBJECTS: usize = 5;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Signs {
+    preset: String,
+    template: Option<Pattern>,
+    changelog: Option<Pattern>,
+    subjects: Option<Pattern>,
+}
+
+pub struct Choice {
+    pub preset: &'static Preset,
+    /// The settings beside the preset, as the file will have them.
+    pub settings: Value,
+    /// What was seen, and what follows from it, a sentence each.
+    pub seen: Vec<String>,
+}
+
+/// `writes_template` says that a PR template will be written if there is none.
+pub fn choose(
+    survey: &Survey,
+    given: Option<&'static Preset>,
+    writes_template: bool,
+) -> Result<Choice> {
+    let mut seen = Vec::new();
+    let block = survey.template.as_ref().and_then(|found| block_name(&found.text));
+    let preset = match given {
+        Some(preset) => preset,
+        None => recognise(survey, block.is_some(), &mut seen)?,
+    };
+    let config = Config::read("the preset", &format!("preset: {}", preset.name))?;
+    let mut choice =
+        Choice { preset, settings: json!({ "publish": { "keep_edits": true } }), seen };
+    if given.is_none() {
+        choice.fit_descriptions(survey, block, writes_template, &config);
+    }
+    if let Some(changelog) = survey.changelog.as_ref().filter(|_| preset.template.is_none()) {
+        headings::fit(changelog, &config, &mut choice);
+    }
+    choice.fit_refs(survey);
+    Ok(choice)
+}
+
+/// The name of the template's first block for a note, if it has one that needs no preset.
+fn block_name(template: &str) -> Option<&'static str> {
+    let description = Description::parse(template, Config::default().dialect(&[]));
+    let before = &template[..description.blocks.first()?.start];
+    let is_plural = before.rsplit("```").next()?.starts_with("release-notes");
+    Some(if is_plural { "release-notes" } else { "release-note" })
+}
+
+/// The template says most, since it is what contributors follow; then the changelog; then titles,
+/// which count only where the template asks for no block.
+fn recognise(survey: &Survey, has_block: bool, seen: &mut Vec<String>) -> Result<&'static Preset> {
+    let all = yaml::documents::<Vec<Signs>>("signs.yaml", include_str!("signs.yaml"))?;
+    let all: Vec<Signs> = all.into_iter().flatten().flatten().collect();
+    let in_file = |found: &Option<Found>, sign: fn(&Signs) -> &Option<Pattern>| {
+        let Found { path, text } = found.as_ref()?;
+        let signs = all.iter().find(|signs| sign(signs).iter().any(|it| it.0.is_match(text)))?;
+        Some((&signs.preset, format!("{} is in the style of `{}`", path.display(), signs.preset)))
+    };
+    let total = survey.subjects.len();
+    let by_subjects = all.iter().find_map(|signs| {
+        let Pattern(pattern) = signs.subjects.as_ref()?;
+        let fitting = survey.subjects.iter().filter(|title| pattern.is_match(title)).count();
+        let why = format!(
+            "{fitting} of the last {total} subjects are in the style of `{}`",
+            signs.preset
+        );
+        (total >= FEWEST_SUBJECTS && fitting * 2 >= total).then_some((&signs.preset, why))
+    });
+    let by_template = in_file(&survey.template, |signs| &signs.template);
+    let by_changelog = in_file(&survey.changelog, |signs| &signs.changelog);
+    let (names, reasons): (Vec<&String>, Vec<String>) =
+        [by_template, by_changelog, by_subjects.filter(|_| !has_block)]
+            .into_iter()
+            .flatten()
+            .unzip();
+    seen.extend(reasons);
+    Ok(names.first().and_then(|name| presets::named(name)).unwrap_or(&presets::ALL[0]))
+}
+
+impl Choice {
+    /// Makes the settings take PRs as the project's contributors write them today.
+    fn fit_descriptions(
+        &mut self,
+        survey: &Survey,
+        block: Option<&str>,
+        writes_template: bool,
+        config: &Config,
+    ) {
+        let (form, note_from) = (&config.form, config.collect.note_from);
+        let template = survey.template.as_ref();
+        let asks_for_none = template.is_some_and(|found| {
+            Description::parse(&found.text, config.dialect(&[])).blocks.is_empty()
+        });
+        match (template, block) {
+            (Some(Found { path, .. }), Some(name)) => {
+                self.seen.push(format!("{} asks for a `{name}` block", path.display()));
+                if name != form.block {
+                    self.settings["description"]["block"] = name.into();
+                }
+                if note_from == NoteFrom::Title {
+                    self.settings["collect"]["note_from"] = "block-or-title".into();
+                }
+            }
+            _ if note_from != NoteFrom::Block || form.optional => {}
+            (Some(Found { path, .. }), None) if asks_for_none => {
+                self.take_titles(format!("{} has no block for a note", path.display()))
+            }
+            (None, _)
+                if !writes_template && survey.changelog.is_none() && self.lacks_prow(survey) =>
+            {
+                self.take_titles("There is no PR template".to_owned())
+            }
+            _ => {}
+        }
+        if form.type_from == TypeFrom::Kind && self.lacks_prow(survey) {
+            self.seen
+                .push("Nothing shows that Prow runs here, so kinds come from labels".to_owned());
+            self.settings["description"]["prow"] = false.into();
+        }
+    }
+
+    fn take_titles(&mut self, why: String) {
+        self.seen.push(format!("{why}, so a PR without a block gives its title"));
+        self.settings["collect"]["note_from"] = "block-or-title".into();
+    }
+
+    /// A new, empty project shows nothing either way.
+    fn lacks_prow(&self, survey: &Survey) -> bool {
+        let has_commands =
+            survey.template.as_ref().is_some_and(|found| found.text.contains("/kind"));
+        let has_habits = survey.template.is_some() || survey.subjects.len() >= FEWEST_SUBJECTS;
+        has_habits && !has_commands && !survey.has_owners
+    }
+
+    fn fit_refs(&mut self, survey: &Survey) {
+        if let Some(tag) = survey.tags.iter().find(|tag| Release::parse(tag).is_some()) {
+            self.seen.push(format!("Tags look like {tag}"));
+        } else if let Some((prefix, _, tag)) = commonest_pattern(&survey.tags, 3) {
+            self.seen.push(format!("Tags look like {tag}"));
+            self.settings["collect"]["tag_prefix"] =
+                prefix.strip_suffix('v').unwrap_or(prefix).into();
+        }
+        if let Some((before, after, branch)) = commonest_pattern(&survey.branches, 2) {
+            self.seen.push(format!("Release branches look like {branch}"));
+            // One branch with a version in its name may be anybody's work in progress.
+            let is_habit = survey
+                .branches
+                .iter()
+                .any(|other| other != branch && around_version(other, 2) == Some((before, after)));
+            if is_habit && !before.starts_with("release") && !matches!(before, "" | "v") {
+                let pattern = format!("{before}{{major}}.{{minor}}{after}");
+                self.settings["collect"]["release_branch"] = pattern.into();
+            }
+        }
+    }
+}
+
+/// What stands before and after the first version of exactly `parts` numbers in a name.
+fn around_version(name: &str, parts: usize) -> Option<(&str, &str)> {
+    let mut runs =
+        name.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
+    name.split_once(runs.find(|run| run.split('.').count() == parts)?)
+}
+
+/// What most of the names have before and after their version, and the first such name.
+fn commonest_pattern(names: &[String], parts: usize) -> Option<(&str, &str, &String)> {
+    let mut counts = BTreeMap::new();
+    for name in names {
+        if let Some((before, after)) = around_version(name, parts) {
+            counts.entry(before).or_insert((0, after, name)).0 += 1;
+        }
+    }
+    let (before, (_, after, name)) = counts.into_iter().rev().max_by_key(|(_, found)| found.0)?;
+    Some((before, after, name))
+}
