@@ -6,8 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::collect;
 use super::project::Project;
-use crate::formats::{changelog, json};
-use crate::model::{Notes, Place, Release, limits};
+use crate::formats::changelog::modules::ModuleList;
+use crate::formats::changelog::{self, releases};
+use crate::formats::json;
+use crate::model::{Entry, Notes, Place, Release, limits};
 use crate::outside::files;
 
 pub const MARKDOWN: [&str; 2] = ["md", "markdown"];
@@ -35,6 +37,9 @@ pub struct Input {
     /// The releases that it counts from, and has no notes of.
     pub baselines: Vec<Release>,
     pub unit: Unit,
+    pub files: usize,
+    /// Each changelog's text, with the lists of modules in it.
+    pub modules: Vec<(String, Vec<ModuleList>)>,
 }
 
 impl Input {
@@ -68,27 +73,54 @@ pub fn load(source: &Source, project: &Project) -> Result<Input> {
 }
 
 fn from_files(paths: &[PathBuf], project: &Project) -> Result<Input> {
-    let mut files = Vec::new();
+    let mut input = Input::default();
     for path in paths {
-        let found = if path.is_dir() { files::walk(path, &MARKDOWN)? } else { vec![path.clone()] };
+        if !path.is_dir() {
+            input.add(path, files::read_or_stdin(path, limits::FILE_BYTES)?, project)?;
+            continue;
+        }
+        let (found, before) =
+            (files::walk(path, &[&MARKDOWN[..], &["json"]].concat())?, input.files);
+        for path in &found {
+            let is_json = files::has_extension(path, &["json"]);
+            // A draft's JSON and its markdown are the same notes, and the markdown is what is published.
+            if is_json && found.binary_search(&path.with_extension("md")).is_ok() {
+                continue;
+            }
+            let file = files::read(path, limits::FILE_BYTES)?;
+            if !is_json || json::holds_notes(&file.text) {
+                input.add(path, file, project)?;
+            }
+        }
         ensure!(
-            !found.is_empty(),
-            "{} holds no markdown files; name the files themselves",
+            input.files > before,
+            "{} holds no markdown and no notes JSON; name the files themselves",
             path.display()
         );
-        files.extend(found);
     }
-    let mut input = Input::default();
-    for path in &files {
-        let file = files::read_or_stdin(path, limits::FILE_BYTES)?;
+    Ok(input)
+}
+
+impl Input {
+    fn add(&mut self, path: &Path, file: files::Text, project: &Project) -> Result<()> {
         let (mut notes, mut releases) = if json::is_json(&file.text)
             || files::has_extension(path, &["json"])
         {
-            (json::read(&file.name, &file.text)?, Vec::new())
+            let mut notes = json::read(&file.name, &file.text)?;
+            let named = releases::of_file_name(&file.name).filter(|_| notes.range.is_none());
+            for entry in notes.entries.iter_mut().filter(|entry| entry.place == Place::Unknown) {
+                entry.place = named.clone().into();
+            }
+            let listed = notes.entries.iter().flat_map(Entry::releases).cloned();
+            let releases: Vec<Release> =
+                listed.chain(named.filter(|_| notes.entries.is_empty())).collect();
+            (notes, releases)
         } else {
-            let read = changelog::read(&file.name, &file.text, &project.config.taxonomy)?;
-            input.baselines.extend(read.baselines);
-            (read.notes, read.headings.into_iter().filter_map(|heading| heading.release).collect())
+            let mut outline = changelog::read(&file.name, &file.text, &project.config.taxonomy)?;
+            let releases = outline.releases().cloned().collect();
+            self.baselines.append(&mut outline.baselines);
+            self.modules.push((file.text, outline.modules));
+            (outline.notes, releases)
         };
         if notes.entries.is_empty() {
             project.warn(&format!(
@@ -96,27 +128,30 @@ fn from_files(paths: &[PathBuf], project: &Project) -> Result<Input> {
                 file.name
             ));
         }
-        releases.extend(notes.entries.iter().flat_map(|entry| entry.releases()).cloned());
+        releases.dedup();
         // Some drafts still bear the heading of the release candidate that they were made from.
-        let is_draft_of = |release: &Release| {
-            releases.iter().all(|own| {
-                own < release
-                    && own.version().core() == release.version().core()
-                    && *own == releases[0]
-            })
+        let is_draft_of = |release: &Release| match &releases[..] {
+            [only] => {
+                only < release
+                    && only.version().core() == release.version().core()
+                    && releases::of_file_name(&file.name).is_none()
+            }
+            named => named.is_empty(),
         };
         if let Some(release) =
             release_of_folder(path).filter(|release| notes.range.is_none() && is_draft_of(release))
         {
-            notes.entries.iter_mut().for_each(|entry| entry.place = Place::In(release.clone()));
+            let places = notes.entries.iter_mut().map(|entry| &mut entry.place);
+            places
+                .chain(notes.skipped.iter_mut().map(|skipped| &mut skipped.place))
+                .for_each(|place| *place = Place::In(release.clone()));
             releases = vec![release];
         }
-        releases.dedup();
-        input.releases.append(&mut releases);
-        input.notes.append(notes);
+        self.releases.append(&mut releases);
+        self.notes.append(notes);
+        self.files += 1;
+        Ok(())
     }
-
-    Ok(input)
 }
 
 /// A draft has no version heading, but lives in a folder such as `release-1.33`.

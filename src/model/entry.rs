@@ -68,6 +68,12 @@ pub enum Place {
     Unknown,
 }
 
+impl Place {
+    pub fn release(&self) -> Option<&Release> {
+        if let Self::In(release) = self { Some(release) } else { None }
+    }
+}
+
 impl From<Option<Release>> for Place {
     fn from(release: Option<Release>) -> Self {
         release.map_or(Self::Unknown, Self::In)
@@ -111,7 +117,7 @@ impl Entry {
     }
 
     pub fn release(&self) -> Option<&Release> {
-        if let Place::In(release) = &self.place { Some(release) } else { None }
+        self.place.release()
     }
 
     /// Its own release, then the others that listed it.
@@ -243,12 +249,15 @@ pub enum Notice {
 pub struct Origin {
     pub file: Arc<str>,
     pub line: usize,
+    /// The last line, of what was read from a changelog.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_line: Option<usize>,
 }
 
 impl Origin {
     /// One line of a file.
     pub fn new(file: &str, line: usize) -> Self {
-        Self { file: file.into(), line }
+        Self { file: file.into(), line, end_line: None }
     }
 }
 

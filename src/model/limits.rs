@@ -11,6 +11,9 @@ pub const FILE_BYTES: usize = 64 * MIB;
 pub const SMALL_FILE_BYTES: usize = MIB;
 /// One note, or one line of a changelog. No PR description can be longer.
 pub const NOTE_BYTES: usize = 256 * KIB;
+/// A changelog's notes and lines. Each takes far more memory than the few bytes that it may be.
+pub const NOTES_IN_A_FILE: usize = 250_000;
+pub const LINES_IN_A_FILE: usize = 2_000_000;
 /// Levels of bullets.
 pub const BULLET_NESTING: usize = 64;
 /// Levels of JSON or YAML values. The YAML parser stops at this depth by itself.

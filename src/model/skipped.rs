@@ -17,7 +17,7 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn line_count(&self) -> usize {
-        1
+        self.origin.end_line.map_or(0, |end| end.saturating_sub(self.origin.line)) + 1
     }
 }
 
@@ -26,8 +26,10 @@ impl Skipped {
 pub enum What {
     /// What a release tells of itself in prose, such as What's New, its themes or an alert.
     Story,
-    /// Other prose and code: lead-ins, thanks, pointers to other pages.
+    /// Other prose, such as a date or a pointer to another page.
     Prose,
+    /// A heading, or a line that labels the list under it.
+    Heading,
     Contents,
     Downloads,
     Modules,

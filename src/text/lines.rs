@@ -52,6 +52,17 @@ pub fn split_indent(line: &str) -> (usize, &str) {
     (columns, "")
 }
 
+/// A line without up to `columns` of its indentation. The rest keeps its bytes.
+pub fn dedent(line: &str, columns: usize) -> &str {
+    let mut rest = line;
+    while rest.starts_with([' ', '\t'])
+        && split_indent(&line[..line.len() - rest.len() + 1]).0 <= columns
+    {
+        rest = &rest[1..];
+    }
+    rest
+}
+
 /// What follows the list marker of an unindented line.
 pub fn after_marker(line: &str) -> Option<&str> {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
@@ -143,7 +154,7 @@ impl Fences {
 }
 
 /// A note's text in the form that a bullet holds it: no outer or trailing white space, and no
-/// list marker of its own unless it is a list.
+/// list marker of its own unless it is a list. Fenced code keeps its bytes.
 pub fn tidy(text: &str) -> String {
     let mut text = text.trim();
     if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
@@ -163,6 +174,10 @@ pub fn tidy(text: &str) -> String {
     for (start, line) in with_offsets(text) {
         let (indent, content) = split_indent(line.trim_end());
         tidy.push_str(if start == 0 { "" } else { "\n" });
+        if fences.open.is_some_and(|(fence, _)| fence.after_close(content).is_none()) {
+            tidy.push_str(dedent(line, shift));
+            continue;
+        }
         if !content.is_empty() {
             tidy.extend(std::iter::repeat_n(' ', indent.saturating_sub(shift)));
         }

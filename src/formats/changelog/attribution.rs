@@ -17,9 +17,22 @@ pub enum Strength {
     WithAuthor,
 }
 
+/// Where an attribution stands in its note.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Position {
+    Front,
+    Inside,
+    #[default]
+    Behind,
+}
+
+/// An attribution is the part of a bullet that credits its PRs and authors.
 #[derive(Debug, Default)]
 pub struct Attribution {
     pub span: Range<usize>,
+    pub position: Position,
+    /// How many bytes at its end are SIGs, tags and punctuation.
+    pub trailer: usize,
     pub strength: Strength,
     pub pulls: Vec<Pull>,
     pub sigs: Vec<Sig>,
@@ -28,6 +41,12 @@ pub struct Attribution {
     pub cut_off: bool,
     /// Emphasis or a parenthesis that the text opened and the attribution closed.
     pub closes: &'static str,
+}
+
+impl Attribution {
+    pub fn shift(&mut self, offset: usize) {
+        self.span = self.span.start + offset..self.span.end + offset;
+    }
 }
 
 enum Token<'a> {
@@ -46,14 +65,23 @@ pub const MOST_PULLS_OF_AN_AUTHOR: usize = 32;
 pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
     let mut found = Attribution::default();
     let mut rest = strip_trailer(text, &mut found);
+    found.trailer = text.len() - rest.len();
     let ends_sentence = text[rest.len()..].starts_with('.');
     if rest.ends_with([',', ';']) {
         return None;
     }
     let mut tokens = Vec::new();
     let (mut start, mut lines, mut closed, mut parenthesised) = (rest.len(), 1, false, false);
+    // Outside parentheses, a linked PR at the very end is the only PR: others are in the title.
+    let ends_in_link = rest.ends_with([')', ']'])
+        && matches!(last_token(rest, definitions), Some((_, Token::Pull(_))));
     while let Some(last) = rest.bytes().next_back() {
         if let Some((before, token)) = last_token(rest, definitions) {
+            let is_in_title =
+                !rest.ends_with([')', ']']) || matches!(tokens.last(), Some(Token::Author(_)));
+            if ends_in_link && is_in_title && matches!(token, Token::Pull(_)) && !is_open(before) {
+                break;
+            }
             tokens.push(token);
             (rest, start) = (before, before.len());
             continue;
@@ -61,9 +89,24 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
         match last {
             b' ' | b'\t' | b'\r' | b',' | b'`' | b'&' => {}
             b';' => tokens.push(Token::Break),
+            b')' if ends_in_link => break,
             b')' => closed = true,
             b'\n' if lines < MOST_LINES && !tokens.is_empty() => lines += 1,
             b'(' if rest.ends_with("\\(") => return None,
+            // That was the target of a link whose words are the note's own.
+            b'(' if rest.ends_with("](") && text[rest.len()..].starts_with("http") => return None,
+            b'R' if closed && !tokens.is_empty() && rest.ends_with("PR") => {
+                let before = rest[..rest.len() - "PR".len()].trim_end_matches(' ');
+                let before = ["Backport", "Upstream"]
+                    .iter()
+                    .find_map(|word| strip_word(before, word))
+                    .unwrap_or(before);
+                if !before.trim_end().ends_with(['(', ',']) {
+                    break;
+                }
+                rest = before;
+                continue;
+            }
             b'(' if tokens.iter().any(|token| matches!(token, Token::Pull(_))) => {
                 (start, parenthesised) = (rest.len() - 1, true);
                 break;
@@ -118,20 +161,48 @@ pub fn within(line: &str, definitions: &Definitions) -> Option<Attribution> {
     (found.strength == Strength::WithAuthor).then_some(found)
 }
 
-/// A link to a PR, and perhaps its author, that opens a bullet.
+/// Whether the last line of `text` has a parenthesis that is not closed.
+fn is_open(text: &str) -> bool {
+    const REACH: usize = 1024;
+    let mut depth = 0;
+    text.bytes().rev().take(REACH).take_while(|byte| *byte != b'\n').any(|byte| {
+        depth += i32::from(byte == b')') - i32::from(byte == b'(');
+        depth < 0
+    })
+}
+
+/// The PRs, and perhaps the author, that open a bullet: `[#12](URL)`, `[PR #12][ana]`, or either
+/// after a ticked box.
 pub fn opening(line: &str, definitions: &Definitions) -> Option<Attribution> {
+    const LONGEST_TOKEN: usize = 256;
     let mut tokens = Vec::new();
-    let mut rest = line;
+    let mut rest = ["[x] ", "[X] "].iter().find_map(|tick| line.strip_prefix(tick)).unwrap_or(line);
     while rest.starts_with('[') {
-        let end = rest.find(')')? + 1;
-        let Some(("", token)) = last_token(&rest[..end], definitions) else { break };
+        let near = &rest[..rest.floor_char_boundary(LONGEST_TOKEN)];
+        let label_end = near.find(']')? + 1 + usize::from(near.starts_with("[["));
+        let is_linked = near.get(label_end..)?.starts_with('(');
+        let end = if is_linked { near.find(')')? + 1 } else { label_end };
+        let label = near.get(..label_end)?.trim_matches(['[', ']']);
+        let target = near.get(label_end + 1..end - 1).filter(|_| is_linked);
+        let follows_pull =
+            !tokens.is_empty() && line[..line.len() - rest.len()].ends_with([')', ']']);
+        let (token, end) = match link(label, target.or_else(|| definitions.get(label))) {
+            Some(token) if is_linked || label.starts_with("PR #") => (token, end),
+            None if follows_pull && rest[end..].starts_with("]") && label.ends_with("[bot") => {
+                (Token::Author(&rest[1..end]), end + 1)
+            }
+            None if follows_pull && !is_linked && is_login(label) => (Token::Author(label), end),
+            _ => break,
+        };
         tokens.push(token);
         rest = rest[end..].trim_start_matches([' ', ',', ':']);
     }
     let rest = rest.strip_prefix("- ").unwrap_or(rest);
     let pulls = credit(tokens.into_iter());
+    let has_author = !pulls.first()?.authors.is_empty();
+    let strength = if has_author { Strength::WithAuthor } else { Strength::Parenthesised };
     let span = 0..line.len() - rest.len();
-    (!pulls.is_empty()).then(|| Attribution { span, pulls, ..Attribution::default() })
+    Some(Attribution { span, position: Position::Front, strength, pulls, ..Attribution::default() })
 }
 
 /// Whether a lone PR at the end of a line is the object of the sentence before it.
@@ -195,7 +266,12 @@ fn strip_trailer<'a>(text: &'a str, found: &mut Attribution) -> &'a str {
             continue;
         }
         let Some((before, tag)) = last_brackets(rest) else { break };
-        if tag.is_empty() || tag == "bot" || tag.contains(['#', '@']) || before.ends_with(']') {
+        if tag.is_empty()
+            || tag == "bot"
+            || tag.contains(['#', '@'])
+            || tag.starts_with("GH-")
+            || before.ends_with(']')
+        {
             break;
         }
         match (strip_prefix_any_case(tag, "SIG "), Release::parse(tag)) {
@@ -245,6 +321,14 @@ fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, 
         let token = link(label, Some(inner[open + 1..].trim()))?;
         return Some((before.strip_suffix('@').unwrap_or(before), token));
     }
+    // A link in brackets of its own, as in `[[#12](URL)]`.
+    if let Some((before, token)) = text
+        .strip_suffix(']')
+        .filter(|inner| inner.ends_with(')'))
+        .and_then(|inner| last_token(inner, definitions))
+    {
+        return Some((before.strip_suffix('[')?, token));
+    }
     if let Some((before, label)) = last_brackets(text).filter(|(_, label)| *label != "bot") {
         let (before, shown) = last_brackets(before).unwrap_or((before, label));
         let target = definitions.get(if label.is_empty() { shown } else { label });
@@ -257,14 +341,28 @@ fn last_token<'a>(text: &'a str, definitions: &Definitions) -> Option<(&'a str, 
     Some((before, token))
 }
 
+fn is_login(login: &str) -> bool {
+    let name = login.strip_suffix("[bot]").unwrap_or(login);
+    !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b))
+}
+
+/// The PR or author that a link's words name.
 fn link<'a>(label: &'a str, target: Option<&str>) -> Option<Token<'a>> {
     let label = label.trim_matches([' ', '`']);
     if let Some(login) = label.strip_prefix("@@").or_else(|| label.strip_prefix('@')) {
-        let name = login.strip_suffix("[bot]").unwrap_or(login);
-        let is_login = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
-        return (is_login && !name.is_empty()).then_some(Token::Author(login));
+        return is_login(login).then_some(Token::Author(login));
+    }
+    // `GH-12` is a PR, though its link goes by way of the issues.
+    if let Some(number) = label.strip_prefix("GH-").and_then(|number| number.parse().ok()) {
+        let linked = target.and_then(|url| Pull::from_url(&url.replace("/issues/", "/pull/")));
+        return Some(Token::Pull(Pull { number, ..linked.unwrap_or_default() }));
     }
     let linked = target.and_then(Pull::from_url);
+    // `[widgets 12]` and `[widgets #12]` name the PR by its repository's short name.
+    let short = linked
+        .as_ref()
+        .and_then(|pull| label.strip_prefix(pull.repo.as_ref()?.name())?.strip_prefix(' '));
+    let label = short.unwrap_or(label);
     let Some((repo, number)) = label.split_once('#') else {
         let profile = target?.strip_prefix("https://github.com/")?;
         let names_pull = |pull: &Pull| label == pull.number.to_string() || Some(label) == target;

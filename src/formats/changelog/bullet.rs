@@ -2,96 +2,159 @@
 
 use std::ops::Range;
 
-use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR};
-use super::heading;
+use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR, Position};
 use super::list::Item;
 use super::source::Source;
-use crate::model::{Entry, Origin, Place};
+use super::{Bullet, Credit, heading, inline, tags};
+use crate::model::{Entry, Place, Taxonomy};
+use crate::text::lines::{self, Fence, Fences};
 use crate::text::marker::Urgency;
-use crate::text::{escape, lines, mentions, strip_prefix_any_case, verbs};
+use crate::text::{escape, mentions, verbs};
 
 /// Each child repeats its label, so a longer one stays a note of its own.
 const LONGEST_LABEL: usize = 2048;
 
-/// Appends the entries of `item`, each starting as a copy of `template`.
-pub fn entries(source: &Source, mut item: Item, template: &Entry, out: &mut Vec<Entry>) {
-    if item.attributions.is_empty() && item.credited() == 1 {
-        let end = source.lines[item.lines.end - 1].end();
-        item.attributions = take_closing(&mut item, end);
+/// Adds one block's entries to those of the file.
+pub struct Writer<'a> {
+    pub source: &'a Source<'a>,
+    pub taxonomy: &'a Taxonomy,
+    /// A tool has already taken the urgent notes out of this section.
+    pub is_sorted: bool,
+    pub block: usize,
+    pub entries: &'a mut Vec<Entry>,
+    pub bullets: &'a mut Vec<Bullet>,
+    /// The lines of the parent bullets that only label their children.
+    pub labels: Vec<Range<usize>>,
+}
+
+impl Writer<'_> {
+    /// Appends the entries of `item`, each starting as a copy of `template`.
+    pub fn add(&mut self, mut item: Item, template: &Entry) {
+        let source = self.source;
+        if item.attributions.is_empty() && item.credited() == 1 {
+            let end = source.lines[item.lines.end - 1].end();
+            item.attributions = take_closing(&mut item, end);
+        }
+        let is_label = item.attributions.is_empty() && item.credited() > 0;
+        let children = std::mem::take(&mut item.children);
+        let separate: Vec<Item> =
+            children.into_iter().filter(|c| is_label || c.credited() > 0).collect();
+        let text = text_of(source, &item, &separate);
+        let labelled;
+        let outer = template.group.as_deref().unwrap_or_default();
+        let for_children = if is_label && outer.len() + text.len() <= LONGEST_LABEL {
+            let starts = separate.iter().map(|child| child.lines.start).chain([item.lines.end]);
+            let ends =
+                [item.lines.start].into_iter().chain(separate.iter().map(|child| child.lines.end));
+            let has_text =
+                |gap: &Range<usize>| source.lines[gap.clone()].iter().any(|line| !line.is_blank());
+            self.labels.extend(ends.zip(starts).map(|(from, to)| from..to).filter(has_text));
+            labelled = self.with_label(template, &text);
+            &labelled
+        } else {
+            self.push(item, text, template, !separate.is_empty());
+            template
+        };
+        for child in separate {
+            self.add(child, for_children);
+        }
     }
-    let is_label = item.attributions.is_empty() && item.credited() > 0;
-    let children = std::mem::take(&mut item.children);
-    let separate: Vec<Item> =
-        children.into_iter().filter(|c| is_label || c.credited() > 0).collect();
-    let text = text_of(source, &item, &separate);
-    let labelled;
-    let outer = template.group.as_deref().unwrap_or_default();
-    let for_children = if is_label && outer.len() + text.len() <= LONGEST_LABEL {
-        labelled = with_label(template, &text);
-        &labelled
-    } else {
-        out.push(entry(source, item, text, template));
+
+    fn with_label(&self, template: &Entry, label: &str) -> Entry {
+        let mut template = template.clone();
+        if let Some(kind) = heading::kind_in(label, self.taxonomy) {
+            template.kinds = vec![kind];
+            template.group = template.group.or(heading::verb_of(label).map(Into::into));
+        } else if !label.is_empty() {
+            template.action_required |= Urgency::of(label).is_required();
+            template.group = Some(match &template.group {
+                Some(outer) => format!("{}: {label}", outer.trim_end_matches([':', '.'])).into(),
+                None => label.into(),
+            });
+        }
         template
-    };
-    for child in separate {
-        entries(source, child, for_children, out);
+    }
+
+    fn push(&mut self, item: Item, text: String, template: &Entry, has_children: bool) {
+        let source = self.source;
+        let mut entry =
+            Entry { text, origin: Some(source.origin(item.lines.clone())), ..template.clone() };
+        let tag = tags::take(&mut entry, self.taxonomy);
+        let credit = match &item.attributions[..] {
+            [] => None,
+            [only] => Some(match only.position {
+                Position::Front => Credit::Front(only.span.clone()),
+                Position::Behind => Credit::Behind(only.span.start..only.span.end - only.trailer),
+                Position::Inside => Credit::Inside,
+            }),
+            _ => Some(Credit::Scattered),
+        };
+        entry.cut_off = entry.text.ends_with("...") || entry.text.ends_with('…');
+        item.attributions.into_iter().for_each(|found| credit_to(&mut entry, found));
+        if credit == Some(Credit::Inside) {
+            entry.text = inline::unlinked(&entry.text, &entry.pulls);
+        }
+        entry.sigs.sort_unstable();
+        entry.sigs.dedup();
+        entry.action_required |= Urgency::of(&entry.text).is_required()
+            || tags::says_breaking(&entry.text, !self.is_sorted);
+        entry.group.take_if(|group| heading::verb_of(group).is_some() && has_own_verb(&entry.text));
+        if let Some(credit) = credit.filter(|_| !entry.pulls.is_empty()) {
+            let span =
+                source.lines[item.lines.start].begin..source.lines[item.lines.end - 1].finish;
+            let is_written_first = !matches!(credit, Credit::Front(_));
+            let tag = tag
+                .map(|length| item.start..item.start + length)
+                .filter(|tag| is_written_first && source.text.get(tag.clone()).is_some());
+            self.bullets.push(Bullet {
+                span,
+                start: item.start,
+                credit,
+                tag,
+                block: self.block,
+                has_children,
+            });
+        }
+        self.entries.push(entry);
     }
 }
 
 /// Takes the attributions of the sub-bullet that ends at `end`, if they close it.
 fn take_closing(item: &mut Item, end: usize) -> Vec<Attribution> {
-    if item.attributions.last().is_some_and(|last| last.span.end == end) {
+    if item
+        .attributions
+        .last()
+        .is_some_and(|last| last.span.end == end && last.position == Position::Behind)
+    {
         return std::mem::take(&mut item.attributions);
     }
     item.children.last_mut().map_or_else(Vec::new, |last| take_closing(last, end))
 }
 
-fn with_label(template: &Entry, label: &str) -> Entry {
-    let mut template = template.clone();
-    if let Some(kind) = heading::kind_in(label) {
-        template.kinds = vec![kind];
-        template.group = template.group.or(heading::verb_of(label).map(Into::into));
-    } else if !label.is_empty() {
-        template.action_required |= Urgency::of(label).is_required();
-        template.group = Some(match &template.group {
-            Some(outer) => format!("{}: {label}", outer.trim_end_matches([':', '.'])).into(),
-            None => label.into(),
-        });
+fn credit_to(entry: &mut Entry, mut found: Attribution) {
+    if entry.pulls.is_empty() {
+        entry.pulls = found.pulls;
+    } else {
+        let recent = || entry.pulls.iter().rev().take(MOST_PULLS_OF_AN_AUTHOR);
+        found.pulls.retain(|pull| !recent().any(|other| other.id() == pull.id()));
+        entry.pulls.append(&mut found.pulls);
     }
-    template
+    entry.sigs.append(&mut found.sigs);
+    entry.tags.append(&mut found.tags);
+    if let Some(release) = found.release {
+        entry.place = Place::In(release);
+    }
+    entry.cut_off |= found.cut_off;
 }
 
-fn entry(source: &Source, item: Item, text: String, template: &Entry) -> Entry {
-    let line = source.lines[item.lines.start].number;
-    let mut entry = template.clone();
-    entry.origin = entry.origin.map(|Origin { file, .. }| Origin { file, line });
-    entry.action_required |= Urgency::of(&text).is_required() || is_marked_breaking(&text);
-    entry.group.take_if(|group| heading::verb_of(group).is_some() && has_own_verb(&text));
-    entry.cut_off = text.ends_with("...") || text.ends_with('…');
-    entry.text = text;
-    for mut found in item.attributions {
-        if entry.pulls.is_empty() {
-            entry.pulls = found.pulls;
-        } else {
-            let recent = || entry.pulls.iter().rev().take(MOST_PULLS_OF_AN_AUTHOR);
-            found.pulls.retain(|pull| !recent().any(|other| other.id() == pull.id()));
-            entry.pulls.append(&mut found.pulls);
-        }
-        entry.sigs.append(&mut found.sigs);
-        entry.tags.append(&mut found.tags);
-        entry.place = found.release.map_or(entry.place, Place::In);
-        entry.cut_off |= found.cut_off;
+/// Makes the paragraph under a bullet part of its note.
+pub fn add_paragraph(entry: &mut Entry, source: &Source, lines: Range<usize>) {
+    let text = source.verbatim(lines.clone());
+    entry.action_required |= Urgency::of(&text).is_required() || tags::says_breaking(&text, true);
+    entry.text.extend(["\n\n", text.trim()]);
+    if let Some(origin) = &mut entry.origin {
+        origin.end_line = source.origin(lines).end_line;
     }
-    entry.sigs.sort_unstable();
-    entry.sigs.dedup();
-    entry
-}
-
-/// `BREAKING CHANGE:`, `**Breaking:**` or `[Breaking]` opens it.
-fn is_marked_breaking(text: &str) -> bool {
-    let rest = strip_prefix_any_case(text.trim_start_matches(['[', '*', '_']), "breaking");
-    rest.map(|rest| strip_prefix_any_case(rest, " change").unwrap_or(rest))
-        .is_some_and(|rest| rest.trim_start_matches(['s', 'S']).starts_with([':', ']', '*', '_']))
 }
 
 fn has_own_verb(text: &str) -> bool {
@@ -103,13 +166,18 @@ fn has_own_verb(text: &str) -> bool {
 fn text_of(source: &Source, item: &Item, separate: &[Item]) -> String {
     let mut text = String::new();
     let mut separate = separate.iter().map(|child| &child.lines).peekable();
-    let mut attributions = item.attributions.iter().peekable();
+    let mut attributions =
+        item.attributions.iter().filter(|found| found.position != Position::Inside).peekable();
+    // The columns that later lines lose. Paragraphs and code that were left unindented lose fewer.
+    let mut margin = item.column;
+    let mut fences = Fences::default();
     for index in item.lines.clone() {
         while separate.next_if(|lines| lines.end <= index).is_some() {}
         if separate.peek().is_some_and(|lines| lines.contains(&index)) {
             continue;
         }
         let line = source.lines[index];
+        let written = &source.text[line.begin..line.finish];
         let whole = line.start.max(item.start).min(line.end())..line.end();
         while attributions.next_if(|found| found.span.end < whole.start).is_some() {}
         let cut =
@@ -119,9 +187,23 @@ fn text_of(source: &Source, item: &Item, separate: &[Item]) -> String {
         if cut.is_some() && before.is_empty() && after.is_empty() {
             continue;
         }
+        let was_in_code = fences.open.is_some();
+        let is_code =
+            item.lines.len() > 1 && fences.is_code(written) && was_in_code && cut.is_none();
         if index > item.lines.start {
+            let opens_block =
+                source.lines[index - 1].is_blank() || Fence::open(line.content).is_some();
+            if !was_in_code && line.item().is_some() {
+                margin = item.column;
+            } else if !was_in_code && opens_block && !line.is_blank() {
+                margin = margin.min(line.indent);
+            }
             text.push('\n');
-            text.extend(std::iter::repeat_n(' ', line.indent.saturating_sub(item.column)));
+            if is_code && fences.open.is_some() {
+                text.push_str(lines::dedent(written, margin));
+                continue;
+            }
+            text.extend(std::iter::repeat_n(' ', line.indent.saturating_sub(margin)));
         }
         text.push_str(&source.text[before]);
         if let Some(found) = cut.filter(|found| !found.closes.is_empty()) {
@@ -139,32 +221,4 @@ fn text_of(source: &Source, item: &Item, separate: &[Item]) -> String {
 fn around(line: &Range<usize>, cut: &Range<usize>) -> [Range<usize>; 2] {
     let clamp = |offset: usize| offset.clamp(line.start, line.end);
     [line.start..clamp(cut.start), clamp(cut.end)..line.end]
-}
-
-/// `path: version` or `path: old → new`, as Go projects list their modules.
-pub fn is_module_line(text: &str) -> bool {
-    let Some((path, versions)) = text.split_once(": ") else { return false };
-    let is_version = |word: &str| {
-        let word = word.trim_start_matches(['[', '`']);
-        let hex = word.bytes().take_while(u8::is_ascii_hexdigit).count();
-        hex >= 7 || word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
-    };
-    let words: Vec<&str> = versions.splitn(4, [' ', '\n']).collect();
-    !path.contains(' ')
-        && match words[..] {
-            [version] => path.contains(['.', '/']) && is_version(version),
-            [_, "→", _] => true,
-            [old, "->", new] => is_version(old) && is_version(new),
-            _ => false,
-        }
-}
-
-/// A line of a table of contents, or of a list of people.
-pub fn is_furniture(text: &str) -> bool {
-    let first = text.lines().next().unwrap_or_default();
-    let link = first.strip_prefix('[').and_then(|rest| rest.rsplit_once("]("));
-    let is_anchor =
-        link.is_some_and(|(_, to)| to.starts_with('#') && to.find(')') == Some(to.len() - 1));
-    let is_handle = |word: &str| word.trim_start_matches(['[', '`']).starts_with('@');
-    is_anchor || text.split_whitespace().all(is_handle) || text == super::NO_MODULES
 }

@@ -2,173 +2,205 @@
 
 use std::sync::Arc;
 
-use crate::model::titles::UNCATEGORIZED;
-use crate::model::{Kind, Notice, Place, Release, Sig, Taxonomy};
+use super::Purpose;
+use super::releases::{self, Start};
+use crate::model::titles::{BY_KIND, UNCATEGORIZED};
+use crate::model::{Kind, Meaning, Notice, Place, Sig, Taxonomy, What};
 use crate::text::strip_prefix_any_case;
 
-/// The level given to a bold line that serves as a heading.
-pub const BOLD_LEVEL: usize = 7;
+/// The level of a line that serves as a heading without being one, such as `**Bug fixes:**`.
+pub const LABEL_LEVEL: usize = 7;
 
 /// What holds for everything under a heading.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub level: usize,
+    /// The heading's index in the outline.
+    pub heading: Option<usize>,
     pub kind: Option<Kind>,
     pub sig: Option<Sig>,
     pub urgent: bool,
     /// The notice, and the level of the heading that began it.
     pub notice: Option<(Notice, usize)>,
-    /// Contents, downloads and contributors hold no notes.
-    pub skipped: bool,
-    /// The nearest heading, if it says more than a kind.
+    /// What stands here in place of notes.
+    pub skipped: Option<What>,
+    /// This heading's title, if it names a component or a theme.
     pub topic: Option<Arc<str>>,
+    /// The nearest such title, this heading's or an outer one's.
+    pub component: Option<Arc<str>>,
     /// `Removed` or `Deprecated`, if a heading says that in place of its bullets.
     pub verb: Option<&'static str>,
-    pub lists_modules: bool,
-    pub is_release: bool,
+    /// It is under What's New, Highlights or the like.
+    pub is_story: bool,
+    /// It is under `Changes by Kind`, where a tool has already taken out the urgent notes.
+    pub is_sorted: bool,
+    is_release: bool,
 }
 
-pub struct Outline<'a> {
-    taxonomy: &'a Taxonomy,
+/// The headings that are open at some line.
+pub struct Scopes<'a> {
+    pub taxonomy: &'a Taxonomy,
     outer: Vec<Scope>,
     pub scope: Scope,
     pub place: Place,
 }
 
-impl<'a> Outline<'a> {
-    pub fn new(taxonomy: &'a Taxonomy) -> Self {
-        let scope = Scope::default();
-        Self { taxonomy, outer: Vec::new(), scope, place: Place::Unknown }
+impl<'a> Scopes<'a> {
+    pub fn new(taxonomy: &'a Taxonomy, place: Place) -> Self {
+        Self { taxonomy, outer: Vec::new(), scope: Scope::default(), place }
     }
 
-    pub fn enter(&mut self, level: usize, title: &str) {
+    /// Opens the heading numbered `index`, and returns its purpose and its parent.
+    pub fn enter(
+        &mut self,
+        index: usize,
+        level: usize,
+        title: &str,
+        start: Option<&Start>,
+    ) -> (Purpose, Option<usize>) {
         while self.scope.level >= level {
             self.scope = self.outer.pop().unwrap_or_default();
         }
         let plain = plain(title);
         let words = plain.to_lowercase();
-        let within_notice = self.scope.notice.is_some() && level > 2;
-        let release = release_of(level, &plain).filter(|_| !within_notice);
-        let mut scope = Scope { level, topic: None, is_release: false, ..self.scope.clone() };
-        if release.is_some() || words.starts_with("unreleased") {
-            self.place = release.map_or(Place::Unreleased, Place::In);
-            scope = Scope { level, is_release: true, ..Scope::default() };
-        } else if !within_notice {
-            self.interpret(&plain, &words, &mut scope);
+        let within_notice = self.scope.notice.map(|(notice, _)| notice).filter(|_| level > 2);
+        let parent = self.scope.heading.filter(|_| !self.scope.is_release);
+        let own = Scope { level, heading: Some(index), ..Scope::default() };
+        let purpose = match (within_notice, start) {
+            (Some(notice), _) => Purpose::Notice(notice),
+            (None, Some(Start { release, is_series: true })) => Purpose::Series(release.clone()),
+            (None, Some(Start { release, .. })) => Purpose::Release(release.clone()),
+            (None, None) if words.starts_with("unreleased") => Purpose::Unreleased,
+            (None, None) => self.purpose(&plain, &words),
+        };
+        let place = match &purpose {
+            Purpose::Release(release) | Purpose::Series(release) => {
+                Some(Place::In(release.clone()))
+            }
+            Purpose::Unreleased => Some(Place::Unreleased),
+            _ => None,
+        };
+        if let Some(place) = place {
+            self.begin_release(place);
+            self.outer.push(std::mem::replace(&mut self.scope, Scope { is_release: true, ..own }));
+            return (purpose, None);
+        }
+        let mut scope = Scope {
+            level,
+            heading: own.heading,
+            topic: None,
+            is_release: false,
+            ..self.scope.clone()
+        };
+        if within_notice.is_none() {
+            scope.apply(&purpose, &plain, &words);
         }
         self.outer.push(std::mem::replace(&mut self.scope, scope));
+        (purpose, parent)
     }
 
-    fn interpret(&self, plain: &str, words: &str, scope: &mut Scope) {
-        let own_section =
-            self.taxonomy.sections.iter().find(|s| s.title.eq_ignore_ascii_case(plain));
-        let kind = own_section.and_then(|section| section.kinds.first().cloned());
+    /// Closes every heading: nothing that one release's headings say holds in the next.
+    pub fn begin_release(&mut self, place: Place) {
+        self.outer.clear();
+        self.scope = Scope::default();
+        self.place = place;
+    }
+
+    fn purpose(&self, plain: &str, words: &str) -> Purpose {
+        let meaning = self.taxonomy.meaning(words);
         // Alone, "Security" is as often a topic as an advisory; right under a release it is one.
         let is_advisory = words == "security" && self.scope.is_release;
+        let is_in_dependencies =
+            self.scope.kind.as_ref().is_some_and(|kind| kind.as_str() == "dependency");
         if let Some(notice) = notice_of(words).or(is_advisory.then_some(Notice::Security)) {
-            scope.notice = Some((notice, scope.level));
-            scope.skipped = false;
-        } else if let Some(kind) = kind.or_else(|| kind_of(words).map(Kind::new)) {
-            let lists_modules = matches!(words, "added" | "changed" | "removed")
-                && scope.kind.as_ref().is_some_and(|outer| outer.as_str() == "dependency");
-            if !lists_modules {
-                scope.kind = Some(kind);
-                scope.lists_modules = words == "dependencies";
-                scope.verb = verb_of(plain);
+            Purpose::Notice(notice)
+        } else if is_in_dependencies && matches!(words, "added" | "changed" | "removed") {
+            Purpose::Structure
+        } else if let Some(Meaning::Kind(kind)) = meaning {
+            Purpose::Kind(kind)
+        } else if meaning == Some(Meaning::Urgent) || is_urgent(words) {
+            Purpose::Urgent
+        } else if let Some(what) = holds_no_notes(words) {
+            Purpose::Skipped(what)
+        } else if releases::baseline_of(plain).is_some() {
+            Purpose::Baseline
+        } else if is_structural(words) {
+            Purpose::Structure
+        } else {
+            Purpose::Topic
+        }
+    }
+}
+
+impl Scope {
+    fn apply(&mut self, purpose: &Purpose, plain: &str, words: &str) {
+        match purpose {
+            Purpose::Notice(notice) => {
+                (self.notice, self.skipped) = (Some((*notice, self.level)), None)
             }
-            scope.skipped = false;
-        } else if is_urgent(words) {
-            scope.urgent = true;
-            scope.skipped = false;
-        } else if holds_no_notes(words) {
-            scope.skipped = true;
-        } else if let Some(sig) = sig_of(plain) {
-            scope.sig = Some(sig);
-        } else if !is_structural(words) {
-            let topical_kind =
-                [("deprecat", "deprecation"), ("removed ", "deprecation"), ("added ", "feature")]
+            Purpose::Kind(kind) => {
+                (self.kind, self.verb, self.skipped) = (Some(kind.clone()), verb_of(plain), None);
+            }
+            Purpose::Urgent => (self.urgent, self.skipped) = (true, None),
+            Purpose::Skipped(what) => self.skipped = Some(*what),
+            Purpose::Topic if sig_of(plain).is_some() => self.sig = sig_of(plain),
+            Purpose::Topic => {
+                let kinds = [
+                    ("deprecat", "deprecation"),
+                    ("removed ", "deprecation"),
+                    ("added ", "feature"),
+                ];
+                let kind = kinds.iter().find(|(start, _)| words.starts_with(start));
+                self.kind = kind.map(|(_, kind)| Kind::new(kind)).or(self.kind.take());
+                self.is_story |= ["what's new", "what’s new", "highlight", "theme"]
                     .iter()
-                    .find_map(|(start, kind)| words.starts_with(start).then(|| Kind::new(kind)));
-            scope.kind = topical_kind.or(scope.kind.take());
-            scope.topic = Some(plain.into());
+                    .any(|cue| words.contains(cue));
+                self.topic = Some(plain.into());
+                self.component.clone_from(&self.topic);
+            }
+            _ => self.is_sorted |= plain == BY_KIND,
         }
     }
 }
 
 /// A title without emphasis, backticks, link targets, emoji or a closing colon.
-fn plain(title: &str) -> String {
+pub fn plain(title: &str) -> String {
     let mut plain = String::with_capacity(title.len());
     for (index, part) in title.split("](").enumerate() {
         let shown = if index == 0 { part } else { part.split_once(')').map_or(part, |(_, r)| r) };
-        plain.extend(shown.chars().filter(|c| !"*`[]".contains(*c)));
+        plain.extend(shown.chars().filter(|c| !matches!(c, '*' | '`' | '[' | ']')));
     }
-    let is_emoji_code = |word: &&str| {
-        let name = word.strip_prefix(':').and_then(|rest| rest.strip_suffix(':'));
-        name.is_some_and(|name| {
-            name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:".contains(&b))
-        })
-    };
-    let plain = plain.split(' ').filter(|word| !is_emoji_code(word)).collect::<Vec<_>>().join(" ");
+    if plain.contains(['<', '{']) {
+        plain = without_anchors(&plain);
+    }
+    if plain.contains(':') {
+        plain = plain.split(' ').filter(|word| !is_emoji_code(word)).collect::<Vec<_>>().join(" ");
+    }
     let plain = plain.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
     plain.trim_end_matches(|c: char| !c.is_alphanumeric() && c != ')').to_owned()
 }
 
-fn release_of(level: usize, plain: &str) -> Option<Release> {
-    let words: Vec<&str> = plain.split_whitespace().take(12).collect();
-    let parse = |word: &str| Release::parse(word.trim_end_matches([':', ',']));
-    let at = words.iter().position(|word| parse(word).is_some())?;
-    let (before, after) = (words[..at].join(" "), words[at + 1..].join(" "));
-    let (before, after) = (before.to_lowercase(), after.to_lowercase());
-    let is_whole = words[at].matches('.').count() >= 2;
-    let says_release = before.starts_with("release") || after.starts_with("release notes");
-    let ends_there = !after.starts_with(char::is_alphabetic);
-    let starts_release = match at {
-        _ if before.contains("since") || before.contains("download") => false,
-        _ if says_release || before == "version" => true,
-        0 => ends_there || is_whole,
-        1 => is_whole && ends_there && level <= 2 && before != "go",
-        _ => is_whole && before == "changelog for",
-    };
-    let release = parse(words[at]).filter(|_| starts_release)?;
-    let is_short = !is_whole && !release.version().is_prerelease();
-    Some(if is_short { Release::numbered(release.version().core()) } else { release })
+/// Leaves out HTML tags and a `{#id}`.
+fn without_anchors(title: &str) -> String {
+    let mut parts = title.split(['<', '{']);
+    let first = parts.next();
+    first
+        .into_iter()
+        .chain(parts.map(|part| part.split_once(['>', '}']).map_or(part, |(_, rest)| rest)))
+        .collect()
 }
 
-fn kind_of(words: &str) -> Option<&'static str> {
-    const TITLES: [(&str, &str); 10] = [
-        (
-            "deprecation",
-            "deprecation|deprecated|removed|removal|deprecations and removal|other deprecation",
-        ),
-        ("api-change", "api change|other api change"),
-        ("feature", "feature|new feature|notable feature|added|enhancement|improvement"),
-        ("design", "design"),
-        ("documentation", "documentation|doc"),
-        ("failing-test", "failing test"),
-        (
-            "bug",
-            "bug or regression|bug|bug fix|bug fixe|bugfixe|bugfix|fixed|fixe|fixes of bugs or regression",
-        ),
-        ("regression", "regression"),
-        (
-            "dependency",
-            "dependency|dependencie|dependency update|external dependencie|updated|update",
-        ),
-        (
-            "cleanup",
-            "other (cleanup or flake)|other (bug, cleanup or flake)|cleanup|chore|changed|maintenance|refactoring",
-        ),
-    ];
-    let singular = words.strip_suffix('s').unwrap_or(words);
-    TITLES
-        .iter()
-        .find(|(_, titles)| titles.split('|').any(|title| title == singular))
-        .map(|row| row.0)
+pub fn is_emoji_code(word: &str) -> bool {
+    let name = word.strip_prefix(':').and_then(|rest| rest.strip_suffix(':'));
+    name.is_some_and(|name| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:".contains(&b)))
 }
 
 /// The kind that a parent bullet such as `Bug fixes:` gives its children.
-pub fn kind_in(label: &str) -> Option<Kind> {
-    kind_of(&plain(label).to_lowercase()).map(Kind::new)
+pub fn kind_in(label: &str, taxonomy: &Taxonomy) -> Option<Kind> {
+    match taxonomy.meaning(&plain(label).to_lowercase()) {
+        Some(Meaning::Kind(kind)) => Some(kind),
+        _ => None,
+    }
 }
 
 /// One section takes both what is removed and what is deprecated, so it cannot say which.
@@ -176,10 +208,25 @@ pub fn verb_of(label: &str) -> Option<&'static str> {
     ["Removed", "Deprecated"].into_iter().find(|verb| verb.eq_ignore_ascii_case(label))
 }
 
-/// The `v1.1.0` of `Changelog since v1.1.0`.
-pub fn baseline_of(title: &str) -> Option<Release> {
-    let (_, rest) = title.split_once(" since ")?;
-    Release::parse(&plain(rest))
+/// The title of a line that serves as a heading: a bold or `CAPS:` one, or a plain one that ends
+/// in a colon and says what a heading would.
+pub fn label_title<'t>(line: &'t str, taxonomy: &Taxonomy) -> Option<&'t str> {
+    const LONGEST: usize = 48;
+    if line.len() > LONGEST + "****:".len() {
+        return None;
+    }
+    if let Some(title) =
+        line.strip_prefix("**").and_then(|rest| rest.trim_end_matches(':').strip_suffix("**"))
+    {
+        return (!title.contains("**") && !title.ends_with(['.', '!'])).then_some(title);
+    }
+    let title = line.trim_matches(['_', '*']).strip_suffix(':')?;
+    let words = plain(title).to_lowercase();
+    let is_capitals = title.bytes().all(|b| b.is_ascii_uppercase() || b" /&-".contains(&b));
+    let is_known = taxonomy.meaning(&words).is_some()
+        || holds_no_notes(&words).is_some()
+        || matches!(&*words, "changes" | "breaking changes" | "known issues");
+    (is_known || (is_capitals && !words.is_empty())).then_some(title)
 }
 
 fn notice_of(words: &str) -> Option<Notice> {
@@ -202,37 +249,36 @@ fn notice_of(words: &str) -> Option<Notice> {
 }
 
 fn is_urgent(words: &str) -> bool {
-    const CUES: [&str; 9] = [
-        "urgent",
-        "breaking",
-        "action required",
-        "actions required",
-        "attention needed",
-        "before upgrading",
-        "before you upgrade",
-        "upgrade notes",
-        "important registry change",
-    ];
-    !words.starts_with("no ")
-        && !words.contains("non-breaking")
-        && CUES.iter().any(|cue| words.contains(cue))
+    let has = |part: &str| words.contains(part);
+    let asks_for_action = has("action") && has("required") || has("attention needed");
+    let is_about_upgrade = has("upgrad") && ["before", "notes", "requirement"].into_iter().any(has);
+    let says_so = has("urgent") || has("breaking") || has("important registry change");
+    (asks_for_action || is_about_upgrade || says_so)
+        && !words.starts_with("no ")
+        && !has("non-breaking")
 }
 
-fn holds_no_notes(words: &str) -> bool {
-    matches!(words, "contents" | "table of contents" | "downloads" | "thanks" | "acknowledgements")
-        || words.starts_with("downloads for")
-        || words.ends_with("contributors")
+fn holds_no_notes(words: &str) -> Option<What> {
+    let names_people = words.ends_with("contributors") && !words.contains(" for ");
+    match words {
+        "contents" | "table of contents" => Some(What::Contents),
+        "downloads" | "checksums" => Some(What::Downloads),
+        "thanks" | "acknowledgements" | "acknowledgments" => Some(What::Contributors),
+        _ if words.starts_with("downloads for") => Some(What::Downloads),
+        _ => names_people.then_some(What::Contributors),
+    }
 }
 
 fn sig_of(plain: &str) -> Option<Sig> {
+    const LONGEST: usize = 48;
     let name = strip_prefix_any_case(plain, "sig")?.strip_prefix([' ', '-'])?;
-    (name.len() <= 48 && name.split(' ').count() <= 2).then(|| Sig::new(name))
+    (name.len() <= LONGEST && name.split(' ').count() <= 2).then(|| Sig::new(name))
 }
 
-/// A heading that only divides the page.
+/// Whether a title only divides the page.
 pub fn is_structural(words: &str) -> bool {
     words.eq_ignore_ascii_case(UNCATEGORIZED)
-        || matches!(words, "general" | "misc" | "changes" | "what's changed")
+        || matches!(words, "general" | "misc" | "changes" | "all changes" | "what's changed")
         || ["other", "changelog", "changes by", "changes since", "release notes"]
             .iter()
             .any(|start| strip_prefix_any_case(words, start).is_some())

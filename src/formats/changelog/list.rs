@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::attribution::{self, Attribution, Strength};
+use super::attribution::{self, Attribution, Position, Strength};
 use super::source::{Line, Source};
-use crate::model::limits;
+use super::{inline, prose};
+use crate::model::{Repo, limits};
 use crate::text::lines::{self, Fence};
 
 #[derive(Debug)]
@@ -70,20 +71,48 @@ impl Item {
             let keep = usize::from(strongest == own);
             self.attributions.drain(..self.attributions.len() - keep);
         }
-        if self.attributions.is_empty() {
-            let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
-            let text = &source.text[self.start..source.lines[own_end - 1].end().max(self.start)];
-            let ends_in_child = self.children.last().is_some_and(|last| last.strength().is_some());
-            let found = attribution::within(text, &source.definitions)
-                .or_else(|| attribution::opening(text, &source.definitions))
-                .filter(|_| !ends_in_child);
-            self.attributions.extend(found.map(|found| Attribution {
-                span: self.start + found.span.start..self.start + found.span.end,
-                ..found
-            }));
+        let text = self.own_text(source);
+        let ends_in_child = self.children.last().is_some_and(|last| last.strength().is_some());
+        // After a credit in front, a number at the end is an issue's or an older PR's.
+        let front = attribution::opening(text, &source.definitions).filter(|front| {
+            own < Some(Strength::WithAuthor) || front.strength == Strength::WithAuthor
+        });
+        let within = || attribution::within(text, &source.definitions).filter(|_| !ends_in_child);
+        if let Some(mut found) =
+            if self.attributions.is_empty() { within().or(front) } else { front }
+        {
+            if found.position == Position::Front && found.strength == Strength::WithAuthor {
+                self.children.iter_mut().for_each(Item::forget_credits);
+            }
+            found.shift(self.start);
+            self.attributions = vec![found];
         }
         for child in &mut self.children {
             child.settle(source, strongest);
+        }
+    }
+
+    fn own_text<'a>(&self, source: &Source<'a>) -> &'a str {
+        let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
+        &source.text[self.start..source.lines[own_end - 1].end().max(self.start)]
+    }
+
+    fn forget_credits(&mut self) {
+        self.attributions.retain(|found| found.strength == Strength::WithAuthor);
+        self.children.iter_mut().for_each(Item::forget_credits);
+    }
+
+    /// Credits the outermost items whose own words link to PRs.
+    fn credit_links(&mut self, source: &Source, repo: &Repo) {
+        if !self.attributions.is_empty() {
+            return;
+        }
+        let pulls = inline::pulls(self.own_text(source), repo);
+        if pulls.is_empty() {
+            self.children.iter_mut().for_each(|child| child.credit_links(source, repo));
+        } else {
+            let (span, position) = (self.start..self.start, Position::Inside);
+            self.attributions.push(Attribution { span, position, pulls, ..Attribution::default() });
         }
     }
 
@@ -94,8 +123,8 @@ impl Item {
     }
 }
 
-/// Reads the bullet that starts at line `first`.
-pub fn read(source: &Source, first: usize) -> Result<Item> {
+/// Reads the bullet that starts at line `first`. In a notice, a link is never a credit.
+pub fn read(source: &Source, first: usize, links_may_credit: bool) -> Result<Item> {
     let mut reader = Reader {
         source,
         top: Item::open(source, first, true),
@@ -108,7 +137,7 @@ pub fn read(source: &Source, first: usize) -> Result<Item> {
         if !reader.admit(next, next > index) {
             break;
         }
-        let (file, number) = (source.file, source.lines[next].number);
+        let (file, number) = (&source.file, source.lines[next].number);
         ensure!(
             reader.nested.len() < limits::BULLET_NESTING,
             "{file}:{number}: bullets are nested more than {} deep; flatten the list",
@@ -119,6 +148,9 @@ pub fn read(source: &Source, first: usize) -> Result<Item> {
     reader.close_until(|_| false);
     let mut item = reader.top;
     item.settle(source, item.strength());
+    if let Some(repo) = source.inline_repo.as_ref().filter(|_| links_may_credit) {
+        item.credit_links(source, repo);
+    }
     Ok(item)
 }
 
@@ -165,7 +197,10 @@ impl Reader<'_> {
         let is_structure = line.heading().is_some()
             || lines::is_rule(line.content)
             || lines::link_definition(line.content).is_some()
-            || line.content.starts_with("<!--");
+            || line.content.starts_with("<!--")
+            || (prose::is_markup(line.content)
+                && index > self.absorb_until
+                && self.attribution_ahead(index).is_none());
         if !is_inside && (is_structure || line.item().is_some() && !self.is_stray_child(line)) {
             return false;
         }
@@ -202,7 +237,13 @@ impl Reader<'_> {
         let first = self.source.lines[self.top.lines.start];
         let has_other_marker = line.content.bytes().next() != first.content.bytes().next()
             && !first.content.starts_with(|c: char| c.is_ascii_digit());
-        has_other_marker && first.content.ends_with(':') && !self.finished && !self.is_credited()
+        let has_own_list =
+            self.nested.first().is_some_and(|child| child.indent >= self.top.indent + 2);
+        has_other_marker
+            && !has_own_list
+            && first.content.ends_with(':')
+            && !self.finished
+            && !self.is_credited()
     }
 
     /// After an attribution, only a stacked one or a plain continuation is still the note's.
@@ -221,14 +262,22 @@ impl Reader<'_> {
     /// The line whose attribution ends the unindented paragraphs from `index` on.
     fn attribution_ahead(&self, mut index: usize) -> Option<usize> {
         let source = self.source;
-        if self.is_credited() || source.lines[self.top.lines.end - 1].content.ends_with("...") {
+        let is_whole = self.finished
+            || self.is_credited()
+            || attribution::opening(
+                &source.text
+                    [self.top.start..source.lines[self.top.lines.start].end().max(self.top.start)],
+                &source.definitions,
+            )
+            .is_some();
+        if is_whole || source.lines[self.top.lines.end - 1].content.ends_with("...") {
             return None;
         }
         while let Some(line) = source.lines.get(index).filter(|line| !line.starts_block()) {
             if let Some((fence, _)) = Fence::open(line.content) {
                 index = source.fence_end(fence, index, true).unwrap_or(index);
             }
-            if source.attribution(0, index).is_some_and(|found| found.strength > Strength::Bare) {
+            if source.is_credited(index) {
                 return Some(index);
             }
             index += 1;
@@ -237,7 +286,7 @@ impl Reader<'_> {
     }
 }
 
-fn looks_like_code(line: &str) -> bool {
+pub fn looks_like_code(line: &str) -> bool {
     let prose: String = line.split('`').step_by(2).collect();
     let is_yaml = line.split_once(':').is_some_and(|(key, value)| {
         key.starts_with(|c: char| c.is_ascii_lowercase())

@@ -1,9 +1,9 @@
-//! Notices: known issues, advisories and upgrade steps, kept whole with their prose and code.
+//! Passages: known issues, advisories and upgrade steps, kept whole with their prose and code.
 
 use std::ops::Range;
 
 use super::source::Source;
-use crate::model::{Entry, Notice};
+use crate::model::{Entry, Notice, Place};
 use crate::text::blank::Blank;
 use crate::text::{escape, strip_prefix_any_case};
 
@@ -16,7 +16,10 @@ pub struct Passage {
     level: usize,
     /// Where its text starts, after the title.
     body_start: usize,
-    last_line: Option<usize>,
+    /// The lines of its text, a range a block.
+    parts: Vec<Range<usize>>,
+    /// Those of them that are not bullets.
+    prose: Vec<Range<usize>>,
     /// Under an urgent heading, bullets are notes of their own unless prose surrounds them.
     bullets: Option<Vec<Entry>>,
 }
@@ -24,10 +27,16 @@ pub struct Passage {
 impl Passage {
     /// `template` says which notice it is, and where it starts.
     pub fn new(template: Entry, level: usize, title: Option<&str>) -> Self {
-        let mut passage =
-            Self { entry: template, level, body_start: 0, last_line: None, bullets: None };
+        let mut passage = Self {
+            entry: template,
+            level,
+            body_start: 0,
+            parts: Vec::new(),
+            prose: Vec::new(),
+            bullets: None,
+        };
         if let Some(title) = title {
-            passage.add_heading(level, title);
+            passage.write_heading(level, title);
             passage.body_start = passage.entry.text.len();
         }
         passage
@@ -38,6 +47,14 @@ impl Passage {
         Self { bullets: Some(Vec::new()), ..Self::new(template, level, Some(title)) }
     }
 
+    pub fn is_tentative(&self) -> bool {
+        self.bullets.is_some()
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.entry.place
+    }
+
     /// Whether a heading is part of this passage.
     pub fn holds(&self, level: usize) -> bool {
         let has_title = self.body_start > 0;
@@ -45,17 +62,24 @@ impl Passage {
         level > self.level && has_title && is_open_ended
     }
 
-    pub fn add_heading(&mut self, level: usize, title: &str) {
+    pub fn add_heading(&mut self, level: usize, title: &str, lines: Range<usize>) {
+        self.write_heading(level, title);
+        self.parts.push(lines);
+    }
+
+    fn write_heading(&mut self, level: usize, title: &str) {
         let level = (level + TITLE_LEVEL).saturating_sub(self.level).min(6);
-        self.entry.text.extend(["\n\n", &"#".repeat(level), " ", title]);
-        self.last_line = None;
+        let gap = if self.entry.text.ends_with('\n') { "\n" } else { "\n\n" };
+        self.entry.text.extend([gap, &"#".repeat(level), " ", title, "\n"]);
     }
 
     pub fn add_prose(&mut self, source: &Source, lines: Range<usize>) {
-        let only_leads_in = lines.len() == 1 && source.lines[lines.start].content.ends_with(':');
-        if !only_leads_in {
+        let text = source.lines[lines.start].content;
+        let says_nothing = text.ends_with(':') || Blank::of(text).is_some();
+        if lines.len() > 1 || !says_nothing {
             self.bullets = None;
         }
+        self.prose.push(lines.clone());
         self.add_lines(source, lines);
     }
 
@@ -67,26 +91,32 @@ impl Passage {
     }
 
     fn add_lines(&mut self, source: &Source, lines: Range<usize>) {
-        if self.last_line.is_none_or(|last| last + 1 < lines.start) {
-            self.entry.text.push('\n');
-        }
-        for line in &source.lines[lines.clone()] {
-            let indent = if line.is_blank() { 0 } else { line.indent };
-            self.entry.text.extend(["\n", &" ".repeat(indent), line.content]);
-        }
-        self.last_line = lines.last();
+        let text = &mut self.entry.text;
+        let is_adjacent = self.parts.last().is_some_and(|last| last.end == lines.start);
+        text.push_str(if is_adjacent || text.ends_with('\n') { "\n" } else { "\n\n" });
+        text.push_str(&source.verbatim(lines.clone()));
+        self.parts.push(lines);
     }
 
-    pub fn finish(mut self) -> Vec<Entry> {
+    /// Its entries, and the lines that went into none of them.
+    pub fn finish(mut self, source: &Source) -> (Vec<Entry>, Vec<Range<usize>>) {
         if let Some(bullets) = self.bullets {
-            return bullets;
+            return (bullets, self.prose);
         }
         let body = self.entry.text[self.body_start..].trim();
         let has_body = Blank::of(body).is_none() && !says_there_is_nothing(body);
         // The title of a known issue or a CVE may be all that there is to say.
         let title_says_it = self.body_start > 0 && self.entry.notice != Some(Notice::Upgrade);
-        self.entry.text = escape::unescape_html(self.entry.text.trim().to_owned());
-        if has_body || title_says_it { vec![self.entry] } else { Vec::new() }
+        if !has_body && !title_says_it {
+            return (Vec::new(), self.parts);
+        }
+        let text = self.entry.text;
+        self.entry.text =
+            escape::unescape_html(source.definitions.inline_links(text.trim().to_owned()));
+        if let (Some(origin), Some(last)) = (&mut self.entry.origin, self.parts.last()) {
+            origin.end_line = Some(source.lines[last.end - 1].number);
+        }
+        (vec![self.entry], Vec::new())
     }
 }
 

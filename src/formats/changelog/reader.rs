@@ -4,311 +4,464 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use foldhash::HashMap;
 
 use super::attribution::Strength;
-use super::heading::{self, BOLD_LEVEL, Outline};
+use super::bullet::Writer;
+use super::heading::{self, LABEL_LEVEL, Scopes};
 use super::list::{self, Item};
+use super::modules::{self, ModuleList};
 use super::passage::Passage;
-use super::source::{self, Source};
+use super::releases::{self, Start};
+use super::skipped::SkippedList;
+use super::source::Source;
 use super::topics::Topics;
-use super::{Changelog, Heading, Role, bullet};
-use crate::model::limits;
-use crate::model::{Entry, Finding, Notice, Origin, Place, Rule, Taxonomy};
+use super::{Block, Heading, Outline, Purpose, Role, prose};
+use crate::model::{Entry, Finding, Notice, Place, Release, Rule, Taxonomy, What, limits};
 use crate::text::lines::{self, Fence};
 use crate::text::{count, excerpt};
 
 /// The longest paragraph or heading that is taken as the label of the list after it.
 const LONGEST_LEAD_IN: usize = 200;
 
-pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Changelog> {
+pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
     let source = Source::new(file, text)?;
+    let front_matter = 0..source.front_matter_end();
+    let fields = source.lines[front_matter.clone()].iter().map(|line| line.content);
+    let own_release = releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
     let mut reader = Reader {
         source: &source,
-        file: file.into(),
-        outline: Outline::new(taxonomy),
+        starts: releases::starts(&source),
+        scopes: Scopes::new(taxonomy, own_release.clone().into()),
         passage: None,
         lead_in: None,
+        baseline: None,
+        has_sequels: false,
         topics: Topics::default(),
+        skipped: SkippedList::default(),
         module_lines: 0,
         comments_end: text.rfind("-->").unwrap_or(0),
-        changelog: Changelog::default(),
+        outline: Outline { own_release, ..Outline::default() },
     };
-    // Growing the list by doubling would touch twice the memory.
+    // Growing the lists by doubling would touch twice the memory.
     let bullets = source.lines.iter().filter(|line| line.content.starts_with(['-', '*'])).count();
-    reader.changelog.notes.entries.reserve(bullets.min(text.len() / 64));
-    let mut index = front_matter_end(&source);
+    reader.outline.notes.entries.reserve(bullets.min(text.len() / 64));
+    reader.outline.blocks.reserve(source.lines.len().min(text.len() / 64));
+    let mut index = front_matter.end;
+    if index > 0 {
+        reader.skip(front_matter, What::FrontMatter);
+    }
     while index < source.lines.len() {
         index = reader.block(index)?;
+        ensure!(
+            reader.outline.notes.entries.len() <= limits::NOTES_IN_A_FILE,
+            "{file}:{}: the file has more than {} notes; split it",
+            source.lines[index - 1].number,
+            limits::NOTES_IN_A_FILE,
+        );
     }
     reader.finish()
 }
 
-fn front_matter_end(source: &Source) -> usize {
-    let is_delimiter = |line: &source::Line| matches!(line.content, "---" | "+++");
-    let lines = &source.lines;
-    let opens = lines.len() > 2
-        && is_delimiter(&lines[0])
-        && lines[1].content.contains([':', '='])
-        && !lines[1].starts_block();
-    if opens { lines[1..].iter().position(is_delimiter).map_or(0, |at| at + 2) } else { 0 }
-}
-
 struct Reader<'a> {
     source: &'a Source<'a>,
-    file: Arc<str>,
-    outline: Outline<'a>,
+    starts: HashMap<usize, Start>,
+    scopes: Scopes<'a>,
     passage: Option<Passage>,
     /// The short paragraph just before the current list.
     lead_in: Option<Arc<str>>,
+    /// The release that the current one has said it counts from.
+    baseline: Option<Release>,
+    /// A bullet of this release has had a [`Role::Sequel`].
+    has_sequels: bool,
     topics: Topics,
+    skipped: SkippedList,
     module_lines: usize,
     /// No comment that opens after this offset is closed.
     comments_end: usize,
-    changelog: Changelog,
+    outline: Outline,
 }
 
 impl Reader<'_> {
     /// Reads the block that starts at line `index`, and returns the line after it.
     fn block(&mut self, index: usize) -> Result<usize> {
         let source = self.source;
-        let line = source.lines[index];
-        let is_empty = line.is_blank()
-            || lines::is_rule(line.content)
-            || lines::link_definition(line.content).is_some();
-        if is_empty {
+        let (line, one_line) = (source.lines[index], index..index + 1);
+        if line.is_blank() && !self.outline.blocks.is_empty() {
             return Ok(index + 1);
         }
-        if let Some((level, title)) = line.heading() {
-            self.heading(index, level, title);
-            return Ok(index + 1);
-        }
-        if line.content.starts_with("<!--") && line.start < self.comments_end {
+        Ok(if line.is_blank() || lines::is_rule(line.content) {
+            self.push(one_line, Role::Divider)
+        } else if lines::link_definition(line.content).is_some() {
+            self.skip(one_line, What::LinkDefinitions)
+        } else if line.content.starts_with("<!--") && line.start < self.comments_end {
             let length = source.lines[index..].iter().position(|line| line.content.contains("-->"));
-            self.changelog.prose_lines.push(line.number);
-            return Ok(self.skip(index..index + length.unwrap_or(0) + 1, "comment"));
-        }
-        if let Some((fence, _)) = Fence::open(line.content) {
-            let block = index..source.fence_end(fence, index, false).unwrap_or(index) + 1;
-            self.prose(block.clone());
-            return Ok(if self.passage.is_some() {
-                block.end
-            } else {
-                self.skip(block, "code block")
-            });
-        }
-        if line.item().is_some() {
-            let item = list::read(source, index)?;
-            let lines = item.lines.clone();
-            if line.indent < 4 || item.credited() > 0 {
-                self.bullet(item);
-            } else {
-                self.prose(lines.clone());
+            let comment = index..index + length.unwrap_or(0) + 1;
+            self.warn_of_hidden_note(comment.clone(), "comment");
+            self.outline.prose_lines.push(line.number);
+            self.skip(comment, What::Markup)
+        } else if prose::is_markup(line.content)
+            && self.passage.as_ref().is_none_or(Passage::is_tentative)
+        {
+            self.outline.prose_lines.push(line.number);
+            self.skip(one_line, What::Markup)
+        } else if let Some((fence, _)) = Fence::open(line.content) {
+            let code = index..source.fence_end(fence, index, false).unwrap_or(index) + 1;
+            if self.passage.is_none() {
+                self.warn_of_hidden_note(code.clone(), "code block");
             }
-            return Ok(lines.end);
-        }
-        Ok(self.paragraph(index))
+            self.prose(code, What::Story)
+        } else if line.item().is_some() {
+            self.item(index)?
+        } else if let Some((level, title)) = source.heading(index) {
+            let underline = usize::from(line.heading().is_none());
+            self.heading(index..index + 1 + underline, level, title)
+        } else {
+            self.paragraph(index)
+        })
     }
 
-    /// Passes over lines, with a warning if they hide what looks like a note.
-    fn skip(&mut self, lines: Range<usize>, what: &str) -> usize {
+    /// Adds a block, and returns the line after it.
+    fn push(&mut self, lines: Range<usize>, role: Role) -> usize {
+        let start = self.source.lines[lines.start].begin;
+        if let Some(last) = self.outline.blocks.last_mut() {
+            last.span.end = start;
+        }
+        self.outline.blocks.push(Block {
+            span: start..self.source.text.len(),
+            text_end: self.source.lines[lines.end - 1].finish,
+            role,
+            place: self.scopes.place.clone(),
+            section: self.scopes.scope.heading,
+        });
+        lines.end
+    }
+
+    fn skip(&mut self, lines: Range<usize>, what: What) -> usize {
+        self.skipped.add(self.source, lines.clone(), what, &self.scopes.place);
+        self.push(lines, Role::Skipped(what))
+    }
+
+    fn warn_of_hidden_note(&mut self, lines: Range<usize>, within: &str) {
         let source = self.source;
         let is_note =
-            |&index: &usize| source.lines[index].item().is_some() && source.has_author(index);
+            |&index: &usize| source.lines[index].item().is_some() && source.is_credited(index);
         if let Some(hidden) = lines.clone().find(is_note) {
             let opened = source.lines[lines.start].number;
             let message = format!(
-                "this is inside the {what} from line {opened}, so it is not read as a note"
+                "this is inside the {within} from line {opened}, so it is not read as a note"
             );
-            let finding = Finding::at(self.origin(hidden), Rule::HiddenNote, message);
-            self.changelog.notes.findings.push(finding);
+            let origin = Some(source.origin(hidden..hidden + 1));
+            self.outline.notes.findings.push(Finding::at(origin, Rule::HiddenNote, message));
         }
-        lines.end
     }
 
     fn paragraph(&mut self, first: usize) -> usize {
         let source = self.source;
-        let line = source.lines[first];
-        let next = source.lines.get(first + 1).map_or("", |next| next.content);
-        if let Some(level) = underline_level(next).filter(|_| !source.has_author(first)) {
-            self.heading(first, level, line.content);
-            return first + 2;
-        }
-        if let Some(title) = bold_title(line.content)
-            .filter(|_| self.outline.scope.notice.is_none_or(|(_, level)| level == BOLD_LEVEL))
+        let (line, scope) = (source.lines[first], &self.scopes.scope);
+        // Within a notice, a bold line is one of its own headings.
+        let may_be_heading = scope.notice.is_none_or(|(_, level)| level == LABEL_LEVEL);
+        if let Some(title) = heading::label_title(line.content, self.scopes.taxonomy)
+            && may_be_heading
+            && (line.content.starts_with("**") || source.opens_list(first + 1))
         {
-            self.heading(first, BOLD_LEVEL, title);
-            return first + 1;
+            return self.heading(first..first + 1, LABEL_LEVEL, title);
         }
+        if let Some(baseline) = releases::baseline_of(line.content) {
+            self.count_from(baseline);
+            self.skipped.add(source, first..first + 1, What::Heading, &self.scopes.place);
+            return self.push(first..first + 1, Role::Baseline);
+        }
+        let may_be_note = scope.notice.is_none() && !line.content.starts_with(['|', '>']);
         let mut end = first;
         loop {
             let found = source.attribution(line.start, end);
             end += 1;
-            if let Some(found) = found.filter(|found| found.strength == Strength::WithAuthor) {
-                let is_quoted_or_tabled = line.content.starts_with(['|', '>']);
-                if self.outline.scope.notice.is_none() && !is_quoted_or_tabled {
-                    self.bullet(Item::of_paragraph(source, first..end, found));
-                    return end;
-                }
+            if let Some(found) =
+                found.filter(|found| may_be_note && found.strength == Strength::WithAuthor)
+            {
+                return self.bullet(Item::of_paragraph(source, first..end, found));
             }
-            let ends = |next: &source::Line| {
-                next.is_blank()
-                    || next.item().is_some()
-                    || next.heading().is_some()
-                    || next.content.starts_with("<!--")
-                    || Fence::open(next.content).is_some()
-            };
-            if source.lines.get(end).is_none_or(ends) {
+            if source.lines.get(end).is_none_or(|next| next.ends_paragraph()) {
                 break;
             }
         }
-        if self.passage.is_none() {
-            self.pass_over(first..end);
+        if self.is_sequel(first..end) {
+            return self.sequel(first..end);
         }
-        self.prose(first..end);
+        let text = &source.text[line.start..source.lines[end - 1].end()];
         let is_label = end == first + 1
             && line.indent == 0
-            && line.content.len() <= LONGEST_LEAD_IN
-            && line.content.starts_with(char::is_uppercase)
-            && !line.content.ends_with('.')
-            && !heading::is_structural(line.content);
-        self.lead_in = is_label.then(|| line.content.into());
+            && text.len() <= LONGEST_LEAD_IN
+            && text.starts_with(char::is_uppercase)
+            && !text.ends_with('.')
+            && !heading::is_structural(text);
+        let leads_in = is_label && source.opens_list(end) && !self.scopes.scope.is_story;
+        if self.passage.is_none() {
+            self.point_out(first..end, text);
+        }
+        self.prose(first..end, if leads_in { What::Heading } else { prose::of_paragraph(text) });
+        self.lead_in = is_label.then(|| text.into());
         end
     }
 
+    /// Some projects write a PR's title as the bullet, and its note as a paragraph under it.
+    fn is_sequel(&self, lines: Range<usize>) -> bool {
+        let (source, outline) = (self.source, &self.outline);
+        let Some(bullet) =
+            outline.bullets.last().filter(|last| last.block + 1 == outline.blocks.len())
+        else {
+            return false;
+        };
+        let is_title = |entry: &Entry| !entry.text.contains('\n') && !entry.text.ends_with('.');
+        let (first, last) = (source.lines[lines.start], source.lines[lines.end - 1]);
+        (source.opens_list(lines.end) || self.has_sequels)
+            && !bullet.has_children
+            && outline.notes.entries.last().is_some_and(is_title)
+            && first.content.starts_with(|c: char| c.is_alphabetic() || c == '`')
+            && !last.content.ends_with(':')
+            && !list::looks_like_code(first.content)
+            && prose::of_paragraph(first.content) == What::Story
+    }
+
+    fn sequel(&mut self, lines: Range<usize>) -> usize {
+        if let Some(entry) = self.outline.notes.entries.last_mut() {
+            super::bullet::add_paragraph(entry, self.source, lines.clone());
+        }
+        self.has_sequels = true;
+        self.push(lines, Role::Sequel)
+    }
+
     /// Prose is no note, but some of it reads like one that an operator needs.
-    fn pass_over(&mut self, lines: Range<usize>) {
-        let (first, last) = (self.source.lines[lines.start], self.source.lines[lines.end - 1]);
-        let scope = &self.outline.scope;
-        let is_deprecation = scope.kind.as_ref().is_some_and(|kind| kind.as_str() == "deprecation")
-            && last.content.ends_with('.');
-        if is_deprecation || first.content.starts_with("> [!") {
-            let text = excerpt(&self.source.text[first.start..last.end()], 160);
-            let message = format!("this is prose, so it is not among the notes: \"{text}\"");
-            let finding = Finding::at(self.origin(lines.start), Rule::Prose, message);
-            self.changelog.notes.findings.push(finding);
+    fn point_out(&mut self, lines: Range<usize>, text: &str) {
+        let kind = self.scopes.scope.kind.as_ref();
+        let is_deprecation =
+            kind.is_some_and(|kind| kind.as_str() == "deprecation") && text.ends_with('.');
+        if (is_deprecation || text.starts_with("> [!")) && prose::of_paragraph(text) == What::Story
+        {
+            let message =
+                format!("this is prose, so it is not among the notes: \"{}\"", excerpt(text, 160));
+            let origin = Some(self.source.origin(lines));
+            self.outline.notes.findings.push(Finding::at(origin, Rule::Prose, message));
         }
     }
 
-    fn prose(&mut self, lines: Range<usize>) {
+    /// Text that is no bullet. It joins an open notice, and is skipped otherwise.
+    fn prose(&mut self, lines: Range<usize>, what: What) -> usize {
         self.lead_in = None;
-        match &mut self.passage {
-            Some(passage) => passage.add_prose(self.source, lines),
-            None => self.changelog.prose_lines.push(self.source.lines[lines.start].number),
+        if let Some(passage) = &mut self.passage {
+            passage.add_prose(self.source, lines.clone());
+            return self.push(lines, Role::Notice);
         }
+        self.outline.prose_lines.push(self.source.lines[lines.start].number);
+        self.skip(lines, self.scopes.scope.skipped.unwrap_or(what))
     }
 
-    fn heading(&mut self, index: usize, level: usize, title: &str) {
+    /// A second "Changes since" in one release shows where the heading of its baseline is missing.
+    fn count_from(&mut self, baseline: Release) {
+        let has_heading =
+            |release: &Release| self.starts.values().any(|start| start.release == *release);
+        let missing = self.baseline.replace(baseline.clone()).filter(|last| {
+            let is_headed = self.scopes.place.release() != self.outline.own_release.as_ref();
+            is_headed && baseline < *last && !last.version().is_prerelease() && !has_heading(last)
+        });
+        if let Some(missing) = missing {
+            self.close_passage();
+            self.scopes.begin_release(Place::In(missing));
+        }
+        self.outline.baselines.push(baseline);
+    }
+
+    fn heading(&mut self, lines: Range<usize>, level: usize, title: &str) -> usize {
+        let (index, number) = (lines.start, self.outline.headings.len());
         self.lead_in = None;
-        self.outline.enter(level, title);
-        let scope = &self.outline.scope;
-        let baseline = heading::baseline_of(title);
-        self.changelog.headings.push(Heading {
-            line: self.source.lines[index].number,
+        if let Some(baseline) = releases::baseline_of(title) {
+            self.count_from(baseline);
+        }
+        let (purpose, parent) = self.scopes.enter(number, level, title, self.starts.get(&index));
+        let starts_release =
+            matches!(purpose, Purpose::Release(_) | Purpose::Series(_) | Purpose::Unreleased);
+        if starts_release {
+            (self.baseline, self.has_sequels) = (None, false);
+        }
+        let is_telling = matches!(purpose, Purpose::Topic | Purpose::Kind(_));
+        self.skipped.enter(if starts_release { 0 } else { level }, is_telling.then_some(title));
+        let (line, block) = (self.source.lines[index].number, self.outline.blocks.len());
+        self.outline.headings.push(Heading {
+            line,
             level,
             title: title.to_owned(),
-            release: match &self.outline.place {
-                Place::In(release) if scope.is_release => Some(release.clone()),
-                _ => None,
-            },
-            is_topic: scope.topic.is_some(),
-            role: match scope.kind {
-                _ if baseline.is_some() => Role::Baseline,
-                _ if scope.lists_modules => Role::Modules,
-                None if !scope.urgent && scope.notice.is_none() => Role::Other,
-                _ => Role::Notes,
-            },
+            purpose,
+            parent,
+            block,
         });
-        self.changelog.baselines.extend(baseline);
-        if let Some(passage) = &mut self.passage
-            && passage.holds(level)
-            && scope.notice.is_some()
-        {
-            passage.add_heading(level, title);
-            return;
+        match &mut self.passage {
+            Some(passage) if passage.holds(level) && self.scopes.scope.notice.is_some() => {
+                passage.add_heading(level, title, lines.clone());
+            }
+            _ => {
+                self.close_passage();
+                self.passage = self.open_passage(lines.clone(), level, title);
+                self.skipped.add(self.source, lines.clone(), What::Heading, &self.scopes.place);
+            }
         }
+        self.push(lines, Role::Heading)
+    }
+
+    fn open_passage(&self, lines: Range<usize>, level: usize, title: &str) -> Option<Passage> {
         let template = |notice| Entry {
             notice: Some(notice),
             action_required: notice == Notice::Upgrade,
-            place: self.outline.place.clone(),
-            origin: self.origin(index),
+            place: self.scopes.place.clone(),
+            origin: Some(self.source.origin(lines)),
             ..Entry::default()
         };
-        let next = match scope.notice {
+        match self.scopes.scope.notice {
             Some((notice, begun)) => {
-                let names_itself = notice == Notice::Upgrade || title.contains("CVE-");
-                Some(Passage::new(
-                    template(notice),
-                    level,
-                    (level > begun || names_itself).then_some(title),
-                ))
+                let has_title =
+                    level > begun || notice == Notice::Upgrade || title.contains("CVE-");
+                Some(Passage::new(template(notice), level, has_title.then_some(title)))
             }
-            None if scope.urgent => {
-                let is_stock =
-                    title.contains("No, really") || title.contains("Urgent Upgrade Notes");
+            None if self.scopes.scope.urgent => {
+                let is_stock = title.contains("No, really") || title.starts_with("Urgent Up");
                 let title = if is_stock { "Before you upgrade" } else { title };
                 Some(Passage::tentative(template(Notice::Upgrade), level, title))
             }
             None => None,
-        };
-        let finished = std::mem::replace(&mut self.passage, next);
-        self.changelog.notes.entries.extend(finished.into_iter().flat_map(Passage::finish));
+        }
     }
 
-    fn bullet(&mut self, item: Item) {
-        let scope = &self.outline.scope;
-        if scope.skipped && item.strength() < Some(Strength::WithAuthor) {
-            return;
+    /// Ends the open notice. What does not become an entry is listed as skipped.
+    fn close_passage(&mut self) {
+        let Some(passage) = self.passage.take() else { return };
+        let place = passage.place().clone();
+        let (entries, unused) = passage.finish(self.source);
+        self.outline.notes.entries.extend(entries);
+        unused
+            .into_iter()
+            .for_each(|lines| self.skipped.add(self.source, lines, What::Prose, &place));
+    }
+
+    fn item(&mut self, index: usize) -> Result<usize> {
+        let (source, line) = (self.source, self.source.lines[index]);
+        let is_alone =
+            source.lines.get(index + 1).is_none_or(|next| next.is_blank() || next.starts_block());
+        // Half of all bullets are module lines, so they take no detour.
+        if is_alone && line.item().is_some_and(modules::is_module_line) {
+            return Ok(self.module_list(index..index + 1));
         }
-        let (lines, is_credited) = (item.lines.clone(), item.credited() > 0);
-        let first = self.source.lines[lines.start].item().unwrap_or_default();
-        if !is_credited && lines.len() == 1 && bullet::is_module_line(first) {
-            self.module_lines += 1;
-            return;
+        let item = list::read(source, index, self.scopes.scope.notice.is_none())?;
+        Ok(if line.indent < 4 || item.credited() > 0 {
+            self.bullet(item)
+        } else {
+            self.prose(item.lines, What::Story)
+        })
+    }
+
+    fn module_list(&mut self, lines: Range<usize>) -> usize {
+        let span = self.source.lines[lines.start].begin..self.source.lines[lines.end - 1].finish;
+        let follows_modules = self
+            .outline
+            .blocks
+            .last()
+            .is_some_and(|last| last.role == Role::Skipped(What::Modules));
+        match self
+            .outline
+            .modules
+            .last_mut()
+            .filter(|last| follows_modules && last.span.end + 2 >= span.start)
+        {
+            Some(last) => last.span.end = span.end,
+            None => {
+                let heading = self.scopes.scope.heading.map(|index| &self.outline.headings[index]);
+                let is_removed = heading.is_some_and(|heading| heading.title == "Removed");
+                self.outline.modules.push(ModuleList {
+                    span,
+                    place: self.scopes.place.clone(),
+                    is_removed,
+                });
+            }
         }
+        self.module_lines += lines.len();
+        self.skip(lines, What::Modules)
+    }
+
+    /// What the headings and the lead-in above a bullet give to its entries.
+    fn template(&self, is_credited: bool) -> Entry {
+        let scope = &self.scopes.scope;
         let notice = scope.notice.map(|(notice, _)| notice);
-        let is_label = |topic: &Arc<str>| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN;
-        let topic = scope.topic.clone().filter(is_label);
-        let label = if is_credited { None } else { self.lead_in.clone().or(topic.clone()) };
-        let template = Entry {
+        let topic =
+            scope.topic.as_ref().filter(|topic| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN);
+        // A note with a PR of its own stands alone, unless its label tells how mature it is.
+        let label = self
+            .lead_in
+            .iter()
+            .chain(topic)
+            .find(|label| !is_credited || prose::names_a_stage(label));
+        Entry {
             kinds: scope.kind.iter().cloned().collect(),
             sigs: scope.sig.iter().cloned().collect(),
             action_required: scope.urgent || notice == Some(Notice::Upgrade),
             notice: notice.filter(|notice| *notice != Notice::Upgrade),
-            place: self.outline.place.clone(),
-            origin: self.origin(lines.start),
-
-            group: label.or(scope.verb.map(Into::into)),
+            place: self.scopes.place.clone(),
+            group: label.cloned().or(scope.verb.map(Into::into)),
             ..Entry::default()
+        }
+    }
+
+    fn bullet(&mut self, item: Item) -> usize {
+        let (scope, lines, is_credited) =
+            (&self.scopes.scope, item.lines.clone(), item.credited() > 0);
+        if let Some(what) = scope.skipped.filter(|_| item.strength() <= Some(Strength::Bare)) {
+            return self.skip(lines, what);
+        }
+        if !is_credited && scope.is_story && self.passage.is_none() && self.skipped.is_telling() {
+            return self.skip(lines, What::Story);
+        }
+        let template = self.template(is_credited);
+        let outline = &mut self.outline;
+        let first = outline.notes.entries.len();
+        let mut writer = Writer {
+            source: self.source,
+            taxonomy: self.scopes.taxonomy,
+            is_sorted: scope.is_sorted,
+            block: outline.blocks.len(),
+            entries: &mut outline.notes.entries,
+            bullets: &mut outline.bullets,
+            labels: Vec::new(),
         };
+        writer.add(item, &template);
+        for label in writer.labels {
+            self.skipped.add(self.source, label, What::Heading, &self.scopes.place);
+        }
+        let entries = &mut self.outline.notes.entries;
         if is_credited {
-            let entries = &mut self.changelog.notes.entries;
-            let first = entries.len();
-            bullet::entries(self.source, item, &template, entries);
-            return self.topics.note(topic, first..entries.len());
+            let component = scope
+                .component
+                .clone()
+                .filter(|title| scope.level > 1 && title.len() <= LONGEST_LEAD_IN);
+            self.topics.note(component, first..entries.len());
+            return self.push(lines, Role::Note);
         }
-        let mut entries = Vec::new();
-        bullet::entries(self.source, item, &template, &mut entries);
-        entries.retain(|entry| {
-            let is_module_list = entry.text.contains('\n')
-                && entry.text.lines().skip(1).all(|line| {
-                    lines::after_marker(line.trim_start()).is_some_and(bullet::is_module_line)
-                });
-            !is_module_list && !bullet::is_furniture(&entry.text)
-        });
-        match &mut self.passage {
-            Some(passage) => passage.add_bullet(self.source, lines, entries),
-            None => self.changelog.notes.entries.append(&mut entries),
+        match (prose::of_bullet(&entries[first].text), &mut self.passage) {
+            (Some(what), passage) if passage.as_ref().is_none_or(Passage::is_tentative) => {
+                entries.truncate(first);
+                if what == What::Modules { self.module_list(lines) } else { self.skip(lines, what) }
+            }
+            (_, Some(passage)) => {
+                passage.add_bullet(self.source, lines.clone(), entries.split_off(first));
+                self.push(lines, Role::Notice)
+            }
+            _ => self.push(lines, Role::Note),
         }
     }
 
-    fn origin(&self, index: usize) -> Option<Origin> {
-        Some(Origin { file: Arc::clone(&self.file), line: self.source.lines[index].number })
-    }
-
-    fn finish(mut self) -> Result<Changelog> {
-        let notes = &mut self.changelog.notes;
-        self.topics.label_lookalikes(&mut notes.entries);
-        notes.entries.extend(self.passage.into_iter().flat_map(Passage::finish));
+    fn finish(mut self) -> Result<Outline> {
+        self.topics.label_lookalikes(&mut self.outline.notes.entries);
+        self.close_passage();
+        let (notes, file) = (&mut self.outline.notes, &self.source.file);
+        notes.skipped = self.skipped.items;
+        notes.skipped.sort_by_key(|skipped| skipped.origin.line);
         let line_of = |entry: &Entry| entry.origin.as_ref().map_or(0, |origin| origin.line);
         if !notes.entries.is_sorted_by_key(line_of) {
             notes.entries.sort_by_cached_key(line_of);
@@ -316,33 +469,23 @@ impl Reader<'_> {
         for entry in &notes.entries {
             ensure!(
                 entry.text.len() <= limits::NOTE_BYTES,
-                "{}:{}: the note is longer than {}; split it",
-                self.file,
+                "{file}:{}: the note is longer than {}; split it",
                 line_of(entry),
                 limits::describe(limits::NOTE_BYTES),
             );
             if entry.text.is_empty() {
-                let message = "an attribution has no text before it";
-                notes.findings.push(Finding::about(entry, Rule::NoText, message));
+                notes.findings.push(Finding::about(
+                    entry,
+                    Rule::NoText,
+                    "an attribution has no text before it",
+                ));
             }
         }
         if self.module_lines > 0 {
             let lines = count(self.module_lines, "module line");
-            let message = format!("{}: passed over {lines}, which are not notes", self.file);
+            let message = format!("{file}: passed over {lines}, which are not notes");
             notes.findings.push(Finding::at(None, Rule::ModuleLines, message));
         }
-        Ok(self.changelog)
+        Ok(self.outline)
     }
-}
-
-/// The level of the heading that a line of `===` or `---` underlines.
-fn underline_level(line: &str) -> Option<usize> {
-    let level = ['=', '-'].iter().position(|&mark| line.trim_matches(mark).is_empty())?;
-    (line.len() >= 3).then_some(level + 1)
-}
-
-/// The title of a line such as `**Bug fixes:**`.
-fn bold_title(line: &str) -> Option<&str> {
-    let title = line.strip_prefix("**")?.trim_end_matches(':').strip_suffix("**")?;
-    (title.len() <= 48 && !title.contains("**") && !title.ends_with(['.', '!'])).then_some(title)
 }

@@ -1,15 +1,18 @@
 //! A changelog as lines, and the lookups that need more than one of them.
 
 use std::cell::Cell;
+use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::Definitions;
 use super::attribution::{self, Attribution, Strength};
-use crate::model::limits;
+use super::{Definitions, inline, prose};
+use crate::model::{Origin, Repo, limits};
 use crate::text::lines::{self, Fence};
 
-/// How far before a joint its attribution may start.
+/// Files joined without a line end have a bullet right after an attribution. This is how far
+/// before such a joint the attribution may start.
 const JOINT_REACH: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +20,9 @@ pub struct Line<'a> {
     /// Counted from 1.
     pub number: usize,
     pub indent: usize,
+    /// The offsets of the whole line, without its line end.
+    pub begin: usize,
+    pub finish: usize,
     /// The offset of `content`.
     pub start: usize,
     /// Without white space at either end.
@@ -40,6 +46,15 @@ impl<'a> Line<'a> {
         lines::heading(self.content).filter(|_| self.indent < 4)
     }
 
+    pub fn ends_paragraph(&self) -> bool {
+        self.is_blank()
+            || self.item().is_some()
+            || self.heading().is_some()
+            || self.content.starts_with("<!--")
+            || prose::is_markup(self.content)
+            || Fence::open(self.content).is_some()
+    }
+
     /// A bullet or heading at the margin, which no earlier bullet can hold.
     pub fn starts_block(&self) -> bool {
         self.indent < 2 && (self.item().is_some() || self.heading().is_some())
@@ -47,10 +62,12 @@ impl<'a> Line<'a> {
 }
 
 pub struct Source<'a> {
-    pub file: &'a str,
+    pub file: Arc<str>,
     pub text: &'a str,
     pub lines: Vec<Line<'a>>,
     pub definitions: Definitions<'a>,
+    /// The repository whose PRs the file credits by linking a note's own words.
+    pub inline_repo: Option<Repo>,
     /// A fence opened before this line is never closed. Remembering that keeps reading linear.
     unclosed_until: Cell<usize>,
 }
@@ -58,13 +75,13 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(file: &'a str, text: &'a str) -> Result<Self> {
         let mut source = Self {
-            file,
+            file: file.into(),
+            inline_repo: inline::convention(text),
             text,
             lines: Vec::with_capacity(text.len() / 96),
             definitions: Definitions::default(),
             unclosed_until: Cell::new(0),
         };
-        // Files joined without a line end have a bullet right after an attribution.
         let mut joints = memchr::memmem::find_iter(text.as_bytes(), "))* ").peekable();
         for (index, (mut start, line)) in lines::with_offsets(text).enumerate() {
             ensure!(
@@ -73,29 +90,99 @@ impl<'a> Source<'a> {
                 index + 1,
                 limits::describe(limits::NOTE_BYTES),
             );
+            ensure!(
+                index < limits::LINES_IN_A_FILE,
+                "{file}:{index}: the file has more than {index} lines; split it"
+            );
             let end = start + line.len();
             while let Some(joint) = joints.next_if(|&joint| joint < end) {
                 let near = text.floor_char_boundary(joint.saturating_sub(JOINT_REACH)).max(start);
-                if source.is_credited(&text[near..joint + 2]) {
+                if source.ends_in_author(&text[near..joint + 2]) {
                     source.push(index + 1, start, &text[start..joint + 2]);
                     start = joint + 2;
                 }
             }
             source.push(index + 1, start, &text[start..end]);
         }
+        source.unquote_bullets();
         Ok(source)
     }
 
+    /// A credited bullet is a note even in a quotation, so its lines lose their `>`.
+    fn unquote_bullets(&mut self) {
+        let unquoted = |line: &Line<'a>| {
+            let rest = line.content.strip_prefix('>').filter(|_| line.indent < 2)?;
+            let (indent, content) = lines::split_indent(rest.strip_prefix(' ').unwrap_or(rest));
+            Some(Line { indent, start: line.end() - content.len(), content, ..*line })
+        };
+        let mut bullet = None;
+        for index in 0..self.lines.len() {
+            bullet = match unquoted(&self.lines[index]) {
+                Some(line) if line.item().is_some() => Some(index),
+                Some(_) => bullet,
+                None => None,
+            };
+            if let Some(first) = bullet.take_if(|_| self.is_credited(index)) {
+                self.lines[first..=index]
+                    .iter_mut()
+                    .for_each(|line| *line = unquoted(line).unwrap_or(*line));
+            }
+        }
+    }
+
+    /// The index of the first line after any front matter.
+    pub fn front_matter_end(&self) -> usize {
+        let is_delimiter = |line: &Line| matches!(line.content, "---" | "+++");
+        let lines = &self.lines;
+        let opens = lines.len() > 2
+            && is_delimiter(&lines[0])
+            && lines[1].content.contains([':', '='])
+            && !lines[1].starts_block();
+        if opens { lines[1..].iter().position(is_delimiter).map_or(0, |at| at + 2) } else { 0 }
+    }
+
+    /// The level and title of the heading at a line: a `#` one, or one that the next underlines.
+    pub fn heading(&self, index: usize) -> Option<(usize, &'a str)> {
+        let line = self.lines[index];
+        line.heading().or_else(|| {
+            let next = self.lines.get(index + 1)?.content;
+            let mark = next.bytes().next().filter(|_| next.len() >= 3)?;
+            let level = b"=-".iter().position(|own| *own == mark)? + 1;
+            let is_heading = next.bytes().all(|byte| byte == mark)
+                && !line.ends_paragraph()
+                && !self.has_author(index);
+            is_heading.then_some((level, line.content))
+        })
+    }
+
+    /// Whether the first text from line `index` on is a bullet.
+    pub fn opens_list(&self, index: usize) -> bool {
+        let mut rest = self.lines.iter().skip(index);
+        rest.find(|line| !line.is_blank()).is_some_and(|line| line.item().is_some())
+    }
+
+    pub fn origin(&self, lines: Range<usize>) -> Origin {
+        let (line, end_line) = (self.lines[lines.start].number, self.lines[lines.end - 1].number);
+        Origin { file: Arc::clone(&self.file), line, end_line: Some(end_line) }
+    }
+
+    /// Lines as they are written, joined by LF.
+    pub fn verbatim(&self, lines: Range<usize>) -> String {
+        let whole = |line: &Line| &self.text[line.begin..line.finish];
+        self.lines[lines].iter().map(whole).collect::<Vec<_>>().join("\n")
+    }
+
     fn push(&mut self, number: usize, start: usize, line: &'a str) {
+        let (begin, finish) = (start, start + line.len());
         let (indent, content) = lines::split_indent(line.trim_start_matches('\u{feff}'));
         let start = start + line.len() - content.len();
         if let Some((label, target)) = lines::link_definition(content).filter(|_| indent < 2) {
             self.definitions.insert(label, target);
         }
-        self.lines.push(Line { number, indent, start, content: content.trim_end() });
+        self.lines.push(Line { number, indent, begin, finish, start, content: content.trim_end() });
     }
 
-    fn is_credited(&self, text: &str) -> bool {
+    fn ends_in_author(&self, text: &str) -> bool {
         attribution::ending(text, &self.definitions)
             .is_some_and(|a| a.strength == Strength::WithAuthor)
     }
@@ -105,8 +192,13 @@ impl<'a> Source<'a> {
         let line = self.lines[index];
         let floor = floor.max(self.lines[index.saturating_sub(3)].start).min(line.end());
         let mut found = attribution::ending(&self.text[floor..line.end()], &self.definitions)?;
-        found.span = floor + found.span.start..floor + found.span.end;
+        found.shift(floor);
         Some(found)
+    }
+
+    /// Whether a line ends in more than a bare PR.
+    pub fn is_credited(&self, index: usize) -> bool {
+        self.attribution(0, index).is_some_and(|found| found.strength > Strength::Bare)
     }
 
     pub fn has_author(&self, index: usize) -> bool {

@@ -14,7 +14,7 @@ struct PlaceFields {
 
 impl Serialize for Place {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let release = if let Self::In(release) = self { Some(release.clone()) } else { None };
+        let release = self.release().cloned();
         PlaceFields { release, unreleased: *self == Self::Unreleased }.serialize(to)
     }
 }

@@ -26,6 +26,14 @@ pub fn is_json(text: &str) -> bool {
         || opens('[', &['{'])
 }
 
+/// Whether JSON that was found in a folder is meant as notes, and is not some other tool's file.
+pub fn holds_notes(text: &str) -> bool {
+    let has = |key: &str| text.contains(key);
+    text.trim_start().starts_with('{')
+        && has("\"text\"")
+        && (has("\"pr_number\"") || has("\"entries\""))
+}
+
 /// Reads either format, told apart by content.
 pub fn read(file: &str, text: &str) -> Result<Notes> {
     #[derive(Deserialize)]

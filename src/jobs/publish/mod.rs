@@ -16,6 +16,15 @@ use crate::curate::Window;
 use crate::model::{Entry, Place, Release};
 use crate::text::count;
 
+/// A draft lists its modules as markdown, and they are published with its notes.
+fn take_modules(input: &mut Input, release: &Release) {
+    let is_sole = input.sole_release().is_some() || input.releases.is_empty();
+    for (text, lists) in input.modules.iter() {
+        let own = lists.iter().filter(|list| is_sole || list.place.release() == Some(release));
+        input.notes.dependencies.extend(own.flat_map(|list| list.changes(text)));
+    }
+}
+
 /// Leaves in the input only what its release publishes, and returns that release.
 pub fn select(
     input: &mut Input,
@@ -29,6 +38,7 @@ pub fn select(
         "there is nothing to publish, as no note or PR was read"
     );
     let release = input.release(given)?;
+    take_modules(input, &release);
     let is_mixed = input.sole_release().is_none()
         || input.notes.entries.iter().any(|entry| entry.place == Place::Unreleased);
     if !is_mixed || input.releases.is_empty() || window.is_set() {
@@ -38,10 +48,14 @@ pub fn select(
     let is_own = |entry: &Entry| entry.releases().any(|own| *own == release);
     // The unreleased notes are those of a release that the input does not have yet.
     let (is_next, before) = (!entries.iter().any(is_own), entries.len());
+    let file = |entry: &Entry| entry.origin.as_ref().map(|origin| origin.file.clone());
+    let dated_files: foldhash::HashSet<_> =
+        entries.iter().filter(|entry| entry.release().is_some()).filter_map(file).collect();
     entries.retain(|entry| match entry.place {
         Place::In(_) => is_own(entry),
         Place::Unreleased => is_next,
-        Place::Unknown => true,
+        // So are those above a file's first release.
+        Place::Unknown => is_next || !file(entry).is_some_and(|file| dated_files.contains(&file)),
     });
     ensure!(
         !entries.is_empty(),

@@ -59,7 +59,8 @@ fn curation(read: Notes) {
     );
     let taxonomy = Taxonomy::default();
     markdown::render(&once, Options::new(&taxonomy));
-    let page = html::render(&once, "Notes", Options::new(&taxonomy));
+    let page =
+        html::page(&once, &crate::render::upgrade::About::default(), Options::new(&taxonomy));
     assert_eq!(page.matches("<script").count(), 1);
 }
 
@@ -99,11 +100,12 @@ pub fn yaml(text: &str) {
 pub fn description(body: &str) {
     let title = body.lines().next().unwrap_or_default().to_owned();
     crate::formats::description::relations::reverts(&title, body, &[]);
-    crate::formats::description::title::read(&title);
+    let mut config = Config::default();
+    config.collect.note_from = crate::formats::description::NoteFrom::BlockOrTitle;
     let report = check::check(
         &PullData { body: body.to_owned(), title, ..PullData::default() },
         None,
-        &Config::default(),
+        &config,
     );
     assert!(report.remarks.iter().all(|found| body.get(found.span.clone()).is_some()));
     for entry in report.notes {

@@ -152,7 +152,8 @@ proptest! {
         let read = changelog::read("file", &written, &taxonomy).unwrap().notes;
         let facts = |notes: &Notes| {
             let fact = |entry: &Entry| {
-                let credit: Vec<_> = entry.pulls.iter().map(|pull| (pull.number, &pull.authors)).collect();
+                let mut credit: Vec<_> = entry.pulls.iter().map(|pull| (pull.number, &pull.authors)).collect();
+credit.sort();
                 let section = if entry.action_required { "urgent" } else { taxonomy.section_title(&entry.kinds) };
                 format!("{} {credit:?} {:?} {section}", entry.text.replace("\\(", "("), entry.sigs)
             };

@@ -21,7 +21,7 @@ use pull_request::Destination;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Insert or replace a release in a changelog file, keeping all else in it
+    /// Add a release to a changelog file, or bring its notes up to date, keeping all else in it
     #[command(
         after_help = "Example:\n  relnote publish changelog --file CHANGELOG/CHANGELOG-1.2.md --release v1.2.0"
     )]
@@ -29,6 +29,9 @@ pub enum Command {
         /// The changelog to change or create
         #[arg(long, value_name = "FILE")]
         file: PathBuf,
+        /// Only add the PRs that are missing; the file's wording and bullets win
+        #[arg(long)]
+        keep_edits: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -61,7 +64,9 @@ pub struct Common {
 
 pub fn run(command: Command, project: &mut Project) -> Result<()> {
     match command {
-        Command::Changelog { file, common } => changelog::run(&file, &common, project),
+        Command::Changelog { file, keep_edits, common } => {
+            changelog::run(&file, keep_edits, &common, project)
+        }
         Command::Pr { destination, common } => pull_request::run(&destination, &common, project),
         Command::Release(common) => release::run(&common, project),
     }
@@ -69,6 +74,7 @@ pub fn run(command: Command, project: &mut Project) -> Result<()> {
 
 impl Common {
     fn read(&self, project: &mut Project) -> Result<(Input, Release)> {
+        self.shaping.apply(project)?;
         let mut input = self.source.read(self.release.as_ref(), project)?;
         let window = self.shaping.curating.window();
         let release = publish::select(&mut input, self.release.as_ref(), &window, project)?;
@@ -82,7 +88,7 @@ impl Common {
     }
 
     fn options<'a>(&'a self, project: &'a Project) -> Options<'a> {
-        self.shaping.options(&project.config.taxonomy)
+        self.shaping.render_options(&project.config)
     }
 }
 

@@ -1,0 +1,52 @@
+//! Lists of Go modules: `path: version` and `path: old → new`.
+
+use std::ops::Range;
+
+use crate::model::{ModuleChange, Place};
+use crate::text::lines;
+
+/// What krel writes in place of an empty list.
+pub const NONE: &str = "_Nothing has changed._";
+
+/// A run of module lines. Few commands need them, so they are parsed only when asked for.
+#[derive(Debug)]
+pub struct ModuleList {
+    pub span: Range<usize>,
+    pub place: Place,
+    /// It stands under `Removed`.
+    pub is_removed: bool,
+}
+
+impl ModuleList {
+    /// `file` is the text that the list was found in.
+    pub fn changes<'a>(&'a self, file: &'a str) -> impl Iterator<Item = ModuleChange> {
+        lines::with_offsets(&file[self.span.clone()]).filter_map(|(_, line)| {
+            let item = lines::after_marker(line.trim()).filter(|item| is_module_line(item))?;
+            let (module, versions) = item.split_once(": ")?;
+            let versions = versions.split("](").next()?.replace(['[', '`'], "");
+            let mut versions = versions.split(' ').step_by(2).map(str::to_owned);
+            let (from, to) = match (versions.next(), versions.next()) {
+                (only, None) if !self.is_removed => (None, only),
+                both => both,
+            };
+            Some(ModuleChange { module: module.to_owned(), from, to })
+        })
+    }
+}
+
+pub fn is_module_line(text: &str) -> bool {
+    let Some((path, versions)) = text.split_once(' ') else { return false };
+    let Some(path) = path.strip_suffix(':') else { return false };
+    let is_version = |word: &str| {
+        let word = word.trim_start_matches(['[', '`']);
+        let hex = word.bytes().take_while(u8::is_ascii_hexdigit).count();
+        hex >= 7 || word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
+    };
+    let mut words = versions.split([' ', '\n']);
+    match [(); 4].map(|()| words.next()) {
+        [Some(version), None, ..] => path.contains(['.', '/']) && is_version(version),
+        [_, Some("→"), Some(_), None] => true,
+        [Some(old), Some("->"), Some(new), None] => is_version(old) && is_version(new),
+        _ => false,
+    }
+}

@@ -1,0 +1,104 @@
+//! Tells what a bullet or a paragraph is, where it is no note.
+
+use super::modules;
+use crate::model::What;
+use crate::text::blank::Blank;
+use crate::text::{lines, mentions, strip_prefix_any_case};
+
+/// What a bullet without a credit is, unless it is a note.
+pub fn of_bullet(text: &str) -> Option<What> {
+    let first = text.lines().next().unwrap_or_default();
+    let link = first.strip_prefix('[').and_then(|rest| rest.rsplit_once("]("));
+    let is_anchor =
+        link.is_some_and(|(_, to)| to.starts_with('#') && to.find(')') == Some(to.len() - 1));
+    let is_handle = |word: &str| word.trim_start_matches(['[', '`']).starts_with('@');
+    let is_module =
+        |line: &str| lines::after_marker(line.trim_start()).is_some_and(modules::is_module_line);
+    if is_anchor {
+        Some(What::Contents)
+    } else if text.split_whitespace().all(is_handle)
+        || text.contains(" made their first contribution")
+    {
+        Some(What::Contributors)
+    } else if text == modules::NONE || (first != text && text.lines().skip(1).all(is_module)) {
+        Some(What::Modules)
+    } else if is_image(text) {
+        Some(What::Downloads)
+    } else {
+        is_count(text).then_some(What::Statistics)
+    }
+}
+
+/// A container image, perhaps after a label: `registry.example/name:tag` or `…@sha256:…`.
+fn is_image(text: &str) -> bool {
+    let name =
+        text.rsplit(": ").next().unwrap_or(text).trim_start_matches(['*', ' ']).trim_matches('`');
+    let Some((host, path)) = name.split_once('/') else { return false };
+    !name.contains([' ', '\n', '(']) && host.contains('.') && path.contains(':')
+}
+
+/// A count such as `13 new commits merged`.
+fn is_count(text: &str) -> bool {
+    const MOST_WORDS: usize = 6;
+    const COUNTED: [&str; 8] =
+        ["commit", "bug", "feature", "change", "contribut", "pull request", "issue", "addition"];
+    text.split_once(' ').is_some_and(|(number, rest)| {
+        number.parse::<u32>().is_ok()
+            && rest.split_whitespace().count() < MOST_WORDS
+            && mentions(rest, &COUNTED)
+    })
+}
+
+/// Whether a line is markup for the page and not text: a tag, an anchor or a site's directive.
+pub fn is_markup(line: &str) -> bool {
+    const TAGS: [&str; 9] = ["a ", "a>", "br", "details", "summary", "div", "hr", "span", "img"];
+    let tag = line.strip_prefix('<').map(|rest| rest.trim_start_matches('/'));
+    let is_tag =
+        tag.is_some_and(|tag| line.ends_with('>') && TAGS.iter().any(|name| tag.starts_with(name)));
+    is_tag
+        || (line.ends_with('}') && ["{/*", "{{", "{%"].iter().any(|start| line.starts_with(start)))
+        || line.starts_with(":::")
+}
+
+/// What a paragraph is. It is part of its release's story unless it plainly tells of no change.
+pub fn of_paragraph(text: &str) -> What {
+    const MOST_WORDS_IN_A_POINTER: usize = 24;
+    let bare = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let opens =
+        |starts: &[&str]| starts.iter().any(|start| strip_prefix_any_case(bare, start).is_some());
+    let is_short = text.split_whitespace().nth(MOST_WORDS_IN_A_POINTER).is_none();
+    let is_only_link = text.starts_with(['[', '<'])
+        && text.ends_with([')', '>'])
+        && text.matches("http").count() == 1;
+    if text == modules::NONE {
+        What::Modules
+    } else if is_image(&text.replace("**", "")) {
+        What::Downloads
+    } else if opens(&["thank", "special thanks", "many thanks"]) {
+        What::Contributors
+    } else if Blank::of(text).is_some()
+        || (is_short
+            && (is_only_link
+                || opens(&[
+                    "see ",
+                    "full changelog",
+                    "released on",
+                    "release date",
+                    "table of contents",
+                ])))
+    {
+        What::Prose
+    } else {
+        What::Story
+    }
+}
+
+/// Whether a lead-in or a heading tells how mature the notes under it are.
+pub fn names_a_stage(label: &str) -> bool {
+    let is_stage = |word: &str| {
+        ["stable", "experimental", "alpha", "beta", "preview"]
+            .iter()
+            .any(|stage| word.eq_ignore_ascii_case(stage))
+    };
+    label.split_whitespace().any(|word| is_stage(word.trim_matches(|c: char| !c.is_alphanumeric())))
+}

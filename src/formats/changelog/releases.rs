@@ -1,0 +1,185 @@
+//! Finds the releases of a changelog: in its headings, its front matter and its name.
+
+use foldhash::HashMap;
+
+use super::heading::plain;
+use super::source::Source;
+use crate::model::Release;
+use crate::text::{find_any_case, strip_prefix_any_case};
+
+/// Words that say that a heading is a release's, or how far along that release is.
+const RELEASE_WORDS: &str =
+    "release releases released notes changelog version series tbc tbd unreleased yanked lts";
+/// Words that may join those to the version, as in `Release notes for` or `What's new in`.
+const JOINING_WORDS: &str = "for of in what's new changes change log";
+/// A version after one of these is only mentioned.
+const PREPOSITIONS: &str = "to from with on by since than before after and or";
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+const MOST_WORDS_IN_A_NAME: usize = 3;
+const MOST_WORDS_IN_A_TITLE: usize = 16;
+
+/// A heading that starts a release.
+#[derive(Clone)]
+pub struct Start {
+    pub release: Release,
+    /// It names a minor line, whose releases have headings of their own.
+    pub is_series: bool,
+}
+
+/// A heading that reads like a release's.
+struct Candidate {
+    release: Release,
+    /// It has a patch number or a pre-release part.
+    is_whole: bool,
+    /// The other words before the version, which may be a product's name.
+    name: String,
+    /// Other words follow the version, which may be a code name.
+    says_more: bool,
+    says_release: bool,
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|own| own.eq_ignore_ascii_case(word))
+}
+
+/// The version in a word such as `v1.2.0`, `(1.2.0)` or `controller-v1.2.0`.
+pub fn version_in(word: &str) -> Option<&str> {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let starts = word.match_indices(['-', '/', '@', ':', '_']).map(|(at, _)| at + 1);
+    let mut versions = [0].into_iter().chain(starts).map(|at| &word[at..]);
+    word.contains('.').then(|| versions.find(|version| Release::parse(version).is_some()))?
+}
+
+/// `1.2` stands for v1.2.0.
+fn release_of(version: &str) -> Option<(Release, bool)> {
+    let release = Release::parse(version)?;
+    let is_whole = version.matches('.').count() >= 2 || release.version().is_prerelease();
+    Some((if is_whole { release } else { Release::numbered(release.version().core()) }, is_whole))
+}
+
+fn candidate(title: &str) -> Option<Candidate> {
+    if !title.contains('.') {
+        return None;
+    }
+    let plain = plain(title);
+    let words: Vec<&str> = plain.split_whitespace().take(MOST_WORDS_IN_A_TITLE).collect();
+    let first = words.iter().position(|word| version_in(word).is_some())?;
+    let is_range = matches!(words.get(first + 1), Some(&("to" | "→" | "->")))
+        && words.get(first + 2).is_some_and(|word| version_in(word).is_some());
+    let at = if is_range { first + 2 } else { first };
+    let (release, is_whole) = release_of(version_in(words[at])?)?;
+    let bare = |word: &&'_ str| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let before: Vec<String> = words[..first].iter().map(bare).collect();
+    // Whatever a dash, a colon or a bracket sets off is a remark on the release.
+    let is_set_off = |word: &&&str| !word.starts_with(char::is_alphabetic);
+    let after = words[at + 1..].iter().filter(|_| !words[at].ends_with([':', ',']));
+    let after: Vec<String> = after.take_while(|word| !is_set_off(word)).map(bare).collect();
+    let says_release = before.iter().chain(&after).any(|word| is_among(RELEASE_WORDS, word))
+        || before.ends_with(&["new".into(), "in".into()])
+        || before == ["changes", "in"];
+    let is_stock = |word: &&String| {
+        word.is_empty()
+            || is_among(RELEASE_WORDS, word)
+            || (says_release && is_among(JOINING_WORDS, word))
+    };
+    let name: Vec<&str> =
+        before.iter().filter(|word| !is_stock(word)).map(|word| &**word).collect();
+    let is_mention = name.len() > MOST_WORDS_IN_A_NAME
+        || name.iter().any(|word| is_among(PREPOSITIONS, word) || is_among(JOINING_WORDS, word));
+    let is_date = |word: &&String| {
+        word.len() >= 3 && MONTHS.iter().any(|month| strip_prefix_any_case(month, word).is_some())
+    };
+    let says_more = after.iter().any(|word| !is_stock(&word) && !is_date(&word));
+    let is_mention = is_mention || (says_more && !(name.is_empty() && is_whole));
+    (!is_mention).then(|| Candidate {
+        release,
+        is_whole,
+        name: name.join(" "),
+        says_more,
+        says_release,
+    })
+}
+
+/// The headings that start releases, by the index of their line.
+pub fn starts(source: &Source) -> HashMap<usize, Start> {
+    let candidates: Vec<(usize, usize, Candidate)> = (0..source.lines.len())
+        .filter_map(|index| {
+            let (level, title) = source.heading(index)?;
+            Some((index, level, candidate(title)?))
+        })
+        .collect();
+    let is_sure =
+        |found: &Candidate| !found.says_more && (found.name.is_empty() || found.says_release);
+    let has_sure = candidates.iter().any(|(_, _, found)| is_sure(found) && found.is_whole);
+    let mut uses: HashMap<(usize, &str), usize> = HashMap::default();
+    let mut last_of_line = HashMap::default();
+    for (index, level, found) in &candidates {
+        *uses.entry((*level, &found.name)).or_default() += 1;
+        if found.is_whole {
+            last_of_line.insert(found.release.version().line(), *index);
+        }
+    }
+    let mut starts = HashMap::default();
+    let mut open_level = None;
+    for (index, level, found) in &candidates {
+        // A doubtful heading counts where it is not inside a release, and is written like others.
+        let is_outside = open_level.is_none_or(|open| *level <= open);
+        let is_usual = uses[&(*level, found.name.as_str())] > 1 || (!has_sure && found.is_whole);
+        let counts =
+            if is_sure(found) { found.is_whole || is_outside } else { is_outside && is_usual };
+        if counts {
+            let last = last_of_line.get(&found.release.version().line());
+            let is_series = !found.is_whole && last.is_some_and(|last| last > index);
+            open_level = (!is_series).then_some(*level);
+            starts.insert(*index, Start { release: found.release.clone(), is_series });
+        }
+    }
+    starts
+}
+
+/// The `v1.1.0` of `Changelog since v1.1.0`.
+pub fn baseline_of(line: &str) -> Option<Release> {
+    const LONGEST: usize = 200;
+    let at = find_any_case(line, " since ").next().filter(|_| line.len() <= LONGEST)?;
+    let is_about_changes = find_any_case(&line[..at], "change").next().is_some();
+    let rest = plain(&line[at + " since ".len()..]);
+    let words: Vec<&str> = rest.split(' ').collect();
+    let is_whole_line = words.len() <= 2 && line[..at].split(' ').count() <= 5;
+    let version = words.into_iter().find_map(version_in);
+    Release::parse(version.filter(|_| is_about_changes && is_whole_line)?)
+}
+
+/// The release that a `title:` or `version:` of front matter names.
+pub fn of_front_matter<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Release> {
+    let fields = lines.filter_map(|line| line.split_once([':', '=']));
+    let mut named = fields.filter(|(key, _)| is_among("title version release tag", key.trim()));
+    named.find_map(|(_, value)| Some(candidate(value.trim_matches([' ', '"', '\'']))?.release))
+}
+
+/// The release in a name such as `v1.2.0.md`, `CHANGELOG-1.2.md` or `1.2-NOTES.md`.
+pub fn of_file_name(path: &str) -> Option<Release> {
+    let name = path.rsplit(['/', '\\']).next()?;
+    let stem = name.rsplit_once('.').filter(|(_, end)| end.starts_with(char::is_alphabetic));
+    let parts: Vec<&str> = stem.map_or(name, |(stem, _)| stem).split(['-', '_', ' ']).collect();
+    let at = parts.iter().position(|part| Release::parse(part).is_some())?;
+    let is_stage = |part: &&&str| {
+        let word = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        is_among("alpha beta rc pre dev", word)
+    };
+    let stage = parts.get(at + 1).filter(is_stage);
+    let version = stage.map_or(parts[at].to_owned(), |stage| format!("{}-{stage}", parts[at]));
+    Some(release_of(&version)?.0)
+}

@@ -1,0 +1,45 @@
+//! Brings a generated table of contents up to date.
+
+use super::file::File;
+use crate::formats::changelog::{Block, Role};
+use crate::model::What;
+use crate::render::toc;
+use crate::text::{lines, splice};
+
+/// How the comments around one start: those of Kubernetes, doctoc, mdtoc and markdown-toc.
+const OPENING: [&str; 3] = ["<!-- BEGIN MUNGE: GENERATED_TOC", "<!-- START doctoc", "<!-- toc -->"];
+const CLOSING: [&str; 4] =
+    ["<!-- END MUNGE: GENERATED_TOC", "<!-- END doctoc", "<!-- /toc -->", "<!-- tocstop -->"];
+
+/// The file with new links between its markers. Any other text between them stays.
+pub fn refreshed(file: &File) -> String {
+    let (text, blocks) = (file.text, &file.outline.blocks);
+    let is_marker = |block: &Block, markers: &[&str]| {
+        block.role == Role::Skipped(What::Markup)
+            && markers.iter().any(|marker| file.block_text(block).starts_with(marker))
+    };
+    let between = blocks.iter().position(|block| is_marker(block, &OPENING)).and_then(|opening| {
+        let length = blocks[opening..].iter().position(|block| is_marker(block, &CLOSING))?;
+        Some((&blocks[opening + 1..opening + length], &blocks[opening + length]))
+    });
+    let Some((between, closing)) = between else { return text.to_owned() };
+    let is_list = |block: &&Block| block.role == Role::Skipped(What::Contents);
+    let lists: Vec<&Block> =
+        between.iter().skip_while(|block| !is_list(block)).take_while(is_list).collect();
+    let span = match (lists.first(), lists.last()) {
+        (Some(first), Some(last)) => first.span.start..last.text_end,
+        _ => closing.span.start..closing.span.start,
+    };
+    // Some generators list only the upper levels.
+    let indent = |line: &str| lines::split_indent(line).0;
+    let deepest = text[span.clone()]
+        .lines()
+        .map(indent)
+        .max()
+        .filter(|_| lists.len() > 1)
+        .unwrap_or(usize::MAX);
+    let fresh = toc::render(&text[closing.span.end..]);
+    let mut fresh: Vec<&str> = fresh.lines().filter(|line| indent(line) <= deepest).collect();
+    fresh.extend(span.is_empty().then_some(""));
+    splice(text, [(span, fresh.join(lines::ending(text)).as_str())])
+}

@@ -1,0 +1,111 @@
+//! The only changes that publishing can make. None can name anything but a credited bullet.
+
+use super::file::File;
+use crate::formats::changelog::Role;
+use crate::text::lines;
+
+pub enum Edit {
+    /// Whole lines, at the start of a line or the end of the file.
+    Insert {
+        at: usize,
+        text: String,
+        spacing: Spacing,
+    },
+    Replace {
+        bullet: usize,
+        text: String,
+    },
+    Remove {
+        bullet: usize,
+    },
+}
+
+/// The blank lines that inserted text needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spacing {
+    None,
+    Around,
+}
+
+impl Edit {
+    /// Inserts after a block, and after the paragraphs that go on with it.
+    pub fn after(file: &File, block: usize, text: String, spacing: Spacing) -> Self {
+        let blocks = &file.outline.blocks[block..];
+        let sequels = blocks[1..].iter().take_while(|next| next.role == Role::Sequel).count();
+        let spacing = if sequels > 0 { Spacing::Around } else { spacing };
+        Self::Insert { at: next_line(file.text, blocks[sequels].text_end), text, spacing }
+    }
+
+    pub fn before(file: &File, block: usize, text: String, spacing: Spacing) -> Self {
+        let at = file.outline.blocks.get(block).map_or(file.text.len(), |block| block.span.start);
+        Self::Insert { at, text, spacing }
+    }
+
+    pub fn bullet(&self) -> Option<usize> {
+        match self {
+            Self::Insert { .. } => None,
+            Self::Replace { bullet, .. } | Self::Remove { bullet } => Some(*bullet),
+        }
+    }
+}
+
+/// The offset after the line end at `at`.
+fn next_line(text: &str, at: usize) -> usize {
+    at + ["\r\n", "\n", "\r"]
+        .iter()
+        .find(|end| text[at..].starts_with(**end))
+        .map_or(0, |end| end.len())
+}
+
+fn ends_in_blank_line(text: &str) -> bool {
+    let space = &text[text.trim_end().len()..];
+    space.len() == text.len() || lines::with_offsets(space).count() > 1
+}
+
+fn starts_with_blank_line(text: &str) -> bool {
+    lines::with_offsets(text).next().is_none_or(|(_, line)| line.trim().is_empty())
+}
+
+pub fn apply(file: &File, edits: &[Edit]) -> String {
+    let (old, ending) = (file.text, lines::ending(file.text));
+    let position = |edit: &Edit| match edit {
+        Edit::Insert { at, .. } => (*at, 0),
+        Edit::Replace { bullet, .. } | Edit::Remove { bullet } => {
+            (file.bullet(*bullet).span.start, 1)
+        }
+    };
+    let mut edits: Vec<&Edit> = edits.iter().collect();
+    edits.sort_by_key(|edit| position(edit));
+    let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
+    for edit in edits {
+        let start = position(edit).0.max(copied);
+        new.push_str(&old[copied..start]);
+        copied = start;
+        match edit {
+            Edit::Insert { text, spacing, .. } => {
+                let is_spaced = *spacing == Spacing::Around;
+                if !new.is_empty() && !new.ends_with(['\n', '\r']) {
+                    new.push_str(ending);
+                }
+                if is_spaced && !ends_in_blank_line(&new) {
+                    new.push_str(ending);
+                }
+                new.extend([&text.trim_end().replace('\n', ending), ending]);
+                if is_spaced && !starts_with_blank_line(&old[copied..]) {
+                    new.push_str(ending);
+                }
+            }
+            Edit::Replace { bullet, text } => {
+                new.push_str(&text.replace('\n', ending));
+                copied = file.bullet(*bullet).span.end;
+            }
+            Edit::Remove { bullet } => {
+                copied = next_line(old, file.bullet(*bullet).span.end);
+                if ends_in_blank_line(&new) {
+                    copied = next_line(old, copied);
+                }
+            }
+        }
+    }
+    new + &old[copied..]
+}
