@@ -2,15 +2,18 @@
 
 use std::fmt::Write;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::ledger::Ledger;
-use crate::formats::maps::{Map, Maps, Sources};
+use crate::formats::maps::{Map, Maps, Note, Sources};
 use crate::model::{
     Action, Cve, Entry, Field, Finding, Kind, Mapping, Notice, PullId, Rule, Taxonomy,
 };
 use crate::text::marker::{self, Urgency};
 use crate::text::{closest, escape, excerpt};
+
+/// How many bytes of a note a warning quotes.
+const MOST_QUOTED: usize = 160;
 
 pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger: &mut Ledger) {
     ledger.findings.extend(maps.findings.iter().cloned());
@@ -22,18 +25,28 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
     let mut known_cves: HashSet<String> =
         entries.iter().filter_map(|e| Some(e.cve.as_ref()?.id.clone())).collect();
     let sources = sources(entries);
+    let mut notes: HashMap<(PullId, &str), Note> = HashMap::default();
+    for pull in sources.pulls().filter(|pull| !maps.of(pull).is_empty()) {
+        let own = maps.notes(pull, &sources).into_iter();
+        notes.extend(own.map(|note| ((pull.clone(), note.source), note)));
+    }
     let mut advisories = Vec::new();
     for entry in entries.iter_mut() {
         let Some(id) = entry.id() else { continue };
         matched.insert(id.clone());
-        for map in maps.of(&id) {
-            warn_if_stale(entry, map, &sources[&id], ledger);
+        let source = entry.source().to_owned();
+        let Some(note) = notes.get(&(id, &source)) else { continue };
+        warn_if_stale(entry, note, ledger);
+        for map in &note.maps {
             warn_of_kind_slips(entry, map, taxonomy, ledger);
             let before = entry.clone();
             override_fields(entry, map);
             let changed = changed_fields(&before, entry);
             if !changed.is_empty() {
-                let reason = format!("{} sets its {}", map.origin.file, changed.join(", "));
+                let mut reason = format!("{} sets its {}", map.origin.file, changed.join(", "));
+                if let Some(model) = &map.review.model {
+                    let _ = write!(reason, "; {model} wrote it, and it waits for review");
+                }
                 ledger.record(&before, Action::Edited, Rule::Map, reason);
             }
             let new_cve = map.cve.as_ref().filter(|cve| known_cves.insert(cve.id.clone()));
@@ -54,31 +67,23 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
     entries.append(&mut advisories);
 }
 
-/// Each PR's own note, as it was read. Two notes of one PR are a paragraph each.
+/// Each PR's own notes, as they were read.
 pub fn sources(entries: &[Entry]) -> Sources {
-    let mut seen = HashSet::default();
-    let mut sources = Sources::default();
-    for entry in entries {
-        if let Some(id) = entry.id().filter(|id| seen.insert((id.clone(), entry.source()))) {
-            let source = sources.entry(id).or_default();
-            source.extend([if source.is_empty() { "" } else { "\n\n" }, entry.source()]);
-        }
-    }
-    sources
+    Sources::of(entries)
 }
 
-fn warn_if_stale(entry: &Entry, map: &Map, source: &str, ledger: &mut Ledger) {
-    if map.is_stale(source) {
+fn warn_if_stale(entry: &Entry, note: &Note, ledger: &mut Ledger) {
+    if let (Some(map), Some((_, source))) = (note.maps.last(), note.change) {
         let message = format!(
             "{} is stale: the PR's note now reads \"{}\"; run `relnote review`",
             map.origin.file,
-            excerpt(source, 160),
+            excerpt(source, MOST_QUOTED),
         );
         ledger.flag(entry, Rule::StaleMap, message);
     }
 }
 
-/// Projects have kinds that no section takes, so only one that is nearly a known kind is a slip.
+/// Warns of a kind that looks like a misspelling. Any other unknown kind may be the project's own.
 fn warn_of_kind_slips(entry: &Entry, map: &Map, taxonomy: &Taxonomy, ledger: &mut Ledger) {
     for kind in
         map.note.kinds.iter().flatten().filter(|kind| !taxonomy.knows(kind)).map(Kind::as_str)
@@ -158,7 +163,8 @@ fn changed_fields(before: &Entry, after: &Entry) -> Vec<&'static str> {
     .collect()
 }
 
-/// A notice of its own, so that it stays even where the PR's note is NONE or hidden.
+/// A map's CVE as a security notice. It is an entry of its own, so that it is published even if the
+/// PR's note is NONE or hidden.
 fn advisory(cve: &Cve, entry: &Entry, map: &Map) -> Entry {
     let title = [cve.id.as_str(), cve.title.trim()].join(": ").replace('\n', " ");
     let mut text = format!("### {}\n\n{}", title.trim_end_matches(": "), cve.description.trim());

@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 
-use super::{Options, bullet, markdown};
+use super::{Options, bullet, release};
 use crate::formats::draft::Draft;
 use crate::formats::draft::frame::Frame;
 use crate::formats::json::krel;
 use crate::model::Notes;
 
-pub fn render(notes: &Notes, frame: &Frame, options: Options) -> Result<Draft> {
-    let json = krel_json(notes, options)?;
-    Draft::new(&markdown::render(notes, options), json, frame, options.taxonomy)
+/// The draft in the project's layout, and a warning if its template leaves notes out.
+pub fn render(notes: &Notes, frame: &Frame, options: Options) -> Result<(Draft, Option<String>)> {
+    let written = release::render(notes, options)?;
+    let draft = Draft::new(&written.text, krel_json(notes, options)?, frame, options.taxonomy)?;
+    Ok((draft, written.warning))
 }
 
 pub fn krel_json(notes: &Notes, options: Options) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{Options, layout, markdown};
+use super::{Options, layout, release};
 use crate::model::{Entry, ModuleChange, Notes, Notice};
 use crate::text::{count, escape};
 
@@ -18,7 +18,7 @@ pub struct Fitted {
 /// The notes as a PR's body. `taken` characters are already spent on other text.
 pub fn render(notes: &Notes, options: Options, most_chars: usize, taken: usize) -> Result<Fitted> {
     with(notes, options, most_chars, taken, |entries, modules, options| {
-        Ok(markdown::of_parts(entries, modules, options))
+        Ok(release::of_parts(notes, entries, modules, options)?.text)
     })
 }
 
@@ -38,7 +38,7 @@ pub fn with(
 /// The notes as a release's body, which closes no issue and so keeps its direct links.
 pub fn release(notes: &Notes, options: Options, taken: usize) -> Result<Fitted> {
     cut(notes, options, RELEASE_CHARS, taken, |entries, modules, options| {
-        Ok(escape::mentions(&markdown::of_parts(entries, modules, options)))
+        Ok(escape::mentions(&release::of_parts(notes, entries, modules, options)?.text))
     })
 }
 

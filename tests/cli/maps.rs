@@ -38,6 +38,28 @@ fn all_bad_maps_are_reported_at_once() {
 }
 
 #[test]
+fn lint_applies_krels_validator_under_the_kubernetes_preset() {
+    let place = Place::new();
+    place.write("maps/a.yaml", "pr: 1\nreleasenote:\n  do_not_publish: true\n");
+    place.write("maps/b.yaml", "pr: 2\nreleasenote:\n  text: Fixed a leak in the pool\n");
+    let run = place.run("lint maps");
+    assert_eq!((run.status, run.transcript().matches("krel's validator").count()), (1, 2));
+    place.run("lint --fix maps/b.yaml").ok();
+    place.write(".relnote.yaml", "preset: prometheus\n");
+    place.run("lint maps").ok();
+}
+
+#[test]
+fn krel_json_keeps_a_prs_notes_apart_until_its_text_is_edited() {
+    let place = Place::new();
+    let notes = "### Feature\n- Added gears. (#1, @dev-a)\n### Bug or Regression\n- Fixed a leak. (#1, @dev-a)\n";
+    let written = place.pipe("render --format krel-json", notes).ok().out;
+    assert_eq!(place.pipe("render", &written).out, place.pipe("render", notes).out);
+    let edited = written.replace("gears.\\n\\nFixed", "gears, and fixed");
+    assert_eq!(place.pipe("render --format json", &edited).numbers(), [1]);
+}
+
+#[test]
 fn krel_json_keeps_credit_and_leaves_guesses_out() {
     let place = Place::with_fixtures();
     let written = place.run("render messy.md --repo example/widgets --format krel-json").ok();

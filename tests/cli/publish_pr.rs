@@ -185,9 +185,9 @@ fn an_editors_work_is_never_undone() {
     team.edit("origin", BRANCH, "maps/pr-1-map.yaml", |map| map.replace("slow", "steady"));
     team.publish().ok();
     assert_has(&team.on_branch("release-notes-draft.md"), &["a steady leak"]);
+    let own = team.on_branch("maps/pr-1-map.yaml").replace("steady", "large");
+    team.0.place.write(&format!("../notes/{FOLDER}/maps/pr-1-map.yaml"), own);
     team.edit("origin", BRANCH, "maps/pr-1-map.yaml", |map| map.replace("steady", "small"));
-    let own = format!("../notes/{FOLDER}/maps/pr-1-map.yaml");
-    team.0.place.write(&own, team.0.place.read(&own).replace("slow", "large"));
     team.publish().refused(&["somebody else has changed", "pr-1-map.yaml"]);
 }
 
@@ -264,6 +264,126 @@ fn a_pr_from_somebody_elses_branch_of_the_same_name_is_left_alone() {
     }));
     assert_eq!(team.publish().ok().out, "https://example.com/2\n");
     assert_eq!(team.0.github.state().opened[0]["body"], "Theirs.");
+}
+
+#[test]
+fn a_map_that_is_put_back_is_published_and_a_stale_checkout_undoes_nothing() {
+    let team = Team::new();
+    let (path, kept) = ("maps/pr-1-map.yaml", "pr: 1\nreleasenote:\n  text: Fixed a pool.\n");
+    team.edit("upstream", "main", path, |_| kept.to_owned());
+    team.0.git("-C ../notes pull -q upstream main");
+    let hidden = format!("{kept}  do_not_publish: true\n");
+    for (text, is_shown) in [(kept, true), (&hidden, false), (kept, true)] {
+        team.0.place.write(&format!("../notes/{FOLDER}/{path}"), text);
+        team.publish().ok();
+        assert_eq!(team.on_branch("release-notes-draft.md").contains("a pool"), is_shown);
+    }
+    team.edit("origin", BRANCH, path, |map| map.replace("a pool", "the pool"));
+    team.publish().ok();
+    assert_has(&team.on_branch("release-notes-draft.md"), &["the pool"]);
+}
+
+#[test]
+fn published_answers_block_no_pull_and_outlive_their_branch() {
+    let team = Team::new();
+    let project = &team.0;
+    team.publish().ok();
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        draft.replace("a leak", "a drip")
+    });
+    team.follow(&team.publish().refused(&["#1: reworded"]));
+    team.publish().ok().says(&["Moved 1 map"]);
+    assert_eq!(project.git("-C ../notes status --porcelain"), "");
+    assert!(!project.run("review --into ../notes --list").ok().out.contains("#1"));
+
+    project.git(&format!("-C ../fork.git branch -q -D {BRANCH}"));
+    project.github.state().opened[0]["state"] = "closed".into();
+    team.publish().ok().says(&["brings them back"]);
+    project.git(&format!("-C ../fork.git push -q ../upstream.git {BRANCH}:main"));
+    project.git("-C ../notes pull -q upstream main");
+    assert_has(
+        &project.place.read(&format!("../notes/{FOLDER}/release-notes-draft.md")),
+        &["a drip"],
+    );
+}
+
+#[test]
+fn an_authors_change_under_krels_review_comes_back() {
+    let team = Team::new();
+    let map = "pr: 1\nreleasenote:\n  text: Fixed a pool.\npr_body: \"\"\n";
+    team.edit("upstream", "main", "maps/pr-1-map.yaml", |_| map.to_owned());
+    team.edit("upstream", "main", "sessions/maps-1.json", |_| r#"{"prs":[{"nr":2}]}"#.to_owned());
+    team.publish().ok();
+    assert_has(&team.body(), &["of which 1 not yet reviewed"]);
+    let waiting = || team.0.run("review --into ../notes --list").ok().out;
+    assert_eq!(waiting(), "#3 (new): Fixed a race.\n");
+    team.0.github.edit(1, block("Removed the pool."));
+    team.0.github.edit(2, block("Fixed two hangs."));
+    team.publish().ok().says(&["pr-1-map.yaml is stale"]);
+    assert_has(&waiting(), &["#1 (changed", "its PR said: Fixed a leak.", "#2 (changed"]);
+    assert_eq!(team.on_branch("maps/pr-1-map.yaml"), map.trim());
+}
+
+#[test]
+fn where_krels_two_files_agree_the_author_has_corrected_the_note() {
+    let team = Team::new();
+    for (file, format) in [("json", "krel-json"), ("md", "markdown")] {
+        let text = team.0.run(&format!("collect --format {format}")).ok().out;
+        team.edit("upstream", "main", &format!("release-notes-draft.{file}"), |_| text.clone());
+    }
+    team.0.github.edit(1, block("Fixed two leaks."));
+    team.publish().ok();
+    assert_has(&team.on_branch("release-notes-draft.md"), &["two leaks"]);
+}
+
+#[test]
+fn an_edit_to_one_of_a_prs_notes_leaves_the_others_alone() {
+    let team = Team::new();
+    let notes = "### Feature\n- Added turbo gears. (#1, @dev-a)\n- Added a new cog flag. (#1, @dev-a)\n\
+        ### Bug or Regression\n- Fixed a leak. (#1, @dev-a)\n- Stopped the hum of idle belts. (#1, @dev-a)\n";
+    team.0.place.write("notes.md", notes);
+    let publish = || team.0.run("publish pr notes.md --release v1.2.0 --into ../notes");
+    publish().ok();
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        let cog = draft.lines().find(|line| line.contains("cog")).unwrap();
+        let kept: Vec<&str> = draft.lines().filter(|l| !l.contains("hum") && *l != cog).collect();
+        kept.join("\n").replace("- Fixed a leak", &format!("{cog}\n- Fixed a slow leak"))
+    });
+    team.follow(&publish().refused(&["#1: moved", "#1: reworded", "#1: hidden"]));
+    publish().ok();
+    let draft = team.on_branch("release-notes-draft.md");
+    let (features, bugs) = draft.split_once("### Bug").unwrap();
+    assert_has(features, &["- Added turbo gears. ("]);
+    assert_has(bugs, &["- Added a new cog flag. (", "- Fixed a slow leak. ("]);
+    assert!(!draft.contains("idle belts"));
+}
+
+#[test]
+fn a_draft_reads_back_in_the_projects_own_layout() {
+    for layout in ["urgent: Read first, changes: null", "urgent: null", "template: few.jinja"] {
+        let team = Team::new();
+        let template = "## News\n\nEnjoy.\n\n{% for n in entries if 'race' not in n.text %}* {{ n.bullet }}\n{% endfor %}";
+        team.0.place.write("few.jinja", template);
+        team.0
+            .place
+            .write(".relnote.yaml", format!("layout: {{intro: Here is the news., {layout}}}"));
+        team.0.merge(4, pull("ACTION REQUIRED: Pass `--new`."), Style::Squash);
+        team.publish().ok();
+        team.0.github.edit(2, block("Fixed two hangs."));
+        team.publish().ok();
+        team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+            draft.replace("a leak", "a drip")
+        });
+        let refusal = team.publish().refused(&["#1: reworded"]);
+        team.follow(&refusal);
+        team.publish().ok();
+        let draft = team.on_branch("release-notes-draft.md");
+        assert_has(&draft, &["Here is the news.", "a drip", "two hangs"]);
+        team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+            draft.replace("the news", "more")
+        });
+        team.publish().refused(&["hand-written text"]);
+    }
 }
 
 #[test]

@@ -109,6 +109,44 @@ fn a_changed_source_comes_back_with_both_texts() {
 }
 
 #[test]
+fn the_filters_split_the_queue_and_a_pr_is_reopened() {
+    let project = Project::with_notes(&["Fixed a leak.", "ACTION REQUIRED: Pass `--new`.", "NONE"]);
+    project.place.write(".relnote/maps/pr-1-map.yaml", "pr: 1\nreleasenote:\n  text: Mended it.\n");
+    for (flags, listed) in [
+        ("--action-required", "#2 (new, urgent): Pass `--new`.\n"),
+        ("--grep leak", ""),
+        ("--pr 1", "#1 (reviewed): Mended it.\n"),
+    ] {
+        assert_eq!(project.run(&format!("review --list {flags}")).ok().out, listed);
+    }
+    assert_has(&project.run("review --list --pr 3").ok().out, &["#3 (new, not published): NONE"]);
+    project.run("review --list --pr 9").refused(&["#9 is not among"]);
+}
+
+#[test]
+fn a_missing_note_shows_its_prs_description() {
+    let project = Project::with_notes(&[""]);
+    project.github.edit(1, format!("<!-- Thanks! -->\r\nThe pool leaked.\r\n{}", block("")));
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["The PR's description\r\n  The pool leaked."], "q");
+    terminal.close();
+}
+
+#[test]
+fn a_key_joins_a_note_with_the_one_that_it_is_like() {
+    let project = Project::with_notes(&[
+        "Fixed a leak in the gear pool.",
+        "Fixed a slow leak in the gear pool.",
+    ]);
+    let mut terminal = Terminal::open(&project, "review --pr 2");
+    terminal.answer(&["It is like #1", "[j]oin"], "j");
+    terminal.close();
+    let out = project.run("collect --links plain").ok().out;
+    assert_eq!(out.matches("leak").count(), 1);
+    assert_has(&out, &["#1", "#2"]);
+}
+
+#[test]
 fn a_terminal_shows_progress() {
     let project = Project::with_notes(&["Fixed a leak."]);
     let mut command = project.place.command(BINARY);
@@ -136,7 +174,7 @@ fn an_answer_gives_no_pr_the_text_of_another() {
     terminal.answer(&["1 of 2"], "a");
     terminal.answer(&["2 of 2"], "a");
     terminal.close();
-    assert_has(&project.run("collect --links plain").ok().out, &["`v0.10.0`. (#4, @dev-a, #3"]);
+    assert_has(&project.run("collect --links plain").ok().out, &["`v0.10.0`. (#4, #3, @dev-a)"]);
     project.github.edit(1, block("Fixed a crash."));
     project.github.edit(4, block("NONE"));
     let mut terminal = Terminal::open(&project, "review");

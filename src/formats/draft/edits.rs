@@ -15,22 +15,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Contents, Fact, NO_PULL, Record};
+use super::{Contents, Fact, NO_PULL, Record, SEVERAL, UNLISTED, of_note};
 use crate::formats::maps::edit::Change;
-use crate::formats::maps::{Maps, Sources};
+use crate::formats::maps::{self, Maps, Note, Sources};
 use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
 use crate::model::{Entry, PullId, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::wording::say_the_same;
 use crate::text::{digest, excerpt, marker};
 
-/// The fact that a map supersedes when it takes over a draft's hiding of a note.
+/// What a map's `supersedes` lists once it has saved the deletion of a bullet.
 const HIDDEN: &str = "hidden";
 
 #[derive(Default)]
 pub struct Edits {
-    /// The maps that would keep them.
-    pub changes: BTreeMap<PullId, Change>,
+    /// The changes to maps that would keep them, by PR and by the note's place among that PR's.
+    pub changes: BTreeMap<(PullId, usize), Change>,
     /// Hand-written text that no map can hold.
     pub unsavable: Vec<String>,
 }
@@ -42,7 +42,7 @@ impl Edits {
 
     /// A line for each.
     pub fn list(&self) -> Vec<String> {
-        let describe = |(pull, change): (&PullId, &Change)| {
+        let describe = |((pull, _), change): (&(PullId, usize), &Change)| {
             let parts = [
                 change
                     .do_not_publish
@@ -68,33 +68,41 @@ pub struct Present<'a> {
 }
 
 pub fn find(draft: &Contents, present: &Present) -> Edits {
+    let Present { sources, maps, .. } = present;
     let finder = Finder {
         draft,
         present,
         ours: present.contents.facts(present.taxonomy),
+        notes: sources.pulls().map(|id| (id.clone(), maps.notes(id, sources))).collect(),
         shown: by_pull(&present.contents.stored),
+        listed: by_pull(&draft.listed),
         stored: by_pull(&draft.stored),
     };
     let mut edits = Edits::default();
     // The markdown is what gets published, so where both were edited it comes last and wins.
-    for entry in draft
-        .stored
-        .iter()
-        .chain(&draft.listed)
-        .filter(|entry| !entry.do_not_publish && Blank::of(&entry.text).is_none())
-    {
-        finder.compare(entry, &mut edits);
+    for entries in [&draft.stored, &draft.listed] {
+        for (entry, index) in entries.iter().zip(finder.places(entries)) {
+            if !entry.do_not_publish && Blank::of(&entry.text).is_none() {
+                finder.compare(entry, index, &mut edits);
+            }
+        }
     }
-    for pull in finder.hidden() {
-        let change = edits.changes.entry(pull).or_default();
+    let whole_pulls = finder.hidden().into_iter().flat_map(|pull| {
+        (0..finder.apart(&pull).len().max(1))
+            .map(move |index| ((pull.clone(), index), HIDDEN.to_owned()))
+    });
+    for (note, fact) in whole_pulls.chain(finder.hidden_among_several()) {
+        let change = edits.changes.entry(note).or_default();
         change.do_not_publish = Some(true);
-        change.supersedes.push(HIDDEN.to_owned());
+        change.supersedes.push(fact);
     }
-    for (pull, change) in &mut edits.changes {
-        change.source_text = finder.last_seen(pull);
+    for ((pull, index), change) in &mut edits.changes {
+        change.among = finder.apart(pull).get(*index).and_then(Note::among);
+        change.source_text = finder.last_seen(pull).filter(|_| change.among.is_none());
+        change.shown_text = finder.shown.get(pull).map(|entry| entry.text.clone());
     }
-    let prose =
-        draft.prose_lines.iter().map(|line| format!("line {line}: hand-written text; {MOVE_IT}"));
+    let prose = draft.prose.iter().filter(|(_, text)| !finder.is_generated(text));
+    let prose = prose.map(|(line, _)| format!("line {line}: hand-written text; {MOVE_IT}"));
     edits.unsavable.extend(prose.chain(finder.new_headings()));
     edits
 }
@@ -109,7 +117,9 @@ struct Finder<'a> {
     draft: &'a Contents,
     present: &'a Present<'a>,
     ours: Record,
+    notes: HashMap<PullId, Vec<Note<'a>>>,
     shown: HashMap<PullId, &'a Entry>,
+    listed: HashMap<PullId, &'a Entry>,
     stored: HashMap<PullId, &'a Entry>,
 }
 
@@ -118,6 +128,58 @@ fn holds(record: &Record, pull: &PullId, fact: &str) -> bool {
 }
 
 impl Finder<'_> {
+    /// A PR's notes if each is mapped on its own, and otherwise none.
+    fn apart(&self, pull: &PullId) -> &[Note<'_>] {
+        let notes = self.notes.get(pull).filter(|notes| notes.iter().any(|note| note.is_apart));
+        notes.map_or(&[], Vec::as_slice)
+    }
+
+    /// For each entry, which of its PR's notes it is. `None` is a bullet beyond those that the PR has.
+    fn places(&self, entries: &[Entry]) -> Vec<Option<usize>> {
+        let mut places = vec![Some(0); entries.len()];
+        let mut by_pull: HashMap<PullId, Vec<usize>> = HashMap::default();
+        for (at, entry) in entries.iter().enumerate() {
+            let id = entry.id().filter(|id| !self.apart(id).is_empty());
+            id.into_iter().for_each(|id| by_pull.entry(id).or_default().push(at));
+        }
+        for (pull, own) in by_pull {
+            let texts: Vec<&str> = own.iter().map(|&at| entries[at].text.as_str()).collect();
+            let known: Vec<Vec<&str>> = self.apart(&pull).iter().map(Note::wordings).collect();
+            let paired = maps::pair(&texts, &known);
+            // A bullet that was rewritten beyond recognition is the note that is left over.
+            let mut left_over = (0..known.len()).filter(|index| !paired.contains(&Some(*index)));
+            for (at, index) in own.into_iter().zip(&paired) {
+                places[at] = index.or_else(|| left_over.next());
+            }
+        }
+        places
+    }
+
+    /// The note of a further PR of a bullet that is most like that bullet.
+    fn note_like(&self, pull: PullId, entry: &Entry) -> (PullId, usize) {
+        let known: Vec<Vec<&str>> = self.apart(&pull).iter().map(Note::wordings).collect();
+        (pull, maps::pair(&[&entry.text], &known)[0].unwrap_or(0))
+    }
+
+    /// The text of one note: its map's, or else its author's.
+    fn text_of(&self, (pull, index): &(PullId, usize)) -> Option<&str> {
+        self.notes.get(pull)?.get(*index).map(Note::text)
+    }
+
+    /// Whether a heading or a paragraph comes from the layout, as it was or as it is.
+    fn is_generated(&self, text: &str) -> bool {
+        self.draft.record.iter().chain([&self.ours]).any(|record| holds(record, &NO_PULL, text))
+    }
+
+    /// Whether krel's two files say the same. krel writes both at once and an editor changes one,
+    /// so that is what the PR said then, and a difference from the PR is its author's correction.
+    fn both_files_agree(&self, pull: &PullId, fact: Fact) -> bool {
+        let (Some(listed), Some(stored)) = (self.listed.get(pull), self.stored.get(pull)) else {
+            return false;
+        };
+        let stated = |entry| fact.of(entry, self.present.taxonomy).map(|fact| digest(&fact));
+        self.notes.contains_key(pull) && stated(listed) == stated(stored)
+    }
     fn is_superseded(&self, pull: &PullId, fact: &str) -> bool {
         self.present.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))
     }
@@ -147,7 +209,7 @@ impl Finder<'_> {
             self.draft.record.as_ref().is_some_and(|record| holds(record, pull, then))
                 && !holds(&self.ours, pull, then)
                 && !say_the_same(then, now)
-                && maps.text_of(pull).is_none()
+                && maps.of(pull).iter().all(|map| map.note.text.is_none())
         });
         Some(then.unwrap_or(now).clone())
     }
@@ -156,11 +218,11 @@ impl Finder<'_> {
         let is_new = |(_, title): &&(usize, String)| {
             let is_section =
                 self.present.taxonomy.sections.iter().any(|section| section.title == *title);
-            let is_known = |record| holds(record, &NO_PULL, title);
+
             !is_section
                 && ![SECURITY, URGENT, MUST_READ, BY_KIND, UNCATEGORIZED].contains(&title.as_str())
-                && !is_known(&self.ours)
-                && !self.draft.record.as_ref().is_none_or(is_known)
+                && self.draft.record.is_some()
+                && !self.is_generated(title)
         };
         self.draft.headings.iter().filter(is_new).map(|(line, title)| {
             format!("line {line}: no map can hold the heading \"{title}\"; undo it, or set it under `sections` in the settings")
@@ -173,10 +235,12 @@ impl Finder<'_> {
         let maps = self.present.maps.of(pull);
         let ours = self.shown.get(pull);
         match fact {
+            Fact::Text | Fact::Section | Fact::Sigs if self.both_files_agree(pull, fact) => true,
             Fact::Text => {
-                let in_maps =
-                    maps.iter().flat_map(|map| [&map.note.text, &map.review.source_text]).flatten();
-                in_maps.chain(self.present.sources.get(pull)).any(|text| digest(text) == wanted)
+                let in_maps = maps.iter().flat_map(|map| [&map.krel_text, &map.review.source_text]);
+                let whole = in_maps.flatten().chain(self.present.sources.get(pull));
+                let each = self.notes.get(pull).into_iter().flatten().flat_map(Note::wordings);
+                whole.map(String::as_str).chain(each).any(|text| digest(text) == wanted)
             }
             // krel capitalises every note.
             Fact::Initial => true,
@@ -211,40 +275,52 @@ impl Finder<'_> {
     }
 
     /// The further PRs of a bullet that are in it because they say the same as its first.
-    fn repeats(&self, entry: &Entry) -> impl Iterator<Item = PullId> {
-        let Present { maps, sources, .. } = self.present;
-        let note_of = |pull: &PullId| maps.note_of(pull, sources);
-        let lead = entry.id().as_ref().and_then(note_of);
-        let further = entry.ids().skip(1);
-        further.filter(move |pull| note_of(pull).zip(lead).is_some_and(|(a, b)| say_the_same(a, b)))
+    fn repeats(&self, entry: &Entry, lead: &(PullId, usize)) -> Vec<(PullId, usize)> {
+        let further = entry.ids().skip(1).map(|pull| self.note_like(pull, entry));
+        let is_repeat = |note: &(PullId, usize)| {
+            self.text_of(note).zip(self.text_of(lead)).is_some_and(|(a, b)| say_the_same(a, b))
+        };
+        further.filter(is_repeat).collect()
     }
 
-    fn compare(&self, entry: &Entry, edits: &mut Edits) {
+    /// What an entry says of a fact, if that is an editor's work.
+    fn edited(&self, entry: &Entry, fact: Fact) -> Option<String> {
+        let mut stated = fact.of(entry, self.present.taxonomy)?;
+        let pull = &entry.id().unwrap_or(NO_PULL);
+        let is_one_of_several =
+            |record| holds(record, pull, SEVERAL) && holds(record, pull, &entry.text);
+        if fact == Fact::Section && self.draft.record.as_ref().is_some_and(is_one_of_several) {
+            stated = of_note(&stated, entry);
+        }
+        (!self.is_accounted_for(entry, fact, &stated)).then_some(stated)
+    }
+
+    /// `index` says which of its PR's notes the entry is.
+    fn compare(&self, entry: &Entry, index: Option<usize>, edits: &mut Edits) {
         let pull = &entry.id().unwrap_or(NO_PULL);
         let was_generated = self.draft.record.as_ref().map(|record| record.contains_key(pull));
         for fact in Fact::ALL {
-            let stated = fact.of(entry, self.present.taxonomy);
-            let Some(stated) = stated.filter(|stated| !self.is_accounted_for(entry, fact, stated))
-            else {
-                continue;
-            };
+            let Some(stated) = self.edited(entry, fact) else { continue };
             let place = entry
                 .origin
                 .as_ref()
                 .map_or(entry.name(), |origin| format!("line {}", origin.line));
-            if !self.present.sources.contains_key(pull) {
+            let Some(index) = index.filter(|_| self.notes.contains_key(pull)) else {
                 if fact == Fact::Text {
                     edits.unsavable.push(format!(
-                        "{place}: \"{}\" is from no PR of these notes; {MOVE_IT}",
+                        "{place}: \"{}\" is no note of these PRs; {MOVE_IT}",
                         excerpt(&entry.text, 60)
                     ));
                 }
                 continue;
-            }
+            };
+            let note = (pull.clone(), index);
             // PRs stay in one bullet by having one text.
-            let others: Vec<PullId> = match fact {
-                Fact::Text | Fact::Initial => self.repeats(entry).collect(),
-                Fact::Credit => self.joined_by_hand(entry).collect(),
+            let others = match fact {
+                Fact::Text | Fact::Initial => self.repeats(entry, &note),
+                Fact::Credit => {
+                    self.joined_by_hand(entry).map(|pull| self.note_like(pull, entry)).collect()
+                }
                 Fact::Section | Fact::Sigs => Vec::new(),
             };
             if fact == Fact::Credit && others.is_empty() {
@@ -257,7 +333,7 @@ impl Finder<'_> {
             for other in others {
                 edits.changes.entry(other).or_default().text = Some(entry.text.clone());
             }
-            let change = edits.changes.entry(pull.clone()).or_default();
+            let change = edits.changes.entry(note).or_default();
             change.supersedes.push(stated);
             match fact {
                 Fact::Text | Fact::Initial | Fact::Credit => change.text = Some(entry.text.clone()),
@@ -278,10 +354,31 @@ impl Finder<'_> {
         }
     }
 
+    /// The notes that an editor took out of the markdown, of PRs that still have a bullet there.
+    /// Each comes with what its map is to supersede.
+    fn hidden_among_several(&self) -> Vec<((PullId, usize), String)> {
+        let Some(record) = &self.draft.record else { return Vec::new() };
+        let placed = |entries: &'_ [Entry]| -> Vec<Option<(PullId, usize)>> {
+            entries.iter().zip(self.places(entries)).map(|(entry, at)| entry.id().zip(at)).collect()
+        };
+        let kept: HashSet<_> = placed(&self.draft.listed).into_iter().flatten().collect();
+        let ours = &self.present.contents.listed;
+        let deleted = |(entry, note): (&Entry, Option<(PullId, usize)>)| {
+            let (pull, _) = note.as_ref().filter(|note| !kept.contains(*note))?;
+            let fact = of_note(HIDDEN, entry);
+            let is_deleted = holds(record, pull, SEVERAL)
+                && holds(record, pull, &entry.text)
+                && self.listed.contains_key(pull)
+                && !self.is_superseded(pull, &fact);
+            note.filter(|_| is_deleted).zip(Some(fact))
+        };
+        ours.iter().zip(placed(ours)).filter_map(deleted).collect()
+    }
+
     /// The PRs that would be published, though an editor took them out of the draft.
     fn hidden(&self) -> BTreeSet<PullId> {
-        let Contents { listed, stored, record, .. } = self.draft;
-        let (in_markdown, in_json) = (by_pull(listed), &self.stored);
+        let Contents { stored, record, .. } = self.draft;
+        let (in_markdown, in_json) = (&self.listed, &self.stored);
         let had_note = |entry: &&Entry| Blank::of(&entry.text).is_none();
         let generated: HashSet<PullId> = match record {
             Some(record) => record.keys().cloned().collect(),
@@ -294,7 +391,8 @@ impl Finder<'_> {
             // krel's JSON marks a PR whose only note is a map's, though its markdown lists it.
             let is_marked = in_json.get(pull).is_some_and(|entry| entry.do_not_publish)
                 && (record.is_some() || !in_markdown.contains_key(pull));
-            is_missing(&in_markdown) || is_missing(in_json) || is_marked
+            let was_listed = record.as_ref().is_none_or(|record| !holds(record, pull, UNLISTED));
+            (was_listed && is_missing(in_markdown)) || is_missing(in_json) || is_marked
         };
         // A note that is now merged into another is no longer a bullet to take out.
         let is_bullet = |pull: &PullId| {

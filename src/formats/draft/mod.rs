@@ -6,6 +6,7 @@ pub mod frame;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use foldhash::{HashMap, HashSet};
 
 use crate::formats::changelog;
 use crate::formats::json;
@@ -70,8 +71,8 @@ pub struct Contents {
     /// The generated part of the markdown.
     pub listed: Vec<Entry>,
     pub stored: Vec<Entry>,
-    /// The lines of the markdown file, within its generated part, that hold prose or comments.
-    pub prose_lines: Vec<usize>,
+    /// The line and text of each paragraph or comment there that is part of no note.
+    pub prose: Vec<(usize, String)>,
     /// The line and title of each heading there.
     pub headings: Vec<(usize, String)>,
     /// Absent from a draft that relnote did not write.
@@ -82,7 +83,7 @@ impl Draft {
     /// A draft of the generated markdown and JSON, within the hand-written text of `frame`.
     pub fn new(generated: &str, json: String, frame: &Frame, taxonomy: &Taxonomy) -> Result<Self> {
         let mut draft = Self { markdown: Some(frame.around(generated, "")), json: Some(json) };
-        // Recording what reads back, not what was meant, keeps escapes from looking like edits.
+        // The record is of what the draft reads back as, so that an escape never looks like an edit.
         let record = draft.contents("the draft", taxonomy)?.facts(taxonomy);
         let lines: String = record
             .iter()
@@ -105,7 +106,12 @@ impl Draft {
             let mut read = changelog::read(name, &padded, taxonomy)?;
             read.notes.settle_home(None);
             contents.listed = read.notes.entries;
-            contents.prose_lines = read.prose_lines;
+            let lines: Vec<&str> = padded.lines().collect();
+            let paragraph = |line: usize| {
+                let rest = lines.iter().skip(line.saturating_sub(1)).copied();
+                (line, rest.take_while(|line| !line.trim().is_empty()).collect::<String>())
+            };
+            contents.prose = read.prose_lines.into_iter().map(paragraph).collect();
             contents.headings =
                 read.headings.into_iter().map(|heading| (heading.line, heading.title)).collect();
             contents.record =
@@ -121,18 +127,35 @@ impl Draft {
 }
 
 impl Contents {
+    /// Its notes as the markdown has them, or the JSON if a template credits no PR.
+    pub fn notes(&self) -> &[Entry] {
+        if self.listed.iter().any(|entry| !entry.pulls.is_empty()) {
+            &self.listed
+        } else {
+            &self.stored
+        }
+    }
+
     pub fn facts(&self, taxonomy: &Taxonomy) -> Record {
         let mut record = Record::new();
+        let listed: HashSet<PullId> = self.listed.iter().flat_map(Entry::ids).collect();
+        let mut notes_of: HashMap<PullId, usize> = HashMap::default();
+        self.stored
+            .iter()
+            .filter_map(Entry::id)
+            .for_each(|id| *notes_of.entry(id).or_default() += 1);
         for entry in self.listed.iter().chain(&self.stored) {
-            let digests = record.entry(entry.id().unwrap_or(NO_PULL)).or_default();
-            digests.extend(
-                Fact::ALL
-                    .iter()
-                    .filter_map(|fact| fact.of(entry, taxonomy))
-                    .map(|fact| digest(&fact)),
-            );
+            let id = entry.id().unwrap_or(NO_PULL);
+            let mut facts: Vec<String> =
+                Fact::ALL.iter().filter_map(|fact| fact.of(entry, taxonomy)).collect();
+            if notes_of.get(&id).is_some_and(|&notes| notes > 1) {
+                facts.push(SEVERAL.to_owned());
+                facts.extend(Fact::Section.of(entry, taxonomy).map(|fact| of_note(&fact, entry)));
+            }
+            facts.extend((id != NO_PULL && !listed.contains(&id)).then(|| UNLISTED.to_owned()));
+            record.entry(id).or_default().extend(facts.iter().map(|fact| digest(fact)));
         }
-        let titles = self.headings.iter().map(|(_, title)| digest(title));
+        let titles = self.headings.iter().chain(&self.prose).map(|(_, text)| digest(text));
         record.entry(NO_PULL).or_default().extend(titles);
         for digests in record.values_mut() {
             digests.sort();
@@ -142,7 +165,17 @@ impl Contents {
     }
 }
 
-/// Where a record keeps the headings, and the notes that name no PR.
+/// Recorded for a PR that has several notes.
+const SEVERAL: &str = "several notes";
+/// Recorded for a PR that the markdown's template leaves out.
+const UNLISTED: &str = "unlisted";
+
+/// A fact that is tied to one of a PR's several notes, where the others may have the same.
+fn of_note(fact: &str, entry: &Entry) -> String {
+    format!("{fact} of {}", digest(&entry.text))
+}
+
+/// Where a record keeps the headings, the prose, and the notes that name no PR.
 pub const NO_PULL: PullId = PullId { repo: None, number: 0 };
 
 fn read_record(name: &str, text: &str) -> Result<Option<Record>> {

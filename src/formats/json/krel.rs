@@ -42,6 +42,21 @@ struct Note {
     /// Ours, and ignored by krel: the PRs whose notes were merged into this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     merged_pulls: Vec<Pull>,
+    /// Ours too: the PR's several notes, which `text` joins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Part>,
+}
+
+/// One of a PR's several notes.
+#[derive(Serialize, Deserialize)]
+struct Part {
+    text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<Kind>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    action_required: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    merged_pulls: Vec<Pull>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -122,6 +137,19 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
             mapping: if note.flags.is_mapped { Mapping::Reviewed } else { Mapping::Unmapped },
             ..Entry::default()
         };
+        // Once somebody has edited the joined text, it is the one note.
+        let texts: Vec<&str> = note.notes.iter().map(|part| part.text.as_str()).collect();
+        if !texts.is_empty() && texts.join("\n\n").trim() == entry.text {
+            let shared = Entry { text: String::new(), pulls: Vec::new(), ..entry.clone() };
+            notes.entries.extend(note.notes.into_iter().map(|part| Entry {
+                text: part.text,
+                pulls: entry.pulls[..1].iter().cloned().chain(part.merged_pulls).collect(),
+                kinds: part.kinds,
+                action_required: part.action_required,
+                ..shared.clone()
+            }));
+            continue;
+        }
         if entry.action_required && !entry.is_mapped() && matches!(urgency, Urgency::Denied(_)) {
             entry.action_required = false;
             let reason = "krel marked it urgent, but it says that no action is required";
@@ -140,7 +168,7 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
 /// krel's format has one note a PR, so a PR's second note becomes a paragraph of its first, and
 /// a note without a PR has no place. `bullet` gives an entry's markdown.
 pub fn write(notes: &Notes, bullet: impl Fn(&Entry) -> String) -> Result<String> {
-    let mut joined: BTreeMap<PullId, Entry> = BTreeMap::new();
+    let mut by_pull: BTreeMap<PullId, Vec<Entry>> = BTreeMap::new();
     for entry in &notes.entries {
         let Some(key) = entry.id() else { continue };
         let mut entry = entry.clone();
@@ -151,31 +179,45 @@ pub fn write(notes: &Notes, bullet: impl Fn(&Entry) -> String) -> Result<String>
         entry.forget_guess(Field::Kinds);
         entry.forget_guess(Field::Areas);
 
-        match joined.get_mut(&key) {
-            Some(first) => first.join(entry),
-            None => drop(joined.insert(key, entry)),
-        }
+        by_pull.entry(key).or_default().push(entry);
     }
     let mut draft = BTreeMap::new();
-    for (id, mut entry) in joined {
+    for (id, entries) in by_pull {
+        let parts = if entries.len() > 1 { entries.iter().map(part).collect() } else { Vec::new() };
+        let mut entries = entries.into_iter();
+        let Some(mut entry) = entries.next() else { continue };
+        entries.for_each(|other| entry.join(other));
         entry.settle();
         let number = id.number.to_string();
         let key = if draft.contains_key(&number) { id.to_string() } else { number };
-        draft.insert(key, note(bullet(&entry), entry));
+        draft.insert(key, Note { notes: parts, ..note(bullet(&entry), entry) });
     }
     super::pretty(&draft)
 }
 
-fn note(markdown: String, mut entry: Entry) -> Note {
-    let pull = entry.pulls.remove(0);
-    let author = pull.authors.first().map_or(GHOST, String::as_str);
-    let credit_only = |pull: Pull| Pull {
+fn part(entry: &Entry) -> Part {
+    Part {
+        text: entry.text.clone(),
+        kinds: entry.kinds.clone(),
+        action_required: entry.action_required,
+        merged_pulls: entry.pulls.iter().skip(1).cloned().map(credit_only).collect(),
+    }
+}
+
+fn credit_only(pull: Pull) -> Pull {
+    Pull {
         repo: pull.repo,
         number: pull.number,
         authors: pull.authors,
         host: pull.host,
         ..Pull::default()
-    };
+    }
+}
+
+fn note(markdown: String, mut entry: Entry) -> Note {
+    let pull = entry.pulls.remove(0);
+    let author = pull.authors.first().map_or(GHOST, String::as_str);
+
     Note {
         commit: pull.commit.as_deref().unwrap_or_default().to_owned(),
         text: entry.text,
@@ -197,5 +239,6 @@ fn note(markdown: String, mut entry: Entry) -> Note {
         kinds: entry.kinds,
         sigs: entry.sigs,
         merged_pulls: entry.pulls.into_iter().map(credit_only).collect(),
+        notes: Vec::new(),
     }
 }

@@ -1,16 +1,17 @@
-//! Changes a map file's text, keeping its comments, its other keys and its other documents.
+//! Writes an answer into a map file, keeping its comments, its other keys and its other documents.
 
 use std::ops::Range;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_yaml::{Mapping, Value};
 
-use super::VERSION;
+use super::notes::{owner_of, pair};
+use super::{Part, VERSION, krel, rows};
 use crate::formats::yaml;
 use crate::model::{Kind, PullId, Repo, Sig};
 use crate::text::{digest, lines};
 
-/// An editor's answer about one PR.
+/// An answer about one note. What it leaves out stays as the map has it.
 #[derive(Clone, Debug, Default)]
 pub struct Change {
     pub text: Option<String>,
@@ -20,26 +21,33 @@ pub struct Change {
     pub do_not_publish: Option<bool>,
     /// The PR's own note, as the editor saw it.
     pub source_text: Option<String>,
+    /// What krel is given if neither the map nor the PR has a text, as in a shared bullet.
+    pub shown_text: Option<String>,
     /// Wordings that the answer replaces, besides the map's own.
     pub supersedes: Vec<String>,
-    /// The model that wrote `text`. A change without one is an editor's, and ends the wait.
+    /// The model that wrote `text`. An editor's answer has none, and discards a model's text.
     pub model: Option<String>,
+    /// Set if the answer is about one of a PR's several notes.
+    pub among: Option<Among>,
 }
+
+/// All of a PR's own notes, and the one that is meant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Among {
+    pub notes: Vec<String>,
+    pub index: usize,
+}
+
+/// A section, a key in it, and its new value. `None` removes the key.
+type Setting = (&'static str, &'static str, Option<Value>);
+
+/// The keys under `releasenote:` that an answer can set, besides `text`.
+const LABELS: [&str; 4] = ["kinds", "sigs", "action_required", "do_not_publish"];
 
 /// The file's text with the change made to the last map of `pull`, or with a new map for it.
 pub fn apply(file: &str, text: &str, pull: &PullId, change: &Change) -> Result<String> {
-    let mut rows: Vec<String> =
-        lines::with_offsets(text).map(|(_, line)| line.to_owned()).collect();
-    let mut found = None;
-    for span in document_spans(&rows) {
-        let parsed = parse(file, &rows[span.clone()])?;
-        let repo = parsed.get("relnote").and_then(|own| Repo::parse(own.get("repo")?.as_str()?));
-        let is_its_repo = repo == pull.repo || (pull.repo.is_none() && found.is_none());
-        if is_its_repo && parsed.get("pr").and_then(Value::as_u64) == Some(pull.number) {
-            found = Some((span, parsed));
-        }
-    }
-    let (span, mut wanted) = match found {
+    let mut rows = rows_of(text);
+    let (span, mut wanted) = match find(file, &rows, pull)? {
         Some(found) => found,
         None => {
             if rows.iter().any(|row| !row.trim().is_empty()) {
@@ -50,21 +58,24 @@ pub fn apply(file: &str, text: &str, pull: &PullId, change: &Change) -> Result<S
         }
     };
     let mut document = rows[span.clone()].to_vec();
-    for (parent, key, value) in settings(&wanted, pull, change) {
-        set(&mut document, parent, key, &value)?;
+    for (parent, key, value) in settings(&wanted.clone().into(), pull, change)? {
         let section = wanted.entry(parent.into()).or_insert(Value::Null);
         if !section.is_mapping() {
             *section = Mapping::new().into();
         }
-        section[key] = value;
+        match value {
+            Some(value) if section[key] == value => {}
+            Some(value) => {
+                rows::set(&mut document, parent, key, &value)?;
+                section[key] = value;
+            }
+            None => {
+                rows::remove(&mut document, parent, key);
+                section.as_mapping_mut().and_then(|section| section.shift_remove(key));
+            }
+        }
     }
-    if change.model.is_none()
-        && let Some(own) = wanted.get_mut("relnote").and_then(Value::as_mapping_mut)
-        && own.shift_remove("model").is_some()
-    {
-        remove(&mut document, "relnote", "model");
-    }
-    if parse(file, &document).ok().as_ref() != Some(&wanted) {
+    if rows::parse(file, &document).ok().as_ref() != Some(&wanted) {
         // A layout that cannot be edited line by line, such as `{…}`, is written afresh.
         document = rows[span.clone()].iter().filter(|row| row.starts_with('#')).cloned().collect();
         document.extend(serde_yaml::to_string(&wanted)?.lines().map(str::to_owned));
@@ -72,6 +83,28 @@ pub fn apply(file: &str, text: &str, pull: &PullId, change: &Change) -> Result<S
     rows.splice(span, document);
     let ending = lines::ending(text);
     Ok(rows.join(ending) + ending)
+}
+
+/// The values of the map that [`apply`] would change, if the file has one.
+pub fn map_in(file: &str, text: &str, pull: &PullId) -> Result<Option<Mapping>> {
+    Ok(find(file, &rows_of(text), pull)?.map(|(_, map)| map))
+}
+
+fn rows_of(text: &str) -> Vec<String> {
+    lines::with_offsets(text).map(|(_, line)| line.to_owned()).collect()
+}
+
+fn find(file: &str, rows: &[String], pull: &PullId) -> Result<Option<(Range<usize>, Mapping)>> {
+    let mut found = None;
+    for span in rows::document_spans(rows) {
+        let parsed = rows::parse(file, &rows[span.clone()])?;
+        let repo = parsed.get("relnote").and_then(|own| Repo::parse(own.get("repo")?.as_str()?));
+        let is_its_repo = repo == pull.repo || (pull.repo.is_none() && found.is_none());
+        if is_its_repo && parsed.get("pr").and_then(Value::as_u64) == Some(pull.number) {
+            found = Some((span, parsed));
+        }
+    }
+    Ok(found)
 }
 
 /// Whether a map file holds all that an older one does, or knowingly replaces its text.
@@ -100,138 +133,143 @@ pub fn builds_on(new: &[u8], old: &[u8]) -> bool {
     theirs.iter().all(is_kept) && comments.all(|(_, comment)| new.contains(comment.trim()))
 }
 
-fn settings(
-    old: &Mapping,
-    pull: &PullId,
-    change: &Change,
-) -> Vec<(&'static str, &'static str, Value)> {
-    let old_value = |parent: &str, key: &str| old.get(parent).and_then(|section| section.get(key));
-    let old_text =
-        old_value("releasenote", "text").and_then(Value::as_str).filter(|_| change.text.is_some());
-    let earlier =
-        old_value("relnote", "supersedes").and_then(Value::as_sequence).into_iter().flatten();
-    let replaced =
-        old_text.into_iter().chain(change.supersedes.iter().map(String::as_str)).map(digest);
-    let mut supersedes: Vec<String> =
-        earlier.filter_map(Value::as_str).map(str::to_owned).chain(replaced).collect();
-    supersedes.retain(|old| Some(old) != change.text.as_deref().map(digest).as_ref());
-    supersedes.sort();
-    supersedes.dedup();
-    let kinds = change.kinds.as_ref().map(|kinds| kinds.iter().map(Kind::as_str).collect());
-    [
-        ("releasenote", "text", change.text.clone().map(Value::from)),
-        ("releasenote", "kinds", kinds),
-        (
-            "releasenote",
-            "sigs",
-            change.sigs.as_ref().map(|sigs| sigs.iter().map(Sig::as_str).collect()),
-        ),
-        ("releasenote", "action_required", change.action_required.map(Value::from)),
-        ("releasenote", "do_not_publish", change.do_not_publish.map(Value::from)),
-        ("relnote", "version", Some(VERSION.into())),
-        ("relnote", "repo", pull.repo.as_ref().map(|repo| repo.as_str().into())),
-        ("relnote", "source_text", change.source_text.clone().map(Value::from)),
-        ("relnote", "model", change.model.clone().map(Value::from)),
-        ("relnote", "supersedes", (!supersedes.is_empty()).then(|| supersedes.into())),
-    ]
-    .into_iter()
-    .filter_map(|(parent, key, value)| Some((parent, key, value?)))
-    .collect()
+/// What a map says about wording.
+struct Wordings {
+    /// The text of an editor or a model, as opposed to a copy for krel.
+    text: Option<String>,
+    source_text: Option<String>,
+    model: Option<String>,
+    parts: Vec<Part>,
 }
 
-fn document_spans(rows: &[String]) -> Vec<Range<usize>> {
-    let ends =
-        (0..rows.len()).filter(|&index| yaml::is_separator(&rows[index])).chain([rows.len()]);
-    ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
-}
-
-fn parse(file: &str, rows: &[String]) -> Result<Mapping> {
-    match yaml::documents(file, &(rows.join("\n") + "\n"))?.into_iter().flatten().next() {
-        Some(Value::Mapping(mapping)) => Ok(mapping),
-        None => Ok(Mapping::new()),
-        Some(_) => bail!("{file}:1: this is not a map; move the file away"),
-    }
-}
-
-/// The rows of `key`, whose line has exactly `indent`, and of its value.
-fn key_span(rows: &[String], key: &str, indent: usize) -> Option<Range<usize>> {
-    let opening = format!("{}{key}:", " ".repeat(indent));
-    let start = rows.iter().position(|row| row.starts_with(&opening))?;
-    let mut end = start + 1;
-    for (index, row) in rows.iter().enumerate().skip(end) {
-        match lines::split_indent(row) {
-            (depth, text) if text.is_empty() || (depth <= indent && text.starts_with('#')) => {}
-            (depth, text) if depth > indent || (depth == indent && text.starts_with("- ")) => {
-                end = index + 1
-            }
-            _ => break,
+impl Wordings {
+    fn of(map: &Value) -> Self {
+        let own = |key: &str| map["relnote"][key].as_str().map(str::to_owned);
+        let written = map["releasenote"]["text"].as_str();
+        let is_copy = krel::is_copy(written, own("krel_copy").as_deref());
+        let parts = serde_yaml::from_value(map["relnote"]["notes"].clone()).ok();
+        Self {
+            text: if is_copy { own("text") } else { written.map(str::to_owned) },
+            source_text: own("source_text"),
+            model: own("model"),
+            parts: parts.filter(|_| is_copy || written.is_none()).unwrap_or_default(),
         }
     }
-    Some(start..end)
 }
 
-fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Result<()> {
-    let section = key_span(rows, parent, 0).unwrap_or_else(|| {
-        rows.push(format!("{parent}:"));
-        rows.len() - 1..rows.len()
-    });
-    let children = &rows[section.start + 1..section.end];
-    let depths = children.iter().map(|row| lines::split_indent(row));
-    let indent = depths
-        .filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
-        .map(|(depth, _)| depth)
-        .next()
-        .unwrap_or(2);
-    let span = key_span(children, key, indent).unwrap_or(children.len()..children.len());
-    let pad = |line: &str| if line.is_empty() { String::new() } else { " ".repeat(indent) + line };
-    let comment = closing_comment(&children[span.clone()]).map(|comment| comment + "\n");
-    let written = comment.unwrap_or_default() + &written(key, value)?;
-    rows.splice(
-        section.start + 1 + span.start..section.start + 1 + span.end,
-        written.lines().map(pad),
-    );
-    Ok(())
+fn settings(old: &Value, pull: &PullId, change: &Change) -> Result<Vec<Setting>> {
+    let mut now = Wordings::of(old);
+    let mut labels: Vec<Setting> = Vec::new();
+    let mut replaced = change.supersedes.clone();
+    let whole_text = match &change.among {
+        None => {
+            replaced
+                .extend(now.text.clone().filter(|_| change.text.is_some() || now.model.is_some()));
+            now.text = change.text.clone().or(now.text.filter(|_| now.model.is_none()));
+            now.source_text = change.source_text.clone().or(now.source_text);
+            now.model.clone_from(&change.model);
+            now.parts.retain(|_| change.text.is_none());
+            let set = serde_yaml::to_value(answered(Part::default(), change))?;
+            labels.extend(
+                LABELS
+                    .iter()
+                    .filter_map(|&key| Some(("releasenote", key, Some(set.get(key)?.clone())))),
+            );
+            let parts: Vec<&str> = now.parts.iter().filter_map(Part::published).collect();
+            let of_parts = (!now.parts.is_empty()).then(|| parts.join("\n\n"));
+            let known = [&now.text, &of_parts, &now.source_text, &change.shown_text];
+            known.into_iter().flatten().next().cloned().unwrap_or_default()
+        }
+        Some(among) => {
+            let mut parts = parts_by_note(old, &now, among, &mut labels);
+            let source_text = among.notes[among.index].clone();
+            let part = parts[among.index].take().unwrap_or(Part { source_text, ..Part::default() });
+            replaced.extend(part.text.clone().filter(|_| change.text.is_some()));
+            parts[among.index] = Some(answered(part, change));
+            let published = parts.iter().zip(&among.notes).filter_map(|(part, note)| {
+                part.as_ref().map_or(Some(note.as_str()), Part::published)
+            });
+            let whole_text = published.collect::<Vec<_>>().join("\n\n");
+            now = Wordings {
+                text: None,
+                source_text: None,
+                model: None,
+                parts: parts.into_iter().flatten().collect(),
+            };
+            whole_text
+        }
+    };
+    let for_krel = krel::acceptable(&whole_text);
+    let is_copy = now.text.as_ref() != Some(&for_krel);
+    let parts = (!now.parts.is_empty()).then(|| serde_yaml::to_value(&now.parts)).transpose()?;
+    let mut settings = vec![("releasenote", "text", Some(for_krel.as_str().into()))];
+    settings.append(&mut labels);
+    settings.push(("relnote", "version", Some(VERSION.into())));
+    settings.extend(pull.repo.iter().map(|repo| ("relnote", "repo", Some(repo.as_str().into()))));
+    settings.extend([
+        ("relnote", "source_text", now.source_text.map(Value::from)),
+        ("relnote", "text", now.text.filter(|_| is_copy).map(Value::from)),
+        ("relnote", "notes", parts),
+        ("relnote", "krel_copy", is_copy.then(|| krel::fingerprint(&for_krel).into())),
+        ("relnote", "model", now.model.map(Value::from)),
+        ("relnote", "supersedes", superseded(old, &replaced, change)),
+    ]);
+    Ok(settings)
 }
 
-fn remove(rows: &mut Vec<String>, parent: &str, key: &str) {
-    let Some(section) = key_span(rows, parent, 0) else { return };
-    let first = section.start + 1;
-    if let Some(span) = key_span(&rows[first..section.end], key, 2) {
-        rows.drain(first + span.start..first + span.end);
+fn answered(part: Part, change: &Change) -> Part {
+    let change = change.clone();
+    Part {
+        source_text: change.source_text.unwrap_or(part.source_text),
+        text: change.text.or(part.text.filter(|_| part.model.is_none())),
+        kinds: change.kinds.or(part.kinds),
+        sigs: change.sigs.or(part.sigs),
+        action_required: change.action_required.or(part.action_required),
+        do_not_publish: change.do_not_publish.or(part.do_not_publish),
+        model: change.model,
     }
 }
 
-/// The comment that ends the first line of a key's rows. A `#` within quotes is none.
-fn closing_comment(rows: &[String]) -> Option<String> {
-    let (first, rest) = rows.split_first()?;
-    let whole = parse("", rows).ok()?;
-    let is_comment = |&(at, _): &(usize, &str)| {
-        parse("", &[&[first[..at].to_owned()], rest].concat()).is_ok_and(|cut| cut == whole)
-    };
-    // Each try parses the rows again.
-    const MOST_TRIES: usize = 8;
-    first
-        .match_indices(" #")
-        .take(MOST_TRIES)
-        .find(is_comment)
-        .map(|(at, _)| first[at + 1..].to_owned())
+/// What the map says of each of the PR's notes. If it was made when the PR had only one of them,
+/// all that it says moves to that note, and `labels` gets the keys to remove.
+fn parts_by_note(
+    old: &Value,
+    wordings: &Wordings,
+    among: &Among,
+    labels: &mut Vec<Setting>,
+) -> Vec<Option<Part>> {
+    let notes: Vec<&str> = among.notes.iter().map(String::as_str).collect();
+    if !wordings.parts.is_empty() {
+        let known: Vec<Vec<&str>> = wordings.parts.iter().map(Part::wordings).collect();
+        return pair(&notes, &known)
+            .iter()
+            .map(|at| Some(wordings.parts[(*at)?].clone()))
+            .collect();
+    }
+    let mut parts = vec![None; notes.len()];
+    let Some(source_text) = wordings.source_text.clone() else { return parts };
+    if let Some(owner) = owner_of(&source_text, &notes) {
+        let part: Part = serde_yaml::from_value(old["releasenote"].clone()).unwrap_or_default();
+        let (text, model) = (wordings.text.clone(), wordings.model.clone());
+        parts[owner] = Some(Part { source_text, text, model, ..part });
+        labels.extend(LABELS.map(|key| ("releasenote", key, None)));
+    } else if digest(&source_text) == digest(&notes.join("\n\n")) {
+        let kept = |note: &&str| Some(Part { source_text: (*note).to_owned(), ..Part::default() });
+        parts = notes.iter().map(kept).collect();
+    }
+    parts
 }
 
-/// A note is written as a literal block, which an editor can change without minding quotes.
-fn written(key: &str, value: &Value) -> Result<String> {
-    let is_plain = |text: &&str| {
-        !text.is_empty()
-            && text.trim() == *text
-            && text
-                .chars()
-                .all(|c| c == '\n' || !(c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c)))
-    };
-    Ok(match value.as_str().filter(is_plain) {
-        Some(text) => text.lines().fold(format!("{key}: |-"), |block, line| {
-            block + if line.is_empty() { "\n" } else { "\n  " } + line
-        }),
-        None => serde_yaml::to_string(&Mapping::from_iter([(key.into(), value.clone())]))?,
-    })
+/// The digests of all wordings that the map has replaced, now or earlier.
+fn superseded(old: &Value, replaced: &[String], change: &Change) -> Option<Value> {
+    let earlier = old["relnote"]["supersedes"].as_sequence().into_iter().flatten();
+    let earlier = earlier.filter_map(Value::as_str).map(str::to_owned);
+    let mut digests: Vec<String> =
+        earlier.chain(replaced.iter().map(|text| digest(text))).collect();
+    digests.retain(|old| Some(old) != change.text.as_deref().map(digest).as_ref());
+    digests.sort();
+    digests.dedup();
+    (!digests.is_empty()).then(|| digests.into())
 }
 
 #[cfg(test)]
@@ -279,5 +317,38 @@ mod tests {
             new,
             "pr: 7\r\nreleasenote:\r\n  text: Old.\r\n  do_not_publish: true\r\nrelnote:\r\n  version: 1\r\n"
         );
+    }
+
+    #[test]
+    fn krel_gets_a_text_that_it_accepts_and_relnote_the_exact_one() {
+        for (text, source, for_krel) in [
+            (Some("Fixed a leak."), "fix leak", "Fixed a leak."),
+            (Some("Removed `--gear`"), "drop --gear", "Removed `--gear`."),
+            (Some("Run:\n```\ngearctl\n```"), "run it", "Run:\n```\ngearctl\n```\n."),
+            (None, "fix leak", "fix leak."),
+            (None, "Fixed a leak!", "Fixed a leak!"),
+            (None, "", "NONE."),
+        ] {
+            let (text, source_text) = (text.map(str::to_owned), Some(source.to_owned()));
+            let change = Change { text, source_text, ..Change::default() };
+            let map = read(&apply("map.yaml", "", &7.into(), &change).unwrap());
+            assert_eq!((map.krel_text.as_deref(), map.note.text), (Some(for_krel), change.text));
+        }
+    }
+
+    #[test]
+    fn a_copy_that_is_edited_by_hand_becomes_the_text() {
+        let kept = Change { source_text: Some("fix leak".into()), ..Change::default() };
+        let edited =
+            apply("map.yaml", "", &7.into(), &kept).unwrap().replace("fix leak.", "Fix leak.");
+        assert_eq!(read(&edited).note.text.as_deref(), Some("Fix leak."));
+        let answered_again = apply("map.yaml", &edited, &7.into(), &kept).unwrap();
+        assert_eq!(read(&answered_again).note.text.as_deref(), Some("Fix leak."));
+    }
+
+    fn read(text: &str) -> super::super::Map {
+        let mut maps = super::super::Maps::default();
+        maps.add("map.yaml", text).unwrap();
+        maps.of(&7.into())[0].clone()
     }
 }

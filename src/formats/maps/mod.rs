@@ -1,17 +1,23 @@
 //! Maps: editors' overrides of one PR's note, in the format that krel reads.
 
 pub mod edit;
+pub mod krel;
+mod notes;
+mod rows;
+pub mod seen;
+
+pub use notes::{Note, Sources, pair};
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use foldhash::HashMap;
-use serde::Deserialize;
+use foldhash::HashSet;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 use crate::formats::yaml;
 use crate::model::{Cve, DocLink, FileError, Finding, Kind, Origin, PullId, Repo, Rule, Sig};
-use crate::text::{closest, count, digest, lines};
+use crate::text::{closest, count, lines};
 
 pub const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
 /// The version of our own `relnote:` block.
@@ -24,6 +30,70 @@ pub struct Map {
     pub cve: Option<Cve>,
     pub review: Review,
     pub origin: Origin,
+    pub scope: Scope,
+    /// `releasenote.text` as the file has it. `note.text` differs where that is only a copy.
+    pub krel_text: Option<String>,
+}
+
+/// What a map is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Pull,
+    /// The top of a map that has `notes`. Its fields apply to them all, but it reviews none.
+    Shared,
+    /// One item of `notes`.
+    Note,
+}
+
+/// The answer about one of a PR's several notes, as `relnote.notes` holds it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Part {
+    source_text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kinds: Option<Vec<Kind>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sigs: Option<Vec<Sig>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action_required: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    do_not_publish: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
+}
+
+impl Part {
+    /// Its text, unless it is hidden.
+    fn published(&self) -> Option<&str> {
+        (self.do_not_publish != Some(true))
+            .then(|| self.text.as_deref().unwrap_or(&self.source_text))
+    }
+
+    fn wordings(&self) -> Vec<&str> {
+        [self.source_text.as_str()].into_iter().chain(self.text.as_deref()).collect()
+    }
+
+    fn into_map(self, pr: &PullId, origin: &Origin) -> Map {
+        let Self { source_text, text, kinds, sigs, action_required, do_not_publish, model } = self;
+        Map {
+            pr: pr.clone(),
+            note: Override {
+                text,
+                kinds,
+                sigs,
+                action_required,
+                do_not_publish,
+                ..Override::default()
+            },
+            cve: None,
+            review: Review { source_text: Some(source_text), model, ..Review::default() },
+            origin: origin.clone(),
+            scope: Scope::Note,
+            krel_text: None,
+        }
+    }
 }
 
 /// Each field that is present replaces the PR's.
@@ -56,6 +126,12 @@ pub struct Review {
     pub supersedes: Vec<String>,
     /// The model that wrote the text. Until an editor answers, the note still waits for review.
     pub model: Option<String>,
+    /// The fingerprint of `releasenote.text`, if that is only a copy for krel.
+    krel_copy: Option<String>,
+    /// The editor's exact text, where krel would not accept it.
+    text: Option<String>,
+    #[serde(default)]
+    notes: Vec<Part>,
 }
 
 #[derive(Deserialize)]
@@ -86,20 +162,15 @@ const NOTE_KEYS: [&str; 9] = [
     "do_not_publish",
 ];
 
-impl Map {
-    /// Whether the PR's note is no longer the one that the editor saw.
-    pub fn is_stale(&self, source: &str) -> bool {
-        let differs = |text: &String| digest(text) != digest(source);
-        self.review.source_text.as_ref().is_some_and(differs)
-            && self.note.text.as_ref().is_none_or(differs)
-    }
-}
-
 /// The maps of each PR, in the order that they apply.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Maps {
     by_pull: BTreeMap<PullId, Vec<Map>>,
     pub findings: Vec<Finding>,
+    /// The PRs that krel's sessions list as reviewed.
+    in_sessions: HashSet<u64>,
+    /// What a PR's note was when relnote first saw it, where no map says.
+    seen: BTreeMap<PullId, String>,
 }
 
 impl Maps {
@@ -129,7 +200,7 @@ impl Maps {
         }
         for document in documents.into_iter().flatten() {
             let origin = Origin::new(file, pr_lines.next().map_or(1, |(index, _)| index + 1));
-            let review = document.relnote.unwrap_or_default();
+            let mut review = document.relnote.unwrap_or_default();
             if review.version > VERSION {
                 let message = format!(
                     "a newer relnote wrote this map (version {}); upgrade relnote",
@@ -138,23 +209,28 @@ impl Maps {
                 return Err(FileError { origin, message });
             }
             let pr = PullId { repo: review.repo.clone(), number: document.pr };
-            let note = document.releasenote.unwrap_or_default();
-            let misplaced =
-                document.unknown.keys().filter(|key| *key != "pr_body").map(|key| (key, true));
-            for (key, at_top) in misplaced.chain(note.unknown.keys().map(|key| (key, false))) {
-                let known = NOTE_KEYS.into_iter().chain(at_top.then_some("releasenote"));
-                let remedy = match closest(key, known) {
-                    Some(name) if name == key => "indent it under `releasenote:`".to_owned(),
-                    Some(name) => format!("did you mean `{name}`?"),
-                    None if at_top => continue,
-                    None => "a map cannot set it".to_owned(),
-                };
-                let message = format!("`{key}` is ignored; {remedy}");
-                let finding = Finding::at(Some(origin.clone()), Rule::MapKey, message);
-                self.findings.push(Finding { pull: Some(pr.clone()), ..finding });
+            let mut note = document.releasenote.unwrap_or_default();
+            let mut slips = key_slips(&document.unknown, &note);
+            let (krel_text, mut parts) = (note.text.clone(), std::mem::take(&mut review.notes));
+            if krel::is_copy(note.text.as_deref(), review.krel_copy.as_deref()) {
+                note.text = review.text.take();
+            } else if note.text.is_some() && !parts.is_empty() {
+                parts.clear();
+                slips.push(EDITED_COPY.to_owned());
             }
+            self.findings.extend(slips.into_iter().map(|message| Finding {
+                pull: Some(pr.clone()),
+                ..Finding::at(Some(origin.clone()), Rule::MapKey, message)
+            }));
+            let scope = if parts.is_empty() { Scope::Pull } else { Scope::Shared };
+            let parts: Vec<Map> =
+                parts.into_iter().map(|part| part.into_map(&pr, &origin)).collect();
             let cve = document.datafields.and_then(|fields| fields.cve);
-            self.by_pull.entry(pr.clone()).or_default().push(Map { pr, note, cve, review, origin });
+            let own = self.by_pull.entry(pr.clone()).or_default();
+            // A later folder's answers about the PR's notes replace an earlier one's.
+            own.retain(|map| map.scope != Scope::Note || (parts.is_empty() && note.text.is_none()));
+            own.push(Map { pr, note, cve, review, origin, scope, krel_text });
+            own.extend(parts);
         }
         Ok(())
     }
@@ -171,14 +247,13 @@ impl Maps {
         self.by_pull.get(pull).map_or(&[], Vec::as_slice)
     }
 
-    /// The text that a PR's maps give it, if they give one.
-    pub fn text_of(&self, pull: &PullId) -> Option<&str> {
-        self.of(pull).iter().rev().find_map(|map| map.note.text.as_deref())
-    }
-
-    /// That text, or else the PR's own note.
-    pub fn note_of<'a>(&'a self, pull: &PullId, sources: &'a Sources) -> Option<&'a str> {
-        self.text_of(pull).or(sources.get(pull).map(String::as_str))
+    /// The maps as they would be if no model had written any text.
+    pub fn without_suggestions(&self) -> Self {
+        let mut maps = self.clone();
+        let suggested =
+            maps.by_pull.values_mut().flatten().filter(|map| map.review.model.is_some());
+        suggested.for_each(|map| map.note.text = None);
+        maps
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Map> {
@@ -186,8 +261,24 @@ impl Maps {
     }
 }
 
-/// Each PR's own note, as it was before any map.
-pub type Sources = HashMap<PullId, String>;
+const EDITED_COPY: &str = "`notes` is ignored, since `text` was edited and now stands for all of \
+    the PR's notes; edit them under `notes` instead, or remove `notes`";
+
+/// A message for each key that is ignored, and was most likely meant not to be.
+fn key_slips(unknown_at_top: &BTreeMap<String, IgnoredAny>, note: &Override) -> Vec<String> {
+    let misplaced = unknown_at_top.keys().filter(|key| *key != "pr_body").map(|key| (key, true));
+    let slip = |(key, at_top): (&String, bool)| {
+        let known = NOTE_KEYS.into_iter().chain(at_top.then_some("releasenote"));
+        let remedy = match closest(key, known) {
+            Some(name) if name == key => "indent it under `releasenote:`".to_owned(),
+            Some(name) => format!("did you mean `{name}`?"),
+            None if at_top => return None,
+            None => "a map cannot set it".to_owned(),
+        };
+        Some(format!("`{key}` is ignored; {remedy}"))
+    };
+    misplaced.chain(note.unknown.keys().map(|key| (key, false))).filter_map(slip).collect()
+}
 
 pub fn file_name(pull: &PullId) -> String {
     let repo = pull.repo.as_ref().map(|repo| format!("{}-{}-", repo.owner(), repo.name()));

@@ -25,7 +25,14 @@ pub const DOCS: &[RuleDoc] = &[
     RuleDoc {
         rule: Rule::MapKey,
         summary: "A key that is misspelled or misplaced is ignored, and so is a file with no keys.",
-        bad: "pr: 12\nkinds: [bug]",
-        good: "pr: 12\nreleasenote:\n  kinds: [bug]",
+        bad: "pr: 12\nkinds: [bug]\nreleasenote:\n  text: Fixed a leak in the pool.",
+        good: "pr: 12\nreleasenote:\n  text: Fixed a leak in the pool.\n  kinds: [bug]",
+    },
+    RuleDoc {
+        rule: Rule::KrelMap,
+        summary: "A map passes `krel release-notes validate`: it has a `text`, which ends in `.`, `!` \
+            or `?`. Only the Kubernetes preset asks for this.",
+        bad: "pr: 12\nreleasenote:\n  kinds: [bug]",
+        good: "pr: 12\nreleasenote:\n  text: Fixed a leak in the pool.\n  kinds: [bug]",
     },
 ];

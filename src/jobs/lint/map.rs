@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Linter;
 use crate::curate::style;
-use crate::formats::maps::{Map, Maps};
+use crate::formats::maps::{Map, Maps, Scope, krel};
 use crate::formats::yaml;
 use crate::model::{Finding, Remark, Rule};
 use crate::text::align::Alignment;
@@ -13,7 +13,8 @@ use crate::text::lines::{self, LineIndex};
 use crate::text::marker::Urgency;
 use crate::text::splice;
 
-/// Checking a fix reads its document again, so only so many are checked; the next pass goes on.
+/// Each fix is checked by parsing its document again. One pass checks this many, and leaves the
+/// others to the next.
 const MOST_CHECKS: usize = 64;
 
 pub fn lint(linter: Linter, file: &str, text: &str) -> Vec<Remark> {
@@ -32,11 +33,31 @@ pub fn lint(linter: Linter, file: &str, text: &str) -> Vec<Remark> {
     let separators: Vec<usize> = lines::with_offsets(text)
         .filter_map(|(at, line)| yaml::is_separator(line).then_some(at))
         .collect();
-    for map in maps.iter().filter(|map| map.note.do_not_publish != Some(true)) {
+    for map in maps.iter().filter(|map| map.scope != Scope::Note) {
         let next = separators.partition_point(|&at| at <= start_of(map.origin.line));
         let start = separators[..next].last().copied().unwrap_or(0);
         let document = start..separators.get(next).copied().unwrap_or(text.len());
-        found.append(&mut wording(linter, map, text, document));
+        let is_own_text = map.note.text == map.krel_text;
+        let mut remarks = if is_own_text && map.note.do_not_publish != Some(true) {
+            wording(linter, map, text, document)
+        } else {
+            Vec::new()
+        };
+        let refusal = match &map.krel_text {
+            None => Some("krel's validator refuses a map without `text`; copy the PR's note there"),
+            Some(text) if krel::accepts(text) => None,
+            Some(_) => {
+                Some("krel's validator refuses a `text` that does not end in `.`, `!` or `?`")
+            }
+        };
+        if let Some(message) = refusal.filter(|_| linter.0.rules.is_on(Rule::KrelMap)) {
+            // Where the full stop has a safe fix, one finding says it all.
+            match remarks.iter_mut().find(|remark| remark.rule == Rule::Punctuation) {
+                Some(same) => (same.rule, same.message) = (Rule::KrelMap, message.to_owned()),
+                None => remarks.push(Remark::new(Rule::KrelMap, at_line(map.origin.line), message)),
+            }
+        }
+        found.append(&mut remarks);
     }
     found
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::model::{Action, Entry, Notes, Pull, PullId, Severity};
 use crate::render::fit;
@@ -13,11 +13,14 @@ const MOST_QUOTED: usize = 200;
 const MOST_LINES_IN_A_LIST: usize = 512;
 
 /// `old` and `new` are the entries of the last draft and of this one.
-pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> String {
-    let first_pulls = |entries: &'_ [Entry]| -> BTreeMap<PullId, Entry> {
-        entries.iter().filter_map(|entry| Some((entry.id()?, entry.clone()))).collect()
-    };
-    let (old, current) = (first_pulls(old), first_pulls(new));
+pub fn write(
+    old: &[Entry],
+    new: &[Entry],
+    notes: &Notes,
+    is_reviewed: &dyn Fn(&PullId) -> bool,
+    most_chars: usize,
+) -> String {
+    let (old, current) = (by_first_pull(old), by_first_pull(new));
     let reasons: HashMap<PullId, &str> = notes
         .decisions
         .iter()
@@ -62,10 +65,8 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
             line(Some(number), reasons.get(number).unwrap_or(&"it is no longer among the PRs"))
         })
         .collect();
-    let reviewed: HashSet<PullId> =
-        notes.entries.iter().filter(|entry| entry.is_mapped()).filter_map(Entry::id).collect();
     let is_open = |severity, pull: Option<&PullId>| {
-        severity > Severity::Note || pull.is_some_and(|pull| !reviewed.contains(pull))
+        severity > Severity::Note || pull.is_some_and(|pull| !is_reviewed(pull))
     };
     let mut findings: Vec<_> = notes
         .findings
@@ -76,8 +77,8 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
     attention.extend(findings.iter().map(|finding| line(finding.pull.as_ref(), &finding.message)));
     let summary = format!(
         "The draft has {}, of which {} not yet reviewed. Since the last draft: {} new, {} edited, {} gone.\n",
-        count(current.len(), "note"),
-        current.keys().filter(|number| !reviewed.contains(number)).count(),
+        count(new.iter().filter_map(Entry::id).count(), "note"),
+        new.iter().filter(|entry| !entry.ids().all(|id| is_reviewed(&id))).count(),
         added.len(),
         edited.len(),
         gone.len(),
@@ -90,6 +91,18 @@ pub fn write(old: &[Entry], new: &[Entry], notes: &Notes, most_chars: usize) -> 
     let sizes =
         std::iter::successors(Some(MOST_LINES_IN_A_LIST), |most| (*most > 0).then_some(most / 2));
     sizes.map(with_lines).find(|body| body.chars().count() <= most_chars).unwrap_or_default()
+}
+
+/// A PR's several notes are listed as one.
+fn by_first_pull(entries: &[Entry]) -> BTreeMap<PullId, Entry> {
+    let mut joined: BTreeMap<PullId, Entry> = BTreeMap::new();
+    for (id, entry) in entries.iter().filter_map(|entry| entry.id().zip(Some(entry.clone()))) {
+        match joined.get_mut(&id) {
+            Some(first) => first.join(entry),
+            None => drop(joined.insert(id, entry)),
+        }
+    }
+    joined
 }
 
 fn list(title: &str, lines: &[String], most: usize) -> String {

@@ -1,11 +1,11 @@
 //! The branch of the release-notes PR: what its next commit builds on, and which version of each
-//! file is the newest among the base, the branch and the user's working tree.
+//! file is the newer of the base's and the branch's.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use crate::formats::maps::edit;
+use crate::jobs::review::checkout::is_map;
 use crate::outside::git::Git;
 use crate::outside::git::tree::Blobs;
 
@@ -58,8 +58,8 @@ impl<'a> Branch<'a> {
             || (self.parent != self.base && self.git.ever_held(&self.base, path, content)?))
     }
 
-    /// The newest version of each file under `folder`, given the user's own.
-    pub fn newest(&self, folder: &str, local: Files) -> Result<Files> {
+    /// The newest version of each map under `folder`, and the maps that both sides have changed.
+    pub fn blobs(&self, folder: &str) -> Result<(Blobs, Vec<String>)> {
         let [base, parent, fork_point] = [&self.base, &self.parent, &self.fork_point]
             .map(|commit| self.git.blobs(commit, folder));
         let (base, mut remote, fork_point) = (base?, parent?, fork_point?);
@@ -67,45 +67,18 @@ impl<'a> Branch<'a> {
         for path in base
             .keys()
             .chain(fork_point.keys())
-            .filter(|path| base.get(*path) != fork_point.get(*path))
+            .filter(|path| is_map(path) && base.get(*path) != fork_point.get(*path))
         {
+            if ![&base, &fork_point].iter().any(|side| side.get(path) == remote.get(path)) {
+                conflicts.push(path.clone());
+            }
             match base.get(path) {
-                newer if remote.get(path) == newer => {}
-                _ if remote.get(path) != fork_point.get(path) => conflicts.push(path.clone()),
                 Some(blob) => drop(remote.insert(path.clone(), blob.clone())),
                 None => drop(remote.remove(path)),
             }
         }
-        let mut files: Files =
-            remote.keys().cloned().zip(self.git.read_blobs(remote.values())?).collect();
-        let checked_out = self
-            .git
-            .find_commit("HEAD")
-            .map_or(Ok(Blobs::new()), |head| self.git.blobs(&head, folder))?;
-        for (path, content) in local {
-            if files.get(&path) == Some(&content) || self.has_seen(&path, &content)? {
-                continue;
-            }
-            let builds_on_remote =
-                remote.get(&path).is_none_or(|blob| checked_out.get(&path) == Some(blob))
-                    || files.get(&path).is_some_and(|old| edit::builds_on(&content, old));
-            if builds_on_remote || self.is_own_work(&path)? {
-                files.insert(path, content);
-            } else {
-                conflicts.push(path);
-            }
-        }
-        conflicts.dedup();
-        if !conflicts.is_empty() {
-            bail!(
-                "somebody else has changed these maps too, so nothing was published:\n  {}\n\
-                 Take theirs with `git -C {} restore --source {} PATH`, and review or import again.",
-                conflicts.join("\n  "),
-                self.git.root.display(),
-                &self.parent[..12],
-            );
-        }
-        Ok(files)
+        remote.retain(|path, _| is_map(path));
+        Ok((remote, conflicts))
     }
 
     /// Whether the user made the last commit to `path` on the branch.

@@ -11,8 +11,8 @@ use super::target::Target;
 use crate::formats::draft::Draft;
 use crate::formats::draft::edits::{self, Edits, Present};
 use crate::formats::draft::frame::Frame;
-use crate::formats::maps::{Maps, Sources};
-use crate::model::{Notes, Repo};
+use crate::formats::maps::{Maps, Sources, seen};
+use crate::model::{Notes, PullId, Repo};
 use crate::outside::files;
 use crate::outside::github::rest::Write;
 use crate::render::{self, Options, fit};
@@ -89,7 +89,10 @@ impl Target<'_> {
     ) -> Result<Outcome> {
         let (layout, taxonomy) = (&self.request.layout, options.taxonomy);
         let existing = self.existing_drafts()?;
-        let draft = render::draft::render(notes, &self.hand_written(&existing)?, options)?;
+        let options = Options { release: Some(self.request.release.as_str()), ..options };
+        let (draft, warning) =
+            render::draft::render(notes, &self.hand_written(&existing)?, options)?;
+        warning.inspect(|warning| (self.request.warn)(warning));
         let contents = draft.contents(&layout.draft, taxonomy)?;
         let present = Present { contents: &contents, sources, maps, taxonomy };
         for (old, is_local) in &existing {
@@ -110,7 +113,12 @@ impl Target<'_> {
             [(&layout.draft, draft.markdown), (&layout.json, draft.json)]
                 .map(|(path, text)| (path.clone(), text.unwrap_or_default().into())),
         );
+        let seen_path = format!("{}/{}", layout.maps, seen::FILE_NAME);
+        files.extend(maps.seen_file(sources)?.map(|text| (seen_path, text.into())));
         let changes = self.changes(files)?;
+        let is_reviewed = |pull: &PullId| {
+            maps.notes(pull, sources).iter().all(|note| note.is_reviewed && note.change.is_none())
+        };
         let is_unmerged = self.branch.parent != self.branch.base;
         // With nothing new to commit, the body is that of the branch's last commit.
         let last = if changes.is_empty() {
@@ -120,9 +128,9 @@ impl Target<'_> {
         };
         let write = (!changes.is_empty() || is_unmerged).then(|| {
             let old = self.draft_at(&last)?.contents(&layout.draft, taxonomy)?;
-            Ok::<_, anyhow::Error>(
-                self.request_for(|most| body::write(&old.listed, &contents.listed, notes, most)),
-            )
+            Ok::<_, anyhow::Error>(self.request_for(|most| {
+                body::write(old.notes(), contents.notes(), notes, &is_reviewed, most)
+            }))
         });
         Ok(Outcome::Ready(Plan {
             changes,
@@ -213,16 +221,17 @@ impl Target<'_> {
         Some(Write::to(&self.repo, "pulls", self.open.as_ref().map(|pull| pull.number), fields))
     }
 
-    /// Returns the PR's address, if there is a PR.
-    pub fn carry_out(&self, plan: Plan) -> Result<Option<String>> {
+    /// Pushes the plan's changes, if it has any. Returns how many answers then left the working tree.
+    pub fn push(&self, changes: Vec<ChangedFile>) -> Result<usize> {
+        let mut commit = self.branch.parent.clone();
         let (git, branch) = (self.request.git, &self.request.layout.branch);
-        if !plan.changes.is_empty() {
-            let files = plan.changes.into_iter().map(|file| (file.path, file.new)).collect();
-            let commit = git.commit_files(&self.branch.parent, &files, &self.title())?;
+        if !changes.is_empty() {
+            let files = changes.into_iter().map(|file| (file.path, file.new)).collect();
+            commit = git.commit_files(&self.branch.parent, &files, &self.title())?;
             git.push(&self.remote, branch, &commit, self.branch.tip.as_deref()).with_context(
                 || format!("cannot push {branch} to {}; mend that and run this again", self.remote),
             )?;
         }
-        Ok(plan.write.map(|write| self.request.client.write(&write)).transpose()?.or(plan.url))
+        self.checkout.note_published(&commit, &self.local_maps, &self.map_files)
     }
 }

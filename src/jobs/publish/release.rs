@@ -7,7 +7,7 @@ use crate::formats::draft::frame::Frame;
 use crate::model::{Notes, Release, Repo};
 use crate::outside::github::Client;
 use crate::outside::github::rest::Write;
-use crate::render::{Options, fit};
+use crate::render::{self, Options, fit};
 use crate::text::digest;
 
 pub struct Request<'a> {
@@ -25,6 +25,7 @@ pub struct Plan {
     pub write: Option<Write>,
     pub url: Option<String>,
     pub left_out: Option<String>,
+    pub not_in_template: Option<String>,
     /// A later release, which this one must not replace as the latest.
     pub newer: Option<Release>,
 }
@@ -48,7 +49,7 @@ pub fn plan(
     );
     let old =
         existing.and_then(|release| release.body.as_deref()).unwrap_or_default().replace('\r', "");
-    // A body has no history to recover from, so all that relnote did not write stays.
+    // GitHub keeps no old versions of a body, so all text outside the markers stays.
     let frame = Frame::marked(&old).unwrap_or(Frame { above: &old, ..Frame::default() });
     let seal = |generated: &str| format!("{} ", digest(generated));
     ensure!(
@@ -57,7 +58,9 @@ pub fn plan(
          those edits in maps or above it, then delete that part with its two comments"
     );
     let taken = frame.around("", &seal("")).chars().count();
+    let options = Options { release: Some(request.release.as_str()), ..options };
     let fitted = fit::release(notes, options, taken)?;
+    let not_in_template = render::release::render(notes, options)?.warning;
     let body = frame.around(&fitted.markdown, &seal(&fitted.markdown));
     let is_current = body.split_whitespace().eq(old.split_whitespace())
         && request.commit.as_ref().is_none_or(|commit| {
@@ -87,5 +90,6 @@ pub fn plan(
             .then(|| Write::to(&repo, "releases", existing.map(|release| release.id), fields)),
         url: existing.map(|release| release.html_url.clone()),
         left_out: fitted.left_out,
+        not_in_template,
     })
 }

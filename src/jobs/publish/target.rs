@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::branch::{Branch, Files};
-use crate::formats::maps::{self, Maps};
+use crate::formats::maps::Maps;
 use crate::jobs::project::{self, Project};
+use crate::jobs::review::checkout::Checkout;
+use crate::jobs::review::earlier;
 use crate::model::limits;
 use crate::model::{Entry, Notes, Release, Repo};
 use crate::outside::files;
@@ -14,6 +16,7 @@ use crate::outside::git::{Git, Remote};
 use crate::outside::github::Client;
 use crate::outside::github::rest::{HeadBranch, PullRequest};
 use crate::settings::publish::Layout;
+use crate::text::count;
 
 pub struct Request<'a> {
     pub git: &'a Git,
@@ -40,6 +43,10 @@ pub struct Target<'a> {
     pub(super) head: HeadBranch,
     pub(super) open: Option<PullRequest>,
     pub(super) branch: Branch<'a>,
+    pub(super) checkout: Checkout,
+    /// The user's own maps.
+    pub(super) local_maps: Files,
+    /// The maps to publish.
     pub(super) map_files: Files,
 }
 
@@ -68,7 +75,9 @@ impl<'a> Target<'a> {
         let base_commit = base_commit(git, &upstream.unwrap_or(remote).name, &base, request.warn)?;
         let head = head_branch(&request, remote, &repo.full_name)?;
         let (mut open, mut merged_tip) = (None, None);
-        for pull in client.pull_requests_from(&repo.full_name, &head)?.into_iter().rev() {
+        let pulls = client.pull_requests_from(&repo.full_name, &head)?;
+        let was_merged = pulls.first().is_some_and(|last| last.merged_at.is_some());
+        for pull in pulls.into_iter().rev() {
             if pull.state == "open" {
                 open = Some(pull);
             } else if pull.merged_at.is_some() {
@@ -77,7 +86,19 @@ impl<'a> Target<'a> {
         }
         let tip = git.fetch_branch(&git.push_url(&remote.name)?, name)?;
         let branch = Branch::new(git, base_commit, tip, merged_tip.as_deref())?;
-        let map_files = branch.newest(&request.layout.maps, local_maps(&request)?)?;
+        let checkout = Checkout::open(&git.root, &request.layout.maps)?;
+        let mut local_maps = checkout.local_maps()?;
+        for (name, content) in &request.other_maps {
+            local_maps.insert(format!("{}/{name}", request.layout.maps), content.clone());
+        }
+        let mut map_files = newest_maps(&request, &checkout, &branch, local_maps.clone())?;
+        let lost = if was_merged { 0 } else { checkout.add_lost(&branch, &mut map_files)? };
+        if lost > 0 {
+            (request.warn)(&format!(
+                "the branch lacks {} that you published before, so this brings them back",
+                count(lost, "map")
+            ));
+        }
         Ok(Self {
             repo: repo.full_name.clone(),
             base,
@@ -85,19 +106,47 @@ impl<'a> Target<'a> {
             head,
             open,
             branch,
+            checkout,
+            local_maps,
             map_files,
             request,
         })
     }
 
-    pub fn maps(&self) -> Result<Maps> {
-        let is_map = |(path, _): &(&String, &Vec<u8>)| {
-            files::has_extension(Path::new(path), &maps::EXTENSIONS)
-        };
-        Maps::read(self.map_files.iter().filter(is_map).map(|(path, bytes)| {
+    /// The maps to publish. `other_folders` may have krel's sessions beside them too.
+    pub fn maps(&self, other_folders: &[PathBuf]) -> Result<Maps> {
+        let mut maps = Maps::read(self.map_files.iter().map(|(path, bytes)| {
             files::decode(path.clone(), bytes).map(|file| (file.name, file.text))
-        }))
+        }))?;
+        let published = self.checkout.last_published();
+        let commits = [&self.branch.parent, &self.branch.base].into_iter().chain(&published);
+        self.checkout
+            .add_earlier_reviews(&mut maps, &commits.map(String::as_str).collect::<Vec<_>>())?;
+        other_folders.iter().try_for_each(|folder| earlier::add_from_folder(&mut maps, folder))?;
+        Ok(maps)
     }
+}
+
+fn newest_maps(
+    request: &Request,
+    checkout: &Checkout,
+    branch: &Branch,
+    local: Files,
+) -> Result<Files> {
+    let newest = checkout.newest(branch, local)?;
+    ensure!(
+        newest.conflicts.is_empty(),
+        "somebody else has changed these maps too, so nothing was published:\n  {}\n\
+         Take theirs with `git -C {} restore --source {} PATH` and publish. Then answer again, \
+         with `relnote review --pr N`.",
+        newest.conflicts.join("\n  "),
+        request.git.root.display(),
+        &branch.parent[..12],
+    );
+    for path in &newest.put_back {
+        (request.warn)(&format!("{path} is back at an earlier state, and is published so"));
+    }
+    Ok(newest.files)
 }
 
 /// The remote that was named, or else the one that pushes to the user's fork.
@@ -136,7 +185,8 @@ fn head_branch(request: &Request, remote: &Remote, base_repo: &Repo) -> Result<H
     Ok(HeadBranch { owner, repo, name: request.layout.branch.clone() })
 }
 
-/// An older base cannot undo anybody's work: git would show a conflict instead.
+/// The base's newest commit, or else the checkout's copy of it. An old copy undoes nobody's work,
+/// since the PR would then show a conflict.
 fn base_commit(git: &Git, remote: &str, base: &str, warn: &dyn Fn(&str)) -> Result<String> {
     let error = match git.fetch_branch(remote, base) {
         Ok(Some(commit)) => return Ok(commit),
@@ -150,27 +200,6 @@ fn base_commit(git: &Git, remote: &str, base: &str, warn: &dyn Fn(&str)) -> Resu
         .with_context(|| format!("cannot fetch {base} from {remote}: {error}; pass --base"))?;
     warn(&format!("cannot fetch {base} from {remote} ({error}), so the checkout's copy is used"));
     Ok(commit)
-}
-
-fn local_maps(request: &Request) -> Result<Files> {
-    let (root, folder) = (&request.git.root, &request.layout.maps);
-    let mut found = Files::new();
-    if root.join(folder).is_dir() {
-        for path in files::walk(&root.join(folder), &maps::EXTENSIONS)? {
-            let file = files::read(&path, limits::SMALL_FILE_BYTES)?;
-            found.insert(
-                path.strip_prefix(root)?.to_string_lossy().replace('\\', "/"),
-                file.encoding.encode(&file.text),
-            );
-        }
-    }
-    found.extend(
-        request
-            .other_maps
-            .iter()
-            .map(|(name, content)| (format!("{folder}/{name}"), content.clone())),
-    );
-    Ok(found)
 }
 
 /// The maps for these notes that are kept outside the checkout's folder, and so must be copied in.

@@ -30,7 +30,13 @@ fn read_draft(path: &Path) -> Result<Draft> {
     })
 }
 
-pub fn import(path: &Path, read: Notes, settings: Settings, store: &Store) -> Result<Edits> {
+pub fn import(
+    path: &Path,
+    read: Notes,
+    settings: Settings,
+    options: Options,
+    store: &Store,
+) -> Result<Edits> {
     let name = path.display().to_string();
     let draft = read_draft(path)?.contents(&name, settings.taxonomy)?;
     if draft.listed.is_empty() && draft.stored.is_empty() {
@@ -38,8 +44,8 @@ pub fn import(path: &Path, read: Notes, settings: Settings, store: &Store) -> Re
     }
     let sources = curate::sources(&read.entries);
     let (notes, _) = curate::curate(read, settings);
-    let ours = render::draft::render(&notes, &Frame::default(), Options::new(settings.taxonomy))?
-        .contents(&name, settings.taxonomy)?;
+    let (ours, _) = render::draft::render(&notes, &Frame::default(), options)?;
+    let ours = ours.contents(&name, settings.taxonomy)?;
     let edits = edits::find(
         &draft,
         &Present {
@@ -49,6 +55,7 @@ pub fn import(path: &Path, read: Notes, settings: Settings, store: &Store) -> Re
             taxonomy: settings.taxonomy,
         },
     );
-    store.save(&edits.changes, settings.maps).context("cannot save the edits")?;
+    let changes = edits.changes.iter().map(|((pull, _), change)| (pull.clone(), change.clone()));
+    store.save(changes, settings.maps).context("cannot save the edits")?;
     Ok(edits)
 }

@@ -1,159 +1,208 @@
-//! Which notes wait for an editor.
+//! Which notes wait for an editor, and in what order.
 
+use anyhow::{Result, bail};
 use foldhash::{HashMap, HashSet};
 
-use crate::curate::style;
-use crate::curate::{self, Settings};
-use crate::formats::maps::{Maps, Sources};
-use crate::model::{Entry, Field, Notes, PullId, Rule};
+use super::item::{Item, Source};
+use crate::curate::{self, Filter, Settings, style};
+use crate::formats::maps::{self, Note};
+use crate::model::{Action, Decision, Entry, Field, Notes, PullId, Rule, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::marker;
 use crate::text::wording::say_the_same;
 
-#[derive(Clone)]
-pub struct Item {
-    /// The note as it would be published now. Its text may be a map's, or blank.
-    pub entry: Entry,
-    pub is_hidden: bool,
-    pub sources: Vec<Source>,
-    /// The note that an editor last saw, and what the PR says now.
-    pub changed: Option<(String, String)>,
-    pub suggestion: String,
-    pub doubts: Vec<String>,
-    /// Style remarks that have no safe fix.
-    pub remarks: Vec<String>,
+pub struct Queue {
+    /// The notes to walk through. Urgent and doubtful ones come first.
+    pub items: Vec<Item>,
+    /// All the others, which a note may be joined with.
+    pub rest: Vec<Item>,
+    decisions: Vec<Decision>,
 }
 
-impl Item {
-    /// The words that a model is asked to rewrite, and that its answer is cached under.
-    pub fn text_to_rewrite(&self) -> &str {
-        self.changed.as_ref().map_or(&self.entry.text, |(_, now)| now)
-    }
+/// The part of the queue that one editor takes.
+#[derive(Default)]
+pub struct Selection {
+    /// If there are any, just these PRs' notes, whether they wait or not.
+    pub pulls: Vec<u64>,
+    pub filter: Filter,
 }
 
-/// One of the PRs of a note.
-#[derive(Clone)]
-pub struct Source {
-    pub pull: PullId,
-    /// Its own note, where that is known.
-    pub text: Option<String>,
-    /// It says what the shown note says. An earlier bump does not, so it must not get that text.
-    pub says_the_same: bool,
-}
-
-/// The notes that are new, or whose source has changed since their map was made. Urgent and
-/// doubtful ones come first.
+/// The notes that are new, or that their authors have changed since they were reviewed.
 pub fn waiting(read: Notes, settings: Settings) -> Vec<Item> {
-    let Settings { style, rules, .. } = settings;
-    let sources = curate::sources(&read.entries);
-    let unpublished = read.entries.clone();
-    let (notes, _) = curate::curate(read, Settings { polish: false, ..settings });
-    let mut doubts: HashMap<PullId, Vec<String>> = HashMap::default();
-    for finding in notes.findings.iter().filter(|finding| finding.rule != Rule::StaleMap) {
-        finding
-            .pull
-            .iter()
-            .for_each(|pull| doubts.entry(pull.clone()).or_default().push(finding.message.clone()));
-    }
-    let shown: HashSet<PullId> = notes.entries.iter().flat_map(Entry::ids).collect();
-    let is_absent = |decision: &&crate::model::Decision| {
-        matches!(decision.rule, Rule::None | Rule::NoNote | Rule::Placeholder | Rule::DoNotPublish)
-    };
-    let absent: HashSet<PullId> = notes
-        .decisions
-        .iter()
-        .filter(is_absent)
-        .filter_map(|decision| decision.pull.clone())
-        .collect();
-    // A PR that is not published needs a look only if something about it is in doubt.
-    let needs_look = |number: PullId| {
-        absent.contains(&number)
-            && !shown.contains(&number)
-            && (doubts.contains_key(&number)
-                || change_of(&number, &sources, settings.maps).is_some())
-    };
-    let unpublished = unpublished.into_iter().filter(|entry| entry.id().is_some_and(needs_look));
-    let mut items: Vec<Item> = Vec::new();
-    for (mut entry, is_hidden) in joined(notes.entries)
-        .map(|entry| (entry, false))
-        .chain(unpublished.map(|entry| (entry, true)))
-    {
-        let changed =
-            entry.pulls.iter().find_map(|pull| change_of(&pull.id(), &sources, settings.maps));
-        // When one PR of a merged note has changed, the answer is not about the others.
-        if let Some((_, now)) = &changed {
-            entry
-                .pulls
-                .retain(|pull| sources.get(&pull.id()).is_some_and(|own| say_the_same(own, now)));
+    Queue::new(read, settings).items
+}
+
+impl Queue {
+    pub fn new(read: Notes, settings: Settings) -> Self {
+        let sources = curate::sources(&read.entries);
+        let as_read = read.entries.clone();
+        let editors_maps = settings.maps.without_suggestions();
+        let (notes, _) =
+            curate::curate(read, Settings { polish: false, maps: &editors_maps, ..settings });
+        let mut builder = Builder {
+            settings,
+            notes: sources
+                .pulls()
+                .map(|id| (id.clone(), settings.maps.notes(id, &sources)))
+                .collect(),
+            doubts: HashMap::default(),
+        };
+        for finding in notes.findings.into_iter().filter(|finding| finding.rule != Rule::StaleMap) {
+            if let Some(pull) = finding.pull {
+                builder.doubts.entry(pull).or_default().push(finding.message);
+            }
         }
-        let numbers = || entry.ids();
-        let note_of = |pull: &PullId| settings.maps.note_of(pull, &sources);
-        let shown = entry.id().as_ref().and_then(note_of).unwrap_or_default();
-        let source = |pull: PullId| Source {
-            text: sources.get(&pull).cloned(),
-            says_the_same: changed.is_some()
-                || note_of(&pull).is_none_or(|own| say_the_same(own, shown)),
-            pull,
-        };
-        let is_reviewed = |pull: PullId| {
-            settings.maps.of(&pull).last().is_some_and(|map| map.review.model.is_none())
-        };
-        if changed.is_none() && numbers().all(is_reviewed) {
-            continue;
-        }
-        let basis = changed.as_ref().map_or(&entry.text, |(_, now)| now);
-        let basis = marker::strip(basis).unwrap_or_else(|| basis.clone());
-        let is_note = Blank::of(&basis).is_none();
-        let suggestion = if is_note {
-            style::polish(&basis, entry.action_required, style, rules).0
-        } else {
-            basis
-        };
-        let remarks = if is_note {
-            style::check(&suggestion, entry.action_required, style, rules)
-        } else {
-            Vec::new()
-        };
-        items.push(Item {
-            is_hidden,
-            sources: numbers().map(source).collect(),
-            doubts: numbers().filter_map(|number| doubts.get(&number)).flatten().cloned().collect(),
-            remarks: remarks.into_iter().map(|remark| remark.message).collect(),
-            changed,
-            suggestion,
-            entry,
+        let shown = notes.entries.into_iter().filter(|entry| !entry.pulls.is_empty());
+        let mut all: Vec<Item> = shown.map(|entry| builder.item(entry, false)).collect();
+        all.append(&mut builder.unpublished(as_read, &notes.decisions));
+        all.sort_by_key(|item| {
+            let entry = &item.entry;
+            let is_placed = !entry.kinds.is_empty() && !entry.is_inferred(Field::Kinds);
+            let is_plain = (!entry.action_required, item.changed.is_none(), item.doubts.is_empty());
+            (is_plain, is_placed, entry.id())
         });
+        // A note that is not published needs a look only if something about it is in doubt.
+        let (items, rest) = all.into_iter().partition(|item| {
+            !item.is_reviewed()
+                && (!item.is_hidden || item.changed.is_some() || !item.doubts.is_empty())
+        });
+        Self { items, rest, decisions: notes.decisions }
     }
-    items.sort_by_key(|item| {
-        let is_placed = !item.entry.kinds.is_empty() && !item.entry.is_inferred(Field::Kinds);
-        (
-            !item.entry.action_required,
-            item.changed.is_none(),
-            item.doubts.is_empty(),
-            is_placed,
-            item.entry.id(),
-        )
-    });
-    items
-}
 
-fn change_of(id: &PullId, sources: &Sources, maps: &Maps) -> Option<(String, String)> {
-    let (map, now) = (maps.of(id).last()?, sources.get(id)?);
-    map.review.source_text.clone().filter(|_| map.is_stale(now)).map(|before| (before, now.clone()))
-}
-
-/// A map speaks for a whole PR, so a PR's several notes are reviewed as one.
-fn joined(entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
-    let mut by_pull: HashMap<PullId, Entry> = HashMap::default();
-    for entry in entries {
-        let Some(number) = entry.id() else { continue };
-        match by_pull.get_mut(&number) {
-            Some(first) => first.join(entry),
-            None => drop(by_pull.insert(number, entry)),
+    /// Keeps the selected notes in the queue. Returns a warning for each filter that looks misspelled.
+    pub fn select(&mut self, selection: &Selection, taxonomy: &Taxonomy) -> Result<Vec<String>> {
+        let has =
+            |item: &Item, number: u64| item.entry.pulls.iter().any(|pull| pull.number == number);
+        let all = || self.items.iter().chain(&self.rest);
+        if let Some(&number) = selection.pulls.iter().find(|&&n| !all().any(|item| has(item, n))) {
+            let is_its_drop = |decision: &&Decision| {
+                decision.action == Action::Dropped && decision.pull == Some(number.into())
+            };
+            match self.decisions.iter().find(is_its_drop) {
+                Some(dropped) => bail!("#{number} has no note to review: {}", dropped.reason),
+                None => bail!("#{number} is not among these PRs; check the number and the range"),
+            }
         }
+        let entries: Vec<Entry> = all().map(|item| item.entry.clone()).collect();
+        if !selection.pulls.is_empty() {
+            self.items.append(&mut self.rest);
+        }
+        let is_selected = |item: &Item| {
+            (selection.pulls.is_empty() || selection.pulls.iter().any(|&number| has(item, number)))
+                && selection.filter.apply(&mut vec![item.entry.clone()], taxonomy).is_empty()
+        };
+        self.rest.extend(self.items.extract_if(.., |item| !is_selected(item)));
+        Ok(selection.filter.slips(&entries, taxonomy))
     }
-    by_pull.into_values().map(|mut entry| {
-        entry.settle();
-        entry
-    })
+}
+
+struct Builder<'a> {
+    settings: Settings<'a>,
+    notes: HashMap<PullId, Vec<Note<'a>>>,
+    doubts: HashMap<PullId, Vec<String>>,
+}
+
+impl<'a> Builder<'a> {
+    /// Which of the PR's notes went into this entry.
+    fn note_in(&self, entry: &Entry, pull: &PullId) -> Option<&Note<'a>> {
+        let notes = self.notes.get(pull)?;
+        notes.iter().find(|note| note.source == entry.source()).or_else(|| {
+            let known: Vec<Vec<&str>> = notes.iter().map(Note::wordings).collect();
+            notes.get(maps::pair(&[&entry.text], &known)[0].unwrap_or(0))
+        })
+    }
+
+    /// The notes that are blank or hidden, as their maps have them.
+    fn unpublished(&self, as_read: Vec<Entry>, decisions: &[Decision]) -> Vec<Item> {
+        let is_absent = |decision: &&Decision| {
+            matches!(
+                decision.rule,
+                Rule::None | Rule::NoNote | Rule::Placeholder | Rule::DoNotPublish
+            )
+        };
+        let absent: HashSet<&PullId> = decisions
+            .iter()
+            .filter(is_absent)
+            .filter_map(|decision| decision.pull.as_ref())
+            .collect();
+        let (mut items, mut listed) = (Vec::new(), HashSet::default());
+        for mut entry in as_read {
+            let Some(id) = entry.id().filter(|id| absent.contains(id)) else { continue };
+            let Some(note) = self.note_in(&entry, &id) else { continue };
+            entry.reword(editors_text(note).to_owned());
+            for fields in note.maps.iter().map(|map| &map.note) {
+                entry.kinds = fields.kinds.clone().unwrap_or(entry.kinds);
+                entry.action_required = fields.action_required.unwrap_or(entry.action_required);
+                entry.do_not_publish = fields.do_not_publish.unwrap_or(entry.do_not_publish);
+            }
+            let is_unpublished = entry.do_not_publish || Blank::of(&entry.text).is_some();
+            if is_unpublished && listed.insert((id, note.source_of_answer())) {
+                items.push(self.item(entry, true));
+            }
+        }
+        items
+    }
+
+    fn item(&self, mut entry: Entry, is_hidden: bool) -> Item {
+        let mut notes: Vec<(PullId, Option<&Note>)> =
+            entry.ids().map(|id| (id.clone(), self.note_in(&entry, &id))).collect();
+        let changed = notes.iter().find_map(|(_, note)| (*note)?.change);
+        // When one PR of a merged note has changed, the answer is not about the others.
+        if let Some((_, now)) = changed {
+            let says_it =
+                |note: &Note| note.change == changed || say_the_same(note.source_of_answer(), now);
+            notes.retain(|(_, note)| note.is_some_and(says_it));
+            entry.pulls.retain(|pull| notes.iter().any(|(id, _)| *id == pull.id()));
+        }
+        let lead = notes.first().and_then(|(_, note)| *note);
+        let shown = lead.map_or(entry.text.as_str(), editors_text);
+        let source = |(pull, note): &(PullId, Option<&Note>)| Source {
+            pull: pull.clone(),
+            text: note.map(|note| note.source_of_answer().to_owned()),
+            among: note.and_then(Note::among),
+            is_reviewed: note.map_or_else(
+                || self.settings.maps.of(pull).iter().any(|map| map.review.model.is_none()),
+                |note| note.is_reviewed,
+            ),
+            says_the_same: changed.is_some()
+                || note.is_none_or(|note| say_the_same(editors_text(note), shown)),
+        };
+        let (suggestion, remarks) =
+            self.polished(changed.map_or(&entry.text, |(_, now)| now), entry.action_required);
+        let mut item = Item {
+            is_hidden,
+            sources: notes.iter().map(source).collect(),
+            changed: changed.map(|(before, now)| (before.to_owned(), now.to_owned())),
+            suggestion,
+            model: None,
+            doubts: entry.ids().filter_map(|id| self.doubts.get(&id)).flatten().cloned().collect(),
+            remarks,
+            description: None,
+            entry,
+        };
+        if let Some(map) = lead.and_then(Note::reworded_by)
+            && let Some((model, text)) = map.review.model.clone().zip(map.note.text.clone())
+        {
+            item.offer(model, text);
+        }
+        item
+    }
+
+    /// The text with its safe fixes, and the remarks that remain.
+    fn polished(&self, text: &str, is_urgent: bool) -> (String, Vec<String>) {
+        let Settings { style, rules, .. } = self.settings;
+        let text = marker::strip(text).unwrap_or_else(|| text.to_owned());
+        if Blank::of(&text).is_some() {
+            return (text, Vec::new());
+        }
+        let polished = style::polish(&text, is_urgent, style, rules).0;
+        let remarks = style::check(&polished, is_urgent, style, rules);
+        (polished, remarks.into_iter().map(|remark| remark.message).collect())
+    }
+}
+
+/// The note's text, passing over a model's.
+fn editors_text<'a>(note: &Note<'a>) -> &'a str {
+    let mut by_editors = note.maps.iter().rev().filter(|map| map.review.model.is_none());
+    by_editors.find_map(|map| map.note.text.as_deref()).map_or(note.source, str::trim)
 }

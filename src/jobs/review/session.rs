@@ -1,17 +1,26 @@
 //! A walk through the waiting notes. Each answer is saved as a map at once.
 
+#[cfg(test)]
+mod tests;
+
 use anyhow::Result;
 
-use super::{Item, Store};
+use super::{Item, Queue, Store};
 use crate::formats::maps::Maps;
 use crate::formats::maps::edit::Change;
 use crate::model::{Field, Kind};
 use crate::text::blank::Blank;
+use crate::text::wording::Wording;
+
+/// A note is offered for joining if the two share this much of their words.
+const LEAST_LIKENESS: f32 = 0.6;
 
 pub enum Answer {
     Accept,
     Keep,
     Reword(String),
+    /// Takes the words of the note that it is like, so that one bullet credits both.
+    Join,
     SetKind(Kind),
     ToggleUrgent,
     Hide,
@@ -20,87 +29,136 @@ pub enum Answer {
 }
 
 pub struct Session<'a> {
-    /// The items as they were before any answer, which `Keep` goes back to.
-    originals: Vec<Item>,
-    /// The items as this session has changed them.
-    answered: Vec<Option<Item>>,
+    /// The notes to walk through, and after them all the others.
+    slots: Vec<Slot>,
+    pub total: usize,
     pub position: usize,
     store: &'a Store,
     maps: &'a Maps,
 }
 
+struct Slot {
+    /// The item before any answer, which `Keep` goes back to.
+    original: Item,
+    answered: Option<Item>,
+    /// The slot that it was joined with. It gets that one's later wordings too.
+    follows: Option<usize>,
+}
+
+impl Slot {
+    fn item(&self) -> &Item {
+        self.answered.as_ref().unwrap_or(&self.original)
+    }
+}
+
 impl<'a> Session<'a> {
-    pub fn new(items: Vec<Item>, store: &'a Store, maps: &'a Maps) -> Self {
-        Self { answered: vec![None; items.len()], originals: items, position: 0, store, maps }
+    pub fn new(queue: Queue, store: &'a Store, maps: &'a Maps) -> Self {
+        let total = queue.items.len();
+        let slot = |original| Slot { original, answered: None, follows: None };
+        let slots = queue.items.into_iter().chain(queue.rest).map(slot).collect();
+        Self { slots, total, position: 0, store, maps }
     }
 
     /// `None` once the last item is passed.
     pub fn current(&self) -> Option<&Item> {
-        self.answered.get(self.position)?.as_ref().or(self.originals.get(self.position))
+        self.slots[..self.total].get(self.position).map(Slot::item)
     }
 
-    /// The text that editing the current note starts from.
+    /// The published note that the current one is most like, if it is much like any.
+    pub fn like(&self) -> Option<&Item> {
+        self.most_alike().map(|at| self.slots[at].item())
+    }
+
+    fn most_alike(&self) -> Option<usize> {
+        let wording = Wording::of(self.current()?.text_to_rewrite());
+        let is_open = |(at, slot): &(usize, &Slot)| {
+            *at != self.position && slot.follows.is_none() && !slot.item().is_hidden
+        };
+        let likeness = |(at, slot): (usize, &Slot)| {
+            let texts = [&slot.original.entry.text, &slot.item().entry.text];
+            let likeness = texts.map(|text| wording.likeness(&Wording::of(text)));
+            (likeness[0].max(likeness[1]), at)
+        };
+        let others = self.slots.iter().enumerate().filter(is_open).map(likeness);
+        let (likeness, at) = others.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (likeness >= LEAST_LIKENESS).then_some(at)
+    }
+
+    /// The text that editing the current note starts from. A missing note starts from its PR's title.
     pub fn text_to_edit(&self) -> &str {
-        let answered = self.answered[self.position].as_ref();
-        answered.map_or(&self.originals[self.position].suggestion, |item| &item.entry.text)
+        let Slot { original, answered, .. } = &self.slots[self.position];
+        let text = answered.as_ref().map_or(&original.suggestion, |item| &item.entry.text);
+        let title = original.entry.pulls.first().and_then(|pull| pull.title.as_deref());
+        title.filter(|_| Blank::of(text).is_some()).unwrap_or(text)
     }
 
     pub fn answered(&self) -> usize {
-        self.answered.iter().flatten().count()
+        self.slots.iter().filter(|slot| slot.answered.is_some()).count()
     }
 
     pub fn answer(&mut self, answer: Answer) -> Result<()> {
-        let (Some(item), at) = (self.current().cloned(), self.position) else { return Ok(()) };
-        let (original, none) = (&self.originals[at], Change::default());
-        let (change, next) = match answer {
-            Answer::Accept => (Some(wording(&item, item.suggestion.clone(), false)), at + 1),
-            Answer::Keep => {
-                (Some(wording(&item, original.entry.text.clone(), original.is_hidden)), at + 1)
-            }
-            Answer::Reword(text) => (Some(wording(&item, text, false)), at + 1),
-            Answer::SetKind(kind) => (Some(Change { kinds: Some(vec![kind]), ..none }), at),
-            Answer::ToggleUrgent => {
-                (Some(Change { action_required: Some(!item.entry.action_required), ..none }), at)
-            }
-            Answer::Hide => (Some(Change { do_not_publish: Some(true), ..none }), at + 1),
-            Answer::Skip => (None, at + 1),
-            Answer::Back => (None, at.saturating_sub(1)),
-        };
-        if let Some(change) = change {
-            self.answered[at] = Some(self.save(item, change)?);
+        let at = self.position;
+        match answer {
+            Answer::Back => self.position = at.saturating_sub(1),
+            Answer::Skip => self.position = self.total.min(at + 1),
+            _ => {}
         }
-        self.position = next;
+        let Some(item) = self.slots[..self.total].get(at).map(Slot::item) else { return Ok(()) };
+        let (Slot { original, follows, .. }, none) = (&self.slots[at], Change::default());
+        let (change, follows, next) = match answer {
+            Answer::Accept => (wording(item, &item.suggestion, false), None, at + 1),
+            Answer::Keep => (wording(item, &original.entry.text, original.is_hidden), None, at + 1),
+            Answer::Reword(text) => (wording(item, &text, false), None, at + 1),
+            Answer::Join => {
+                let Some(other) = self.most_alike() else { return Ok(()) };
+                (wording(item, &self.slots[other].item().entry.text, false), Some(other), at + 1)
+            }
+            Answer::SetKind(kind) => (Change { kinds: Some(vec![kind]), ..none }, *follows, at),
+            Answer::ToggleUrgent => (
+                Change { action_required: Some(!item.entry.action_required), ..none },
+                *follows,
+                at,
+            ),
+            Answer::Hide => (Change { do_not_publish: Some(true), ..none }, None, at + 1),
+            Answer::Skip | Answer::Back => return Ok(()),
+        };
+        self.save(at, &change)?;
+        for slot in self.slots.iter_mut().filter(|slot| slot.follows == Some(at)) {
+            slot.follows = follows.or(slot.follows);
+        }
+        (self.slots[at].follows, self.position) = (follows, next);
         Ok(())
     }
 
-    /// Each PR of a merged note gets the answer, or the others would come back as notes of their own.
-    fn save(&self, mut item: Item, change: Change) -> Result<Item> {
-        let changes = item.sources.iter().map(|source| {
-            let text = change.text.clone().filter(|_| source.says_the_same);
-            (
-                source.pull.clone(),
-                Change { text, source_text: source.text.clone(), ..change.clone() },
-            )
-        });
-        self.store.save(&changes.collect(), self.maps)?;
-        if let Some(kinds) = change.kinds {
-            item.entry.forget_guess(Field::Kinds);
-            item.entry.kinds = kinds;
+    /// Saves an answer for one slot and for those that follow it.
+    fn save(&mut self, at: usize, change: &Change) -> Result<()> {
+        let is_meant = |index: &usize| *index == at || self.slots[*index].follows == Some(at);
+        let meant: Vec<usize> = (0..self.slots.len()).filter(is_meant).collect();
+        let changes = meant.iter().flat_map(|&index| self.slots[index].item().changes(change));
+        self.store.save(changes, self.maps)?;
+        for index in meant {
+            let (mut item, change) = (self.slots[index].item().clone(), change.clone());
+            if let Some(kinds) = change.kinds {
+                item.entry.forget_guess(Field::Kinds);
+                item.entry.kinds = kinds;
+            }
+            item.entry.text = change.text.unwrap_or(item.entry.text);
+            item.entry.action_required =
+                change.action_required.unwrap_or(item.entry.action_required);
+            item.is_hidden = change.do_not_publish.unwrap_or(item.is_hidden);
+            self.slots[index].answered = Some(item);
         }
-        item.entry.text = change.text.unwrap_or(item.entry.text);
-        item.entry.action_required = change.action_required.unwrap_or(item.entry.action_required);
-        item.is_hidden = change.do_not_publish.unwrap_or(item.is_hidden);
-        Ok(item)
+        Ok(())
     }
 }
 
-/// Only what differs goes into the map, so a note that is kept follows its author's corrections.
-fn wording(item: &Item, text: String, hidden: bool) -> Change {
-    let hidden = hidden || Blank::of(&text).is_some();
+/// Only what differs goes into the change, so a note that is kept follows its author's corrections.
+fn wording(item: &Item, text: &str, hidden: bool) -> Change {
+    let hidden = hidden || Blank::of(text).is_some();
     let is_reworded = text != item.entry.text || (item.is_hidden && !hidden);
     Change {
         do_not_publish: (hidden != item.is_hidden).then_some(hidden),
-        text: is_reworded.then_some(text),
+        text: is_reworded.then(|| text.to_owned()),
         ..Change::default()
     }
 }

@@ -19,7 +19,7 @@ use crate::text::count;
 
 #[derive(Args)]
 pub struct Destination {
-    /// A checkout of the repository that keeps the draft; its branch and files are not touched
+    /// A checkout of the repository that keeps the draft; your branch and your own work in it are not touched
     #[arg(long, value_name = "CHECKOUT", default_value = ".")]
     into: PathBuf,
     /// That repository, if the checkout's remotes do not say
@@ -67,7 +67,8 @@ pub fn run(destination: &Destination, common: &Common, project: &mut Project) ->
         base: destination.base.as_deref(),
         warn: &output::warn,
     })?;
-    let (mut maps, sources) = (target.maps()?, curate::sources(&input.notes.entries));
+    let (mut maps, sources) =
+        (target.maps(&common.shaping.curating.maps)?, curate::sources(&input.notes.entries));
     let notes = common.shaping.shape(input, &mut maps, project)?.notes;
     let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
         Outcome::Ready(plan) => plan,
@@ -90,10 +91,18 @@ pub fn run(destination: &Destination, common: &Common, project: &mut Project) ->
             target.remote
         ));
     }
-    show_url(target.carry_out(plan)?)
+    let moved = if common.dry_run { 0 } else { target.push(plan.changes)? };
+    if moved > 0 {
+        output::say(&format!(
+            "Moved {} from the working tree to the PR's branch; `review --into` still sees them",
+            count(moved, "map")
+        ));
+    }
+    show_url(plan.write.map(|write| client.write(&write)).transpose()?.or(plan.url))
 }
 
-/// A draft that is only on a remote is copied out, since the working tree is not ours to update.
+/// Fails with the command that saves the edits. A draft that is only on the remote is first copied
+/// to a temporary folder, so that the command has a file to read.
 fn refuse(
     edits: &Edits,
     remote_draft: Option<Draft>,

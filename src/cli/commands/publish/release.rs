@@ -48,6 +48,7 @@ pub fn run(common: &Common, project: &mut Project) -> Result<()> {
     let plan = release::plan(client.as_ref(), request, &notes, common.options(project))?;
     plan.left_out
         .inspect(|what| output::warn(&format!("left out to fit a release's body: {what}")));
+    plan.not_in_template.inspect(|warning| output::warn(warning));
     if let Some(newer) = &plan.newer {
         output::warn(&format!(
             "{newer} is newer, so untick \"Set as the latest release\" when you publish this draft"

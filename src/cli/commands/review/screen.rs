@@ -9,38 +9,63 @@ use crate::jobs::review::Item;
 use crate::model::{Field, Pull, Taxonomy};
 use crate::text::{excerpt, printable};
 
-pub const KEYS: &str =
-    "[a]ccept  [k]eep  [e]dit  [c]hange kind  [u]rgent  [h]ide  [s]kip  [b]ack  [q]uit";
+/// How many bytes a listing quotes of a note, and of what its PR says.
+const MOST_OF_A_NOTE: usize = 120;
+const MOST_OF_A_PULL: usize = 400;
+/// The rows that a page keeps for all but a PR's description.
+const ROWS_BESIDE_DESCRIPTION: usize = 16;
+const FEWEST_ROWS_OF_DESCRIPTION: usize = 8;
+
+pub fn keys(can_join: bool) -> String {
+    let join = if can_join { "[j]oin  " } else { "" };
+    format!(
+        "[a]ccept  [k]eep  [e]dit  {join}[c]hange kind  [u]rgent  [h]ide  [s]kip  [b]ack  [q]uit"
+    )
+}
 
 pub fn listing(item: &Item) -> String {
-    let state = if item.changed.is_some() { "changed" } else { "new" };
+    let state = match item.changed {
+        Some(_) => "changed",
+        None if item.is_reviewed() => "reviewed",
+        None => "new",
+    };
     let marks = [
         (item.entry.action_required, ", urgent"),
         (!item.doubts.is_empty(), ", doubtful"),
         (item.is_hidden, ", not published"),
     ];
     let marks: String = marks.iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| *mark).collect();
-    let mut line =
-        format!("{} ({state}{marks}): {}\n", item.entry.name(), excerpt(&item.entry.text, 120));
+    let mut line = format!(
+        "{} ({state}{marks}): {}\n",
+        item.entry.name(),
+        excerpt(&item.entry.text, MOST_OF_A_NOTE)
+    );
     if let Some((before, now)) = &item.changed {
         let _ = writeln!(
             line,
             "    its PR said: {}\n    it now says: {}",
-            excerpt(before, 400),
-            excerpt(now, 400)
+            excerpt(before, MOST_OF_A_PULL),
+            excerpt(now, MOST_OF_A_PULL)
         );
+    }
+    if let Some(model) = &item.model {
+        let _ =
+            writeln!(line, "    {model} suggests: {}", excerpt(&item.suggestion, MOST_OF_A_PULL));
+    }
+    if let Some(description) = &item.description {
+        let _ = writeln!(line, "    its description: {}", excerpt(description, MOST_OF_A_PULL));
     }
     line
 }
 
 pub fn page(
     item: &Item,
-    position: usize,
-    total: usize,
+    like: Option<&Item>,
+    (position, total): (usize, usize),
     taxonomy: &Taxonomy,
-    columns: usize,
+    (rows, columns): (u16, u16),
 ) -> String {
-    let entry = &item.entry;
+    let (entry, columns) = (&item.entry, usize::from(columns));
     let section = match taxonomy.section_title(&entry.kinds) {
         _ if item.is_hidden => "not published".to_owned(),
         title if entry.action_required => format!("URGENT, {title}"),
@@ -53,15 +78,30 @@ pub fn page(
         let _ = writeln!(out, "{}", style(printable(&credit(pull))).dim());
     }
     let mut part = |title: &str, text: &str| {
-        let _ = writeln!(out, "\n{}\n{}", style(title).bold(), indented(text, columns));
+        let _ = writeln!(out, "\n{}\n{}", style(printable(title)).bold(), indented(text, columns));
     };
     if let Some((before, now)) = &item.changed {
         part("At the last review, the PR said", &printable(before));
         part("It now says", &printable(now));
     }
     part("Note", &printable(if entry.text.is_empty() { "(none)" } else { &entry.text }));
+    if let Some(description) = &item.description {
+        let room = usize::from(rows).saturating_sub(ROWS_BESIDE_DESCRIPTION);
+        let shown =
+            first_rows(&printable(description), room.max(FEWEST_ROWS_OF_DESCRIPTION), columns);
+        part("The PR's description", &shown);
+    }
     if item.suggestion != entry.text {
-        part("Suggestion", &word_diff(&printable(&entry.text), &printable(&item.suggestion)));
+        let title =
+            item.model.as_ref().map_or("Suggestion (safe style fixes)".to_owned(), |model| {
+                format!("Suggestion (by the model {model})")
+            });
+        part(&title, &word_diff(&printable(&entry.text), &printable(&item.suggestion)));
+    }
+    if let Some(other) = like {
+        let title =
+            format!("It is like {}; `j` credits both under these words", other.entry.name());
+        part(&title, &word_diff(&printable(&entry.text), &printable(&other.entry.text)));
     }
     if !item.doubts.is_empty() || !item.remarks.is_empty() {
         let findings: Vec<String> = item
@@ -73,6 +113,14 @@ pub fn page(
         part("Findings", &findings.join("\n"));
     }
     out
+}
+
+fn first_rows(text: &str, most: usize, columns: usize) -> String {
+    let wrapped = indented(text, columns);
+    let rows: Vec<&str> =
+        wrapped.lines().map(|row| row.strip_prefix("  ").unwrap_or(row)).collect();
+    let more = if rows.len() > most { "\n…" } else { "" };
+    rows[..rows.len().min(most)].join("\n") + more
 }
 
 /// Wrapped at spaces only, so that a flag or a link stays whole.

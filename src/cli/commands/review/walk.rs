@@ -1,6 +1,7 @@
 //! The loop of `relnote review`: one note, one key, one saved map.
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -10,8 +11,7 @@ use super::screen;
 
 use crate::cli::environment::variable;
 use crate::cli::output;
-use crate::formats::maps::Maps;
-use crate::jobs::review::{Answer, Item, Session, Store};
+use crate::jobs::review::{Answer, ChangedOnDisk, Session};
 use crate::model::{Kind, Taxonomy, limits};
 use crate::outside::files;
 use crate::text::count;
@@ -21,19 +21,20 @@ struct Walk<'a> {
     taxonomy: &'a Taxonomy,
 }
 
-pub fn run(items: Vec<Item>, store: &Store, maps: &Maps, taxonomy: &Taxonomy) -> Result<()> {
+pub fn run(mut session: Session, folder: &Path, taxonomy: &Taxonomy) -> Result<()> {
     let walk = Walk { term: Term::stdout(), taxonomy };
     ensure!(
         walk.term.is_term() && std::io::stdin().is_terminal(),
         "review needs a terminal; `relnote review --list` prints what waits"
     );
-    let (total, mut hint) = (items.len(), String::new());
-    let mut session = Session::new(items, store, maps);
+    let (total, mut hint) = (session.total, String::new());
     while let Some(item) = session.current() {
+        let like = session.like();
         let page =
-            screen::page(item, session.position + 1, total, taxonomy, walk.term.size().1.into());
+            screen::page(item, like, (session.position + 1, total), taxonomy, walk.term.size());
+        let keys = screen::keys(like.is_some());
         walk.term.clear_screen()?;
-        walk.term.write_line(&format!("{page}\n{}{}", std::mem::take(&mut hint), screen::KEYS))?;
+        walk.term.write_line(&format!("{page}\n{}{keys}", std::mem::take(&mut hint)))?;
         let answer = match walk.key()? {
             'a' => Some(Answer::Accept),
             'k' => Some(Answer::Keep),
@@ -43,6 +44,7 @@ pub fn run(items: Vec<Item>, store: &Store, maps: &Maps, taxonomy: &Taxonomy) ->
                 })
                 .ok()
                 .map(Answer::Reword),
+            'j' => Some(Answer::Join),
             'c' => walk.choose_kind()?.map(Answer::SetKind),
             'u' => Some(Answer::ToggleUrgent),
             'h' => Some(Answer::Hide),
@@ -51,13 +53,18 @@ pub fn run(items: Vec<Item>, store: &Store, maps: &Maps, taxonomy: &Taxonomy) ->
             'q' => break,
             _ => None,
         };
-        answer.map(|answer| session.answer(answer)).transpose()?;
+        match answer.map(|answer| session.answer(answer)) {
+            Some(Err(error)) if error.is::<ChangedOnDisk>() => {
+                hint = output::inert(&format!("Nothing was saved: {error}. `s` skips it.\n"));
+            }
+            result => drop(result.transpose()?),
+        }
     }
     output::say(&format!(
         "\nReviewed {}, with {} left; the maps are in {}",
         count(session.answered(), "note"),
         total - session.answered(),
-        store.folder().display()
+        folder.display()
     ));
     Ok(())
 }
