@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
 use super::Options;
-use crate::model::{Entry, ModuleChange, Notes, Taxonomy};
+use crate::model::{Entry, ModuleChange, Notes};
 use crate::text::escape;
 
 /// Instructions that a template may run, for each entry and decision and once more for itself.
@@ -27,12 +27,6 @@ impl Template {
         let name = self.name.to_lowercase();
         [".html", ".htm", ".xml"].iter().any(|extension| name.contains(extension))
     }
-}
-
-pub fn render(notes: &Notes, file: &str, source: &str) -> Result<String> {
-    let template = Template { name: file.to_owned(), source: source.to_owned(), is_bundled: false };
-    let entries: Vec<&Entry> = notes.entries.iter().collect();
-    fill(&template, notes, &entries, &notes.dependencies, "", Options::new(&Taxonomy::default()))
 }
 
 pub(super) fn fill(

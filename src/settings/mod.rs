@@ -1,6 +1,6 @@
 //! `.relnote.yaml`, read into the settings that the layers below take.
 
-mod collect;
+pub mod collect;
 mod file;
 pub mod presets;
 pub mod publish;

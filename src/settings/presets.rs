@@ -31,7 +31,7 @@ pub const ALL: &[Preset] = presets![
     "cilium" "cilium.jinja",
     "gardener" "gardener.jinja",
     "hashicorp" "hashicorp.jinja",
-    "conventional",
+    "conventional" "conventional.jinja",
     "keep-a-changelog",
 ];
 

@@ -1,3 +1,5 @@
+mod forms;
+
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -12,7 +14,7 @@ fn verdicts_follow_the_table() {
         (block("- no"), "none", 0, ""),
         (block("N/A"), "none", 0, "not-applicable"),
         (block(""), "missing", 1, "missing-note"),
-        (block("") + "/release-note-none", "none", 0, ""),
+        (block("") + "/release-note-none", "none", 0, "prow-blocks"),
         (format!("<!--\n{}-->", block("NONE")), "missing", 1, "missing-note"),
         (
             format!("{question}<!-- advice -->\n```text\nFixed a leak in the pool.\n```"),
@@ -69,6 +71,38 @@ fn the_report_points_corrects_and_previews() {
         run.out.split_once("description:\n\n").unwrap().1.split_once("\n\n").unwrap().0.to_owned();
     assert_snapshot!(run.transcript());
     place.pipe("check - --strict --label kind/bug", &corrected).ok();
+}
+
+#[test]
+fn the_label_follows_prow_and_a_blocked_merge_is_a_warning() {
+    const NEEDED: &str = "do-not-merge/release-note-label-needed";
+    let note = block("Fixed a leak in the pool.");
+    for (body, labels, label, warns) in [
+        (note.clone(), "", "release-note", false),
+        (block("N/A"), "", "release-note", false),
+        (block("\"None.\""), "", "release-note-none", false),
+        (block(""), "--label release-note-none", "release-note-none", false),
+        (block("Renamed it. No action required."), "", "release-note-action-required", false),
+        (block("Action-required: pass `--new`."), "", "release-note", false),
+        (block("NONE") + &note, "", "release-note-none", false),
+        (block("NONE") + "/kind deprecation", "", NEEDED, false),
+        (
+            "**Release note**: <!-- or NONE -->\n```\nNONE\n```".into(),
+            "",
+            "release-note-none",
+            false,
+        ),
+        ("Cherry pick of #10 on release-1.2.".into(), "", "release-note", false),
+        ("Cherry pick of #10 #11 on release-1.2.".into(), "", NEEDED, true),
+        (format!("<!--\n{}-->\n{note}", block("")), "", NEEDED, true),
+        (note.replace("```", "~~~"), "", NEEDED, true),
+        ("/release-note-none".into(), "", NEEDED, true),
+    ] {
+        let report = Place::new().pipe(&format!("check - --format json {labels}"), &body).json();
+        let found =
+            (report["label"].as_str(), report["findings"].to_string().contains("prow-blocks"));
+        assert_eq!(found, (Some(label), warns), "{body}");
+    }
 }
 
 #[test]

@@ -1,6 +1,125 @@
 //! Sections, templates and presets.
 
-use crate::support::Place;
+use insta::assert_snapshot;
+
+use crate::support::{Place, assert_has};
+
+const NOTES: &str = "# v1.2.0\n### Feature\n- Added a crank. (#12, @dev-b)\n\
+    - Added a rule:\n  ```make\n  all:\n  \toil (#7)\n  ```\n  (#14, @dev-b)\n\
+    ### Bug or Regression\n- Fixed a leak. (#11, @dev-a)\n- Fixed a leak. (#15, @dev-a)\n\
+    - ACTION REQUIRED: Removed `--spin`. (#13, @dev-a)\n\
+    ## Known Issues\nGears may stall.\n";
+
+fn with_settings(settings: &str) -> Place {
+    let place = Place::new();
+    place.write(".relnote.yaml", settings);
+    place
+}
+
+/// What must survive any layout: each note's text, PRs and urgency.
+fn facts(place: &Place, log: &str) -> Vec<String> {
+    let notes = place.pipe("render --format json", log).ok().json();
+    let fact = |entry: &serde_json::Value| {
+        let pulls: Vec<_> =
+            entry["pulls"].as_array().unwrap().iter().map(|p| &p["number"]).collect();
+        format!("{} {pulls:?} {}", entry["text"], entry["action_required"])
+    };
+    let mut facts: Vec<String> = notes["entries"].as_array().unwrap().iter().map(fact).collect();
+    facts.sort();
+    facts
+}
+
+#[test]
+fn each_preset_writes_its_layout_and_reads_it_back() {
+    let mut all = String::new();
+    for preset in [
+        "prometheus",
+        "cluster-api",
+        "cilium",
+        "gardener",
+        "hashicorp",
+        "conventional",
+        "keep-a-changelog",
+    ] {
+        let place = with_settings(&format!("preset: {preset}"));
+        let run = place.pipe("render --repo example/widgets", NOTES).ok();
+        assert!(!run.err.contains("warning"), "{}", run.err);
+        assert_eq!(facts(&place, &run.out), facts(&place, NOTES), "{}", run.out);
+        all += &format!("===== {preset}\n{}", run.out);
+    }
+    assert_snapshot!(all);
+}
+
+#[test]
+fn any_key_overrides_its_preset() {
+    let render =
+        |settings| with_settings(settings).pipe("render --repo example/widgets", NOTES).ok().out;
+    assert_has(
+        &render("preset: cluster-api\nlabels:\nlayout: {urgent: Careful, links: inline}"),
+        &["## Careful\n- Removed `--spin`. ([#13](https:", "## :bug: Bug Fixes"],
+    );
+    assert_has(
+        &render("preset: prometheus\nlayout: {template: null}"),
+        &["## FEATURE\n\n- Added a crank. (#12, @dev-b)"],
+    );
+}
+
+#[test]
+fn null_leaves_a_frame_title_out() {
+    let place = with_settings("layout: {urgent: null, changes: null, links: plain}");
+    let out = place.pipe("render", NOTES).ok().out;
+    assert!(!out.contains("Urgent") && !out.contains("by Kind"), "{out}");
+    assert_has(
+        &out,
+        &["\n## Bug or Regression\n\n- ACTION REQUIRED: Removed", "(#11, #15, @dev-a)"],
+    );
+}
+
+#[test]
+fn an_intro_opens_each_release_and_may_open_its_urgent_section() {
+    let place = with_settings(
+        "layout:\n  urgent: Read First\n  urgent_subtitle: null\n  intro: |\n    {release}, of {minor}.\n    \
+         Since {previous}.\n\n    ## Read First\n\n    Back up.\n",
+    );
+    let out = place.pipe("render", NOTES).ok().out;
+    assert!(out.starts_with("v1.2.0, of 1.2.\n\n## Read First\n\nBack up.\n\n- Removed"), "{out}");
+}
+
+#[test]
+fn a_note_that_a_template_leaves_out_is_named() {
+    let log = "- Fixed a leak. (#1)\n- Fixed a leak in <b> & more, unlike #3 did. (#2)\n\
+        - ACTION REQUIRED: Oiled it. (#3)\n- Added a crank. (#2)\n";
+    for (name, each, warning) in [
+        ("all.html", "in entries %}{{ note.text | upper }}", ""),
+        ("short.j2", "in entries %}{{ note.text[:4] }} {{ note.credit }}", ""),
+        (
+            "some.j2",
+            "in entries if 'more' in note.text %}{{ note.bullet }}",
+            "3 notes: #3 (urgent), #1, #2",
+        ),
+    ] {
+        let place = Place::new();
+        place.write(name, format!("{{% for note {each}\n{{% endfor %}}"));
+        let run = place.pipe(&format!("render --template {name}"), log).ok();
+        assert_eq!(run.err.contains("not-in-template"), !warning.is_empty(), "{}", run.err);
+        run.says(&[warning]);
+    }
+}
+
+#[test]
+fn the_settings_name_a_template_beside_them() {
+    let place = Place::new();
+    place.write(
+        "sub/list.j2",
+        "{% for s in sections %}{{ s.title }}={{ s.notes | length }};{% endfor %}",
+    );
+    place.write("sub/settings.yaml", "layout: {template: list.j2}");
+    assert_has(&place.pipe("render --config sub/settings.yaml", NOTES).ok().out, &["Feature=2;"]);
+    place.write("sub/settings.yaml", "layout:\n  template: ../list.j2");
+    place
+        .pipe("render --config sub/settings.yaml", NOTES)
+        .refused(&["settings.yaml:2", "--template"]);
+}
 
 #[test]
 fn grouping_changes_the_sections() {

@@ -1,7 +1,11 @@
 //! `.relnote.yaml`, and the promise that what users have stored keeps opening.
 
+mod init;
+
 use insta::assert_snapshot;
 
+use crate::support::github::Pull;
+use crate::support::repo::{Project, Style, pull};
 use crate::support::{Place, assert_has, source};
 
 /// The files in `fixtures/stored` are never changed. A new format version adds files beside them.
@@ -27,6 +31,9 @@ fn slips_in_the_settings_are_errors() {
         ("rules:\n  past-tens: off\n", [".relnote.yaml:2", "did you mean `past-tense`?"]),
         ("\ndedupe: {bumps: off}\n", [".relnote.yaml:2", "did you mean `bump`?"]),
         ("labels: {x: bgu}\n", [".relnote.yaml:1", "kind `bgu`"]),
+        ("\npreset: promethius\n", [".relnote.yaml:2", "did you mean `prometheus`?"]),
+        ("preset: cilium\n\nlayout: {link: plain}\n", [".relnote.yaml:3", "did you mean `links`?"]),
+        ("exclude:\n  titles: ['(']\n", [".relnote.yaml:2", "no regular expression"]),
         ("version: 2\nnew_key: 1\n", [".relnote.yaml:1", "upgrade relnote"]),
     ] {
         place.write(".relnote.yaml", settings);
@@ -42,24 +49,19 @@ fn a_rule_can_be_off_for_one_pr() {
 }
 
 #[test]
-fn init_writes_what_works_and_overwrites_nothing() {
-    let place = Place::with_fixtures();
-    place.write(".github/PULL_REQUEST_TEMPLATE.md", "ours");
-    place.run("init --github --action example/relnote@v1").ok().says(&["Kept"]);
-    assert_eq!(place.read(".github/PULL_REQUEST_TEMPLATE.md"), "ours");
-    assert_has(&place.read(".github/workflows/release-note.yml"), &["uses: example/relnote@v1"]);
-    place.run("render messy.md").ok();
-    let uncommented: Vec<String> = place
-        .read(".relnote.yaml")
-        .lines()
-        .skip(1)
-        .map(|line| line.strip_prefix("# ").unwrap_or(line).to_owned())
-        .collect();
-    place.write(".relnote.yaml", uncommented.join("\n"));
-    place.run("init --config other.yaml").ok();
-    assert_has(&place.read("other.yaml"), &["version: 1"]);
-    place.run("init").ok();
-    assert_has(&place.run("render messy.md").ok().out, &["### Fixes"]);
+fn excluded_prs_get_a_decision_and_urgent_ones_a_warning() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    let excluded = [
+        Pull { author: "oil-bot".into(), ..pull("Oiled a gear.") },
+        Pull { labels: vec!["Area/CI".into()], ..pull("ACTION REQUIRED: Pass `--new`.") },
+        Pull { title: "Release v1.2.0".into(), ..pull("") },
+    ];
+    (2..).zip(excluded).for_each(|(number, pull)| project.merge(number, pull, Style::Squash));
+    let settings = "exclude: {authors: ['*-BOT'], labels: [area/ci], titles: ['^Release v']}";
+    project.place.write(".relnote.yaml", settings);
+    let run = project.run("collect --format json").says(&["3 excluded", "#3: its note is urgent"]);
+    assert_eq!(run.err.matches("warning").count(), 1, "{}", run.err);
+    assert_eq!(run.numbers(), [1]);
 }
 
 #[test]
@@ -73,14 +75,14 @@ fn the_examples_in_the_manual_work() {
     place.write(".relnote.yaml", example("docs/settings.md", "yaml"));
     place.write(".relnote/maps/12.yaml", example("docs/formats.md", "yaml"));
     place.write("notes.json", example("docs/formats.md", "json"));
-    place.write("urgent.j2", example("docs/formats.md", "jinja"));
+    place.write("notes.jinja", example("docs/templates.md", "jinja"));
     place.write("more.md", "- ACTION REQUIRED: fix leak (#12, @dev-a)");
+    let run = place.run("render notes.json more.md").ok();
+    assert!(!run.err.contains("not-in-template"), "{}", run.err);
     assert_has(
-        &place.run("render notes.json more.md").ok().out,
-        &["### Fixes", "### CVE-2030-0001"],
+        &run.out,
+        &["## Fixes", "### CVE-2030-0001", "* Fixed a leak when logs rotate. #12"],
     );
-    let urgent = place.run("render notes.json more.md --template urgent.j2").ok();
-    assert_eq!(urgent.out.trim(), "* Fixed a leak when logs rotate.");
     assert_has(
         &example("docs/checking.md", "yaml"),
         &[include_str!("../../src/jobs/init/templates/workflow.yml")],

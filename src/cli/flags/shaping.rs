@@ -12,7 +12,7 @@ use crate::formats::maps::Maps;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::shape::{self, Curation, Shaped};
-use crate::model::{Kind, Release, Sig, Taxonomy, limits};
+use crate::model::{Kind, Release, Sig, limits};
 use crate::outside::files;
 use crate::render::{GroupBy, Links, Options, Template};
 use crate::settings::Config;
@@ -138,10 +138,6 @@ impl Shaping {
         Ok(())
     }
 
-    pub fn render_options<'a>(&self, config: &'a Config) -> Options<'a> {
-        let links = self.layout.links.unwrap_or(config.layout.links);
-        Options { layout: &config.layout, links, ..self.options(&config.taxonomy) }
-    }
     /// Curates and filters, and tells on stderr what that did.
     pub fn shape(&self, input: Input, maps: &mut Maps, project: &Project) -> Result<Shaped> {
         let curation = self.curating.curation();
@@ -152,10 +148,11 @@ impl Shaping {
         Ok(shaped)
     }
 
-    pub fn options<'a>(&self, taxonomy: &'a Taxonomy) -> Options<'a> {
+    pub fn render_options<'a>(&self, config: &'a Config) -> Options<'a> {
         let Layout { group_by, links, toc, doc_links } = self.layout;
         let show_release = self.curating.window().is_set() && group_by != GroupBy::Release;
-        let links = links.unwrap_or_default();
-        Options { group_by, links, toc, doc_links, show_release, ..Options::new(taxonomy) }
+        let (layout, standard) = (&config.layout, Options::new(&config.taxonomy));
+        let links = links.unwrap_or(layout.links);
+        Options { layout, group_by, links, toc, doc_links, show_release, ..standard }
     }
 }

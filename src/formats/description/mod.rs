@@ -18,7 +18,7 @@ use crate::text::{lines, strip_prefix_any_case};
 use blocks::{Block, Flaw, Name};
 pub use form::{Form, TypeFrom};
 pub use reading::{Dialect, NoteFrom, Reading, Source, read};
-pub use stated::Stated;
+pub use stated::{Stated, after_unknown_tag};
 pub use visible::of as without_comments;
 
 pub const NONE_LABEL: &str = "release-note-none";

@@ -127,8 +127,13 @@ fn without_marker(line: &str) -> &str {
 /// A tag in capitals opens a note even if it is unknown, so that a slip fuses no two notes.
 fn opens_tagged_note(line: &str, dialect: Dialect) -> bool {
     let line = without_marker(line);
-    let is_shouted = |tag: &str| !tag.contains(char::is_lowercase) && line.starts_with('[');
-    leading_tags(line, dialect).is_some() || split_prefix(line).is_some_and(|(t, _)| is_shouted(t))
+    leading_tags(line, dialect).is_some() || after_unknown_tag(line).is_some()
+}
+
+/// The text after a tag in capitals, whatever that means.
+pub fn after_unknown_tag(text: &str) -> Option<&str> {
+    let (tag, rest) = split_prefix(text).filter(|_| text.starts_with('['))?;
+    tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'/').then_some(rest)
 }
 
 /// What the tags that open a text mean, and the text after them. Unless the project asks for tags,
@@ -166,7 +171,7 @@ fn block_text(body: &str, block: &Block) -> String {
         && !reads_as_prose(&body[block.text.clone()]);
     let mut fences = Fences::default();
     let mut text = String::new();
-    for row in rows().map(|row| dedent(row, margin)) {
+    for row in rows().map(|row| lines::dedent(row, margin)) {
         let is_verbatim = is_code || (fences.open.is_some() & fences.is_code(row));
         text.extend([if is_verbatim { row } else { row.trim_end() }, "\n"]);
     }
@@ -193,12 +198,4 @@ fn reads_as_prose(text: &str) -> bool {
         || ends_sentence
         || (is_word && is_capitalised)
         || text.starts_with("```")
-}
-
-/// A line without up to `columns` of its indentation.
-fn dedent(line: &str, columns: usize) -> &str {
-    let is_within = |end: &usize| lines::split_indent(&line[..*end]) <= (columns, "");
-    let ends = line.char_indices().map(|(at, c)| at + c.len_utf8());
-    let blank = ends.take_while(|end| line[..*end].trim().is_empty() && is_within(end));
-    &line[blank.last().unwrap_or(0)..]
 }

@@ -90,9 +90,3 @@ fn without_branch_tag(title: &str) -> &str {
     };
     tagged.filter(|(tag, _)| names_branch(tag)).map_or(title, |(_, rest)| rest.trim_start())
 }
-
-#[cfg(any(test, fuzzing))]
-pub fn read(title: &str) -> TitleNote {
-    let (taxonomy, form) = (&Taxonomy::default(), &super::Form::default());
-    parse(title, Dialect { taxonomy, form, note_from: super::NoteFrom::Title, repos: &[] })
-}

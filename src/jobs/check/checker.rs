@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Report, Verdict, asking, kinds};
 use crate::curate::style;
 use crate::formats::description::{
-    Description, NONE_LABEL, NoteFrom, Reading, Source, Stated, title,
+    Description, NONE_LABEL, NoteFrom, Reading, Source, Stated, after_unknown_tag, title,
 };
 use crate::model::{Entry, Kind, Meaning, PullData, Remark, Rule};
 use crate::settings::Config;
@@ -139,11 +139,14 @@ impl Checker<'_> {
         let mut differs = !description.flaws.is_empty();
         let mut blocks: Vec<(String, String)> = Vec::new();
         for (stated, entry) in description.notes.iter().zip(entries) {
-            let polished = self.check_wording(stated, entry);
+            let mut polished = self.check_wording(stated, entry);
             prepare(entry, config);
             let (mut name, mut tags) = (stated.fence.clone(), stated.tags.clone());
             if self.check_type(stated, entry) {
                 let typed = asking::typed(&config.form, kinds::fitting_type(entry, config));
+                // The right tag takes the place of a mistyped one.
+                let mistyped = after_unknown_tag(&polished).filter(|_| !typed.1.is_empty());
+                polished = mistyped.map_or(polished.clone(), str::to_owned);
                 (name, tags, differs) = (Some(typed.0), typed.1, true);
             }
             differs |= polished != stated.text;

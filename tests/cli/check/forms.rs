@@ -1,0 +1,179 @@
+//! Each project's own form of a note, as `collect` reads it and as `check` asks for it.
+
+use crate::support::github::Pull;
+use crate::support::repo::{Project, Style};
+use crate::support::{Place, assert_has, block};
+
+fn merged(settings: &str, title: &str, body: &str, labels: &[&str]) -> Project {
+    let project = Project::with_notes(&[]);
+    let labels = labels.iter().map(|&label| label.into()).collect();
+    let (title, body, author) = (title.into(), body.into(), "dev-a".into());
+    project.merge(1, Pull { title, body, author, labels, ..Pull::default() }, Style::Squash);
+    project.place.write(".relnote.yaml", settings);
+    project
+}
+
+/// Each note of a PR that passes the check, as `stated kinds, urgency: text`.
+fn notes(settings: &str, title: &str, body: &str, labels: &[&str]) -> Vec<String> {
+    let project = merged(settings, title, body, labels);
+    project.run("check --pr 1").ok();
+    let describe = |entry: &serde_json::Value| {
+        let is_stated = !entry["inferred"].to_string().contains("kinds");
+        let kinds = entry["kinds"].as_array().unwrap().iter().filter(|_| is_stated);
+        let mut words: Vec<&str> =
+            kinds.chain(entry.get("notice")).flat_map(|w| w.as_str()).collect();
+        words.extend((entry["action_required"] == true).then_some("urgent"));
+        format!("{}: {}", words.join(" "), entry["text"].as_str().unwrap())
+    };
+    let collected = project.run("collect --format json").ok().json();
+    collected["entries"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn typed_blocks_and_tagged_lines_need_no_settings() {
+    let cases: &[(&str, &[&str])] = &[
+        (
+            "```release-note:bug\nOiled a gear.\n```\n```releasenote:Breaking-Change\nNo spin.\n```",
+            &["bug: Oiled a gear.", "cleanup urgent: No spin."],
+        ),
+        (
+            "```release-note fix\n- Oiled a gear.\n- Oiled a cog.\n```",
+            &["bug: Oiled a gear.", "bug: Oiled a cog."],
+        ),
+        ("```release-note:security\nHid the key.\n```", &["cleanup security: Hid the key."]),
+        ("```release-note:none\n```", &[]),
+        ("```release-note Fixed\na leak.\n```", &["cleanup: Fixed\na leak."]),
+        (
+            "```release-notes\r\n[FEATURE] A crank,\r\nand a lever.\r\n\r\n* [SECURITY/BUGFIX] A lock.\r\n```",
+            &["feature: A crank,\nand a lever.", "bug security: A lock."],
+        ),
+        ("```release-note\n[Docs] A guide.\n```", &["cleanup: [Docs] A guide."]),
+        ("```release-note\n[REMOVED] The spin flag.\n```", &["cleanup: [REMOVED] The spin flag."]),
+        (
+            "```release-note\n[FIX](https://example.com) it.\n```",
+            &["cleanup: [FIX](https://example.com) it."],
+        ),
+    ];
+    for (body, expected) in cases {
+        assert_eq!(notes("", "A change", body, &["kind/cleanup"]), *expected, "{body}");
+    }
+}
+
+#[test]
+fn a_preset_reads_its_own_form() {
+    for (preset, title, body, label, expected) in [
+        (
+            "prometheus",
+            "",
+            "```release-notes\n[perf] Less heat.\n```",
+            "",
+            "performance: Less heat.",
+        ),
+        ("hashicorp", "", "```release-note:new-resource\n`gear`\n```", "", "new-resource: `gear`"),
+        ("gardener", "", "```Action USER\nNo spin.\n```\n```go\nx\n```", "", "urgent: No spin."),
+        ("gardener", "", "No block.", "", ""),
+        ("cilium", "Oil gears", "", "release-note/none", "other: Oil gears"),
+        (
+            "cluster-api",
+            "[release-1.2] :bug: Dependency: Pin it",
+            "",
+            "",
+            "bug: Dependency: Pin it",
+        ),
+        ("cluster-api", "🚀 Release v1.2.0", "", "", ""),
+        ("conventional", "perf(pool)!: drop the lock", "", "", "performance urgent: drop the lock"),
+        ("conventional", "chore(deps): bump oil", "", "", "dependency: bump oil"),
+        ("keep-a-changelog", "Removed: the spin flag", "", "", "removal: Removed: the spin flag"),
+    ] {
+        let found = notes(&format!("preset: {preset}"), title, body, &[label]);
+        assert_eq!(found.concat(), expected, "{preset}");
+    }
+}
+
+#[test]
+fn a_block_can_name_its_audience_and_its_author() {
+    let body = "```bugfix operator github.com/example/widgets #1 @dev-b\nOiled a gear.\n```";
+    let run = merged("preset: gardener", "", body, &[]).run("collect --links plain").ok();
+    assert_eq!(run.out, "## 🐛 Bug Fixes\n- `[OPERATOR]` Oiled a gear. by @dev-b [#1]\n");
+}
+
+#[test]
+fn a_label_can_mean_more_than_a_kind() {
+    let settings = "labels: {Impact: action-required, cve: security, skip: none}";
+    let with = |labels: &[&str]| notes(settings, "", &block("Oiled it."), labels).concat();
+    assert_eq!(with(&["impact", "kind/bug"]), "bug urgent: Oiled it.");
+    assert_eq!(with(&["cve"]), "security: Oiled it.");
+    assert_eq!(with(&["enhancement"]), "feature: Oiled it.");
+    assert_eq!(with(&["enhancement", "kind/bug"]), "bug: Oiled it.");
+    let declined = merged(settings, "", &block("Oiled it."), &["skip", "impact"]);
+    let run = declined.run("collect --explain").ok();
+    assert_eq!(run.out, "");
+    run.says(&["labelled skip [none]: \"Oiled it.\"", "warning: #1: its note is urgent"]);
+}
+
+#[test]
+fn a_description_is_read_as_it_was_pasted() {
+    for (body, text) in [
+        (
+            "\u{feff}\u{200b}```release\u{ad}-note\u{200e}\n\u{200b}Oiled it.\u{2060}\n\u{200b}```",
+            "Oiled it.",
+        ),
+        ("```release-note Oiled it 👩\u{200d}🔧```", "Oiled it 👩\u{200d}🔧"),
+        ("```release-note\n    gears:\n      - <n>\n```", "```\ngears:\n  - <n>\n```"),
+        ("```release-note\n\tmake gears\n```", "```\nmake gears\n```"),
+        ("```release-note\n    Oiled the gears\n```", "Oiled the gears"),
+        ("    ```release-note\n    oiled it\n    ```", "oiled it"),
+        (
+            "````release-note\nRun:\n```make\nall:\n\toil  \n```\n````",
+            "Run:\n```make\nall:\n\toil  \n```",
+        ),
+    ] {
+        assert_eq!(notes("", "", body, &["kind/bug"]), [format!("bug: {text}")], "{body}");
+    }
+    for title in ["🏃🏿\u{200d}♀\u{fe0f} Tidy up", "\u{200b}♻\u{fe0f}Tidy up", ":seedling:: Tidy up"]
+    {
+        assert_eq!(notes("collect: {note_from: title}", title, "", &[]), ["cleanup: Tidy up"]);
+    }
+}
+
+#[test]
+fn check_asks_for_the_project_s_form_and_passes_what_it_offers() {
+    for (preset, body, offered) in [
+        ("prometheus", "```release-notes\nFixed a leak.\n```", "[BUGFIX] Fixed a leak."),
+        (
+            "prometheus",
+            "```release-note\n[PERF] A.\n[BUGFX] Fixed it.\n```",
+            "s\n[PERF] A.\n[BUGFIX] Fixed it.",
+        ),
+        ("hashicorp", "```release-note:bgu\nFixed a leak.\n```", "```release-note:bug\n"),
+        ("gardener", "```feature admin\nA crank\n```", "```feature operator\nA crank\n"),
+    ] {
+        let place = Place::new();
+        place.write(".relnote.yaml", format!("preset: {preset}"));
+        let run = place.pipe("check - --format json", body);
+        assert!(run.status == 1 && run.out.contains("missing-type") && !run.out.contains("/kind"));
+        let corrected = run.json()["corrected"].as_str().unwrap().to_owned();
+        assert_has(&corrected, &[offered]);
+        place.pipe("check - --strict", &corrected).ok();
+    }
+}
+
+#[test]
+fn a_title_needs_the_project_s_own_sort_of_type() {
+    for (preset, title, status) in [
+        ("cluster-api", ":bug:Oil", 0),
+        ("cluster-api", "fix:oil", 1),
+        ("conventional", "fix:oil", 0),
+        ("conventional", "🐛Oil", 1),
+        ("conventional", "gears:oil", 1),
+    ] {
+        let place = Place::new();
+        place.write(".relnote.yaml", format!("preset: {preset}"));
+        let run = place.run(&format!("check - --strict --title {title}"));
+        assert_eq!(
+            (run.status, run.out.contains("--> the title")),
+            (status, status == 1),
+            "{title}"
+        );
+    }
+}
