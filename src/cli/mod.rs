@@ -7,6 +7,7 @@ mod environment;
 mod flags;
 mod output;
 mod progress;
+mod word_diff;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,7 +16,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::jobs::project::Project;
-use commands::{check, collect, completions, init, lint, parse, publish, render, review};
+use commands::{check, collect, completions, init, lint, parse, publish, render, review, suggest};
 
 /// Curates Kubernetes-style release notes, and loses none without a stated reason.
 #[derive(Parser)]
@@ -60,6 +61,9 @@ enum Command {
     /// Check the wording of the notes in changelogs, drafts and maps
     #[command(after_help = "Example:\n  relnote lint --fix CHANGELOG.md maps/")]
     Lint(lint::Args),
+    /// Ask a language model to copy-edit the notes that wait, and refuse what changes a fact
+    #[command(after_help = suggest::AFTER_HELP)]
+    Suggest(suggest::Args),
     /// Walk through new and changed notes, and save each answer as a map
     #[command(
         after_help = "Examples:\n  relnote review --into ../sig-release\n  relnote review notes.json --maps maps/ --list"
@@ -108,6 +112,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Parse(args) => parse::run(args, &mut project()?),
         Command::Render(args) => render::from_files(args, &mut project()?),
         Command::Collect(args) => collect::run(args, &mut project()?),
+        Command::Suggest(args) => suggest::run(args, &mut project()?),
         Command::Review(args) => review::run(args, &mut project()?),
         Command::Publish(command) => publish::run(command, &mut project()?),
         Command::Init(args) => init::run(args, cli.config.as_deref()),

@@ -9,3 +9,4 @@ pub mod project;
 pub mod publish;
 pub mod review;
 pub mod shape;
+pub mod suggest;

@@ -71,6 +71,12 @@ impl Project {
         read_maps(&self.map_files(folders)?)
     }
 
+    /// The project's changelog, as a file or a folder, if it is where projects usually keep it.
+    pub fn changelog(&self) -> Option<PathBuf> {
+        let paths = ["CHANGELOG", "CHANGELOG.md"].map(|name| self.root.join(name));
+        paths.into_iter().find(|path| path.exists())
+    }
+
     pub fn maps_folder(&self) -> PathBuf {
         self.root.join(self.config.maps.as_deref().unwrap_or(Path::new(DEFAULT_MAPS)))
     }

@@ -1,8 +1,9 @@
-//! All I/O: files, git and GitHub.
+//! All I/O: files, git, GitHub and a language model.
 
 pub mod files;
 pub mod git;
 pub mod github;
+pub mod model;
 
 use std::time::Duration;
 

@@ -206,7 +206,7 @@ impl<'a> Facts<'a> {
         (!is_kept).then(|| Fact::new("code", &self.text[code.clone()]))
     }
 
-    /// A comparison or a logical operator. An arrow only stands for "to".
+    /// A comparison, a logical operator or the `@` of a mention. An arrow only stands for "to".
     fn is_operator(&self, at: usize) -> bool {
         let token = &self.tokens[at];
         let (before, rest) = self.text.split_at(token.span.start);
@@ -214,7 +214,7 @@ impl<'a> Facts<'a> {
         let wraps_link =
             rest.starts_with("<http") || at > 0 && self.tokens[at - 1].shape == Shape::Link;
         let is_doubled = rest.starts_with("&&") || rest.starts_with("||");
-        is_doubled || ("<>≤≥≠^".contains(token.text) && !is_arrow && !wraps_link)
+        is_doubled || ("<>≤≥≠^@".contains(token.text) && !is_arrow && !wraps_link)
     }
 
     fn negations(&self) -> impl Iterator<Item = &Token<'a>> {
