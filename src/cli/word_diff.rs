@@ -6,7 +6,8 @@ use similar::{ChangeTag, TextDiff};
 /// Marked as `git diff --word-diff` marks it, so that it reads without colour too.
 pub fn word_diff(old: &str, new: &str) -> String {
     let mut runs: Vec<(ChangeTag, String)> = Vec::new();
-    let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_words(old, new);
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_words(old, new);
     for change in diff.iter_all_changes() {
         match runs.last_mut().filter(|(tag, _)| *tag == change.tag()) {
             Some((_, run)) => run.push_str(change.value()),

@@ -68,7 +68,12 @@ impl Project {
 
     /// The maps of the given folders, or of the project's own.
     pub fn maps(&self, folders: &[PathBuf]) -> Result<Maps> {
-        read_maps(&self.map_files(folders)?)
+        let mut maps = read_maps(&self.map_files(folders)?)?;
+        let own = [self.maps_folder()];
+        for folder in if folders.is_empty() { &own[..] } else { folders } {
+            super::review::earlier::add_seen(&mut maps, folder)?;
+        }
+        Ok(maps)
     }
 
     /// The project's changelog, as a file or a folder, if it is where projects usually keep it.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use super::review::Keeping;
 use crate::cli::environment::variable;
 use crate::cli::flags::{Curating, Source};
 use crate::cli::output;
@@ -13,8 +14,7 @@ use crate::cli::word_diff::word_diff;
 use crate::jobs::project::Project;
 use crate::jobs::review::{Folders, Store};
 use crate::jobs::suggest::{self, Request, Suggestion};
-use crate::model::Release;
-use crate::outside::git::Git;
+
 use crate::outside::model::Server;
 use crate::text::count;
 
@@ -34,12 +34,8 @@ pub struct Args {
     /// Write the suggestions as maps, marked as the model's; they still wait for review
     #[arg(long)]
     save: bool,
-    /// Use the maps in this checkout, where `publish pr --into` has them
-    #[arg(long, value_name = "CHECKOUT")]
-    into: Option<PathBuf>,
-    /// The release whose maps those are [default: the one that the notes are for]
-    #[arg(long, value_name = "VERSION", requires = "into")]
-    release: Option<Release>,
+    #[command(flatten)]
+    keeping: Keeping,
     /// Ask again about the notes that the model has answered before
     #[arg(long, help_heading = "Model")]
     again: bool,
@@ -66,15 +62,12 @@ enum Format {
 }
 
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
-    let request = Request { server: server(&args)?, most_examples: args.examples, again: args.again };
-    let input = args.source.read(args.release.as_ref(), project)?;
-    let in_checkout = args.into.as_ref().map(|checkout| {
-        let layout = project.config.publish.for_release(&input.release(args.release.as_ref())?)?;
-        anyhow::Ok(Git::open(checkout)?.root.join(layout.maps))
-    });
+    let request =
+        Request { server: server(&args)?, most_examples: args.examples, again: args.again };
+    let input = args.source.read(args.keeping.release.as_ref(), project)?;
     let folders = Folders {
         given: &args.curating.maps,
-        in_checkout: in_checkout.transpose()?,
+        in_checkout: args.keeping.checkout(&input, project)?,
         imported_draft: None,
         first_input: args.source.paths.first().map(PathBuf::as_path),
     };
@@ -87,7 +80,11 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
         Format::Json => output::print(&as_json(&suggestions))?,
     }
     let passed = suggestions.iter().filter(|suggestion| suggestion.refused.is_none());
-    let rewrites: Vec<_> = passed.clone().filter(|s| s.after != s.before).map(|s| (&s.item, s.after.as_str())).collect();
+    let rewrites: Vec<_> = passed
+        .clone()
+        .filter(|s| s.after != s.before)
+        .map(|s| (&s.item, s.after.as_str()))
+        .collect();
     output::say(&format!(
         "Waiting for review: {}; {} rewritten, {} unchanged, {} refused",
         count(suggestions.len(), "note"),
@@ -97,7 +94,11 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     ));
     if args.save {
         let saved = store.save_suggestions(&request.server.model, &rewrites, settings.maps)?;
-        output::say(&format!("Saved {} in {}", count(saved, "suggestion"), store.folder().display()));
+        output::say(&format!(
+            "Saved {} in {}",
+            count(saved, "suggestion"),
+            store.folder().display()
+        ));
     }
     Ok(())
 }

@@ -5,13 +5,25 @@ use foldhash::HashSet;
 
 use crate::outside::model::Reply;
 use crate::text::blank::Blank;
-use crate::text::marker::Urgency;
-use crate::text::{excerpt, facts, lines, printable, split_prefix};
+use crate::text::marker::{self, Urgency};
+use crate::text::{excerpt, facts, lines, printable, split_prefix, verbs};
 
 /// Words in which a model speaks of itself or of its task. They count only if the note lacks them.
 const ASIDES: [&str; 14] = [
-    "i", "i'm", "i've", "sure", "certainly", "sorry", "here's", "here is", "release note",
-    "the note", "this note", "edited", "rewritten", "let me",
+    "i",
+    "i'm",
+    "i've",
+    "sure",
+    "certainly",
+    "sorry",
+    "here's",
+    "here is",
+    "release note",
+    "the note",
+    "this note",
+    "edited",
+    "rewritten",
+    "let me",
 ];
 /// Words are compared by this many letters, so that a change of tense is no change.
 const STEM: usize = 4;
@@ -22,13 +34,18 @@ const MOST_ADDED_WORDS: usize = 8;
 const LONGEST_QUOTE: usize = 60;
 
 /// The reply without the wrapping that models put around an answer: reasoning, a bullet, quotes.
+/// An action-required marker goes too, since urgency is no model's to set.
 pub fn unwrapped(note: &str, reply: &Reply) -> String {
     let text = reply.text.trim();
-    let text = text.strip_prefix("<think>").and_then(|rest| rest.split_once("</think>")).map_or(text, |(_, answer)| answer.trim());
+    let text = text
+        .strip_prefix("<think>")
+        .and_then(|rest| rest.split_once("</think>"))
+        .map_or(text, |(_, answer)| answer.trim());
     let is_one_bullet = !note.starts_with("- ") && !text.contains("\n- ");
     let text = text.strip_prefix("- ").filter(|_| is_one_bullet).unwrap_or(text);
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    lines::tidy(quoted.filter(|inner| !inner.contains('"') && !note.starts_with('"')).unwrap_or(text))
+    let text = quoted.filter(|inner| !inner.contains('"') && !note.starts_with('"')).unwrap_or(text);
+    lines::tidy(marker::strip(text).as_deref().unwrap_or(text))
 }
 
 /// Why a reply is refused, if it is.
@@ -65,7 +82,7 @@ pub fn fault(note: &str, text: &str) -> Option<String> {
         return Some("it says much more than the note".to_owned());
     }
     let (component, _) = split_prefix(text)?;
-    let is_new = stems(component).is_disjoint(&ours) && !stems(component).is_empty();
+    let is_new = stems(component).is_disjoint(&ours) && !stems(component).is_empty() && verbs::look_up(component).is_none();
     is_new.then(|| format!("it adds the prefix `{component}:`"))
 }
 
@@ -80,9 +97,10 @@ fn chatter<'a>(note: &str, text: &'a str) -> Option<&'a str> {
     let has_several_lines = text.contains('\n');
     text.lines().find(|line| {
         let (line_says, own) = (spaced(line), stems(line));
+        let is_sentence = has_several_lines && !line.starts_with(char::is_lowercase);
         asides.iter().any(|aside| line_says.contains(aside))
             || marks.iter().any(|mark| line.contains(mark))
-            || (has_several_lines && own.intersection(&known).count() * 3 < own.len())
+            || (is_sentence && own.intersection(&known).count() * 3 < own.len())
     })
 }
 
@@ -110,7 +128,12 @@ mod tests {
     #[test]
     fn a_faithful_rewrite_passes_however_it_is_wrapped() {
         let good = "Fixed a leak in the gear pool when `--fast` is not set.";
-        for text in [good, &format!("- {good}\n"), &format!("\"{good}\""), &format!("<think>\nI see.\n</think>\n{good}")] {
+        for text in [
+            good,
+            &format!("- {good}\n"),
+            &format!("\"{good}\""),
+            &format!("<think>\nI see.\n</think>\n{good}"),
+        ] {
             assert_eq!(refusal(NOTE, &reply(text)), None, "{text}");
             assert_eq!(unwrapped(NOTE, &reply(text)), good);
         }
@@ -128,7 +151,7 @@ mod tests {
             (format!("```\n{NOTE}\n```"), "it has chatter: \"```"),
             (format!("{NOTE}\u{1b}[2J"), "it adds control characters"),
             (format!("{NOTE}, thanks @everyone"), "it adds the symbol `@`"),
-            (format!("{NOTE} (action required)"), "it changes whether action is required"),
+            (format!("{NOTE}, with action required of all"), "it changes whether action is required"),
             (format!("Scheduler: {NOTE}"), "it adds the prefix `Scheduler:`"),
             ("Do not use --fast.".to_owned(), "it leaves out most"),
             (format!("{NOTE}{}", " and so on".repeat(9)), "it says much more"),

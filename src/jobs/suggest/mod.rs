@@ -36,12 +36,19 @@ pub struct Suggestion {
 }
 
 /// One suggestion for each published note that waits, in the order of the review.
-pub fn run(read: Notes, settings: Settings, request: &Request, project: &Project) -> Result<Vec<Suggestion>> {
+pub fn run(
+    read: Notes,
+    settings: Settings,
+    request: &Request,
+    project: &Project,
+) -> Result<Vec<Suggestion>> {
     let (sources, home) = (curate::sources(&read.entries), read.home.clone());
     let mut items = review::waiting(read, settings);
     items.retain(|item| !item.is_hidden && Blank::of(item.text_to_rewrite()).is_none());
     let notes: Vec<String> = items.iter().map(|item| as_sent(item.text_to_rewrite())).collect();
-    let outcomes = outcomes(&notes, request, project, || prompt(&sources, settings, request.most_examples, project))?;
+    let outcomes = outcomes(&notes, request, project, || {
+        prompt(&sources, settings, request.most_examples, project)
+    })?;
     let suggestion = |(item, note): (Item, &String)| {
         let (after, refused) = match &outcomes[note.as_str()] {
             Ok(reply) => (guard::unwrapped(note, reply), guard::refusal(note, reply)),
@@ -97,7 +104,11 @@ fn outcomes<'a>(
         return Ok(outcomes);
     }
     let prompt = prompt();
-    project.say(&format!("Asking {model} at {} about {}", client.origin(), count(unasked.len(), "note")));
+    project.say(&format!(
+        "Asking {model} at {} about {}",
+        client.origin(),
+        count(unasked.len(), "note")
+    ));
     let asked = client.ask_all(&prompt, &unasked, |note, outcome| {
         if let (Some(open), Ok(reply)) = (&cache, &outcome)
             && let Err(error) = open.add(note, model, reply)
@@ -111,7 +122,9 @@ fn outcomes<'a>(
     if answered == 0 || cache.is_none() {
         asked?;
     } else {
-        asked.with_context(|| format!("stopped with {} cached; run it again for the rest", count(answered, "answer")))?;
+        asked.with_context(|| {
+            format!("stopped with {} cached; run it again for the rest", count(answered, "answer"))
+        })?;
     }
     // A server that takes no note at all has a fault of its own, such as too small a context.
     if let Some(Err(why)) = outcomes.get(unasked[0]).filter(|_| answered == 0) {
@@ -133,10 +146,14 @@ fn prompt(sources: &Sources, settings: Settings, most: usize, project: &Project)
 
 /// The editors' texts in maps, then the newest notes of the project's changelog.
 fn published(settings: Settings, most: usize, project: &Project) -> Vec<String> {
-    let by_editors = settings.maps.iter().filter(|map| map.review.model.is_none() && map.note.do_not_publish != Some(true));
+    let by_editors = settings
+        .maps
+        .iter()
+        .filter(|map| map.review.model.is_none() && map.note.do_not_publish != Some(true));
     let mapped = by_editors.filter_map(|map| map.note.text.as_deref());
     // Examples are a help and no more, so a changelog that cannot be read gives none.
-    let changelog = project.changelog().and_then(|path| load::load(&Source::Files(vec![path]), project).ok());
+    let changelog =
+        project.changelog().and_then(|path| load::load(&Source::Files(vec![path]), project).ok());
     let mut entries = changelog.map(|input| input.notes.entries).unwrap_or_default();
     entries.retain(|entry| entry.release().is_some() && !entry.is_passage());
     entries.sort_by(|a, b| Reverse(a.release()).cmp(&Reverse(b.release())));

@@ -8,9 +8,13 @@ use crate::formats::maps::{Maps, Sources};
 use crate::outside::model::Message;
 use crate::text::blank::Blank;
 use crate::text::marker;
+use crate::text::wording::Wording;
 
 /// Longer notes teach no more, and crowd a small model's context.
 const LONGEST_EXAMPLE: usize = 320;
+
+/// An example that shares this much of its words with an earlier one teaches nothing new.
+const MOST_LIKENESS: f32 = 0.7;
 
 const RULES: &str = "\
 You copy-edit release notes. Each message is one note, as its author wrote it. Reply with the \
@@ -44,8 +48,16 @@ pub fn pairs(maps: &Maps, sources: &Sources, most: usize) -> Vec<Pair> {
         let before = map.review.source_text.as_ref().or(sources.get(&map.pr))?;
         Some((example(before)?, example(map.note.text.as_ref()?)?))
     });
-    let pairs = pairs.filter(|(before, after)| before != after && guard::fault(before, after).is_none());
-    pairs.take(most).collect()
+    let pairs =
+        pairs.filter(|(before, after)| before != after && guard::fault(before, after).is_none());
+    let mut shown: Vec<Wording> = Vec::new();
+    let teaches_more = |(before, _): &Pair| {
+        let wording = Wording::of(before);
+        let is_new = shown.iter().all(|other| other.likeness(&wording) < MOST_LIKENESS);
+        shown.extend(is_new.then_some(wording));
+        is_new
+    };
+    pairs.filter(teaches_more).take(most).collect()
 }
 
 /// A text as the model would be sent it, if it is fit to be an example.
@@ -56,22 +68,29 @@ pub fn example(text: &str) -> Option<String> {
 
 pub fn messages(style: &Style, pairs: Vec<Pair>, published: &[String]) -> Vec<Message> {
     let mut rules = RULES.to_owned();
-    for (case, what) in [(style.prefix_case, "a `component:` prefix"), (style.stage_case, "alpha and beta")] {
+    for (case, what) in
+        [(style.prefix_case, "a `component:` prefix"), (style.stage_case, "alpha and beta")]
+    {
         match case {
             Case::Keep => {}
             Case::Lower => rules += &format!("\n- Write {what} in lower case."),
             Case::Capital => rules += &format!("\n- Write {what} with a capital."),
         }
     }
-    for (words, rule) in [(&style.code, "Put these in backticks"), (&style.names, "Spell these so")] {
+    for (words, rule) in [(&style.code, "Put these in backticks"), (&style.names, "Spell these so")]
+    {
         if !words.is_empty() {
             rules += &format!("\n- {rule}: {}.", words.join(", "));
         }
     }
     if !published.is_empty() {
-        rules += &format!("\n\nExamples of notes that this project has published:\n\n{}", published.join("\n\n"));
+        rules += &format!(
+            "\n\nExamples of notes that this project has published:\n\n{}",
+            published.join("\n\n")
+        );
     }
-    let turns = pairs.into_iter().flat_map(|(before, after)| [("user", before), ("assistant", after)]);
+    let turns =
+        pairs.into_iter().flat_map(|(before, after)| [("user", before), ("assistant", after)]);
     let messages = [("system", rules)].into_iter().chain(turns);
     messages.map(|(role, content)| Message { role, content }).collect()
 }

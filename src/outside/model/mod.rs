@@ -202,7 +202,10 @@ impl<'a> Client<'a> {
         }
         Ok(Reply {
             text: self.without_key(choice["message"]["content"].as_str().unwrap_or_default()),
-            is_cut_off: matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter")),
+            is_cut_off: matches!(
+                choice["finish_reason"].as_str(),
+                Some("length" | "content_filter")
+            ),
         })
     }
 
