@@ -7,20 +7,24 @@ use crate::text::escape;
 /// An image becomes a link, so that the page loads nothing.
 pub fn rewrite<'a>(events: impl Iterator<Item = Event<'a>>) -> Vec<Event<'a>> {
     let mut out = Vec::new();
-    let (mut open_links, mut in_code) = (Vec::new(), false);
+    let (mut open_links, mut is_linked, mut in_code) = (Vec::new(), false, false);
     for event in events {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 let url = super::prose::unmask(&dest_url);
                 let url = url.trim_matches(['<', '>']);
-                let start = link(url).filter(|_| !open_links.contains(&true));
+                let start = link(url).filter(|_| !is_linked);
+                is_linked |= start.is_some();
                 open_links.push(start.is_some());
                 out.extend(start);
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                out.extend((open_links.pop() == Some(true)).then_some(Event::End(TagEnd::Link)));
+                if open_links.pop() == Some(true) {
+                    out.push(Event::End(TagEnd::Link));
+                    is_linked = false;
+                }
             }
-            Event::Text(text) if open_links.is_empty() && !in_code && text.contains("://") => {
+            Event::Text(text) if !is_linked && !in_code && text.contains("://") => {
                 push_linked(&mut out, &text);
             }
             other => {

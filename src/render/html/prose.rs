@@ -34,6 +34,9 @@ const MASKS: [(char, char); 7] = [
 /// What authors escape to keep it from being markup. Any other backslash is part of the text.
 const ESCAPED: &str = "_*[]<>#|`~!+-";
 
+/// Emphasis may be nested thousands deep, so only this much of each is looked at.
+const MOST_BYTES_OF_A_NAME: usize = 64;
+
 pub fn push(out: &mut String, source: &str, headings: Headings) {
     let source = mask(&commands::quote(&printable(&source.replace("\r\n", "\n"))), headings);
     let parser = Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_GFM);
@@ -156,7 +159,7 @@ fn restore<'a>(
 fn is_emphasis(source: &str, span: &Range<usize>) -> bool {
     let (before, whole, after) =
         (&source[..span.start], &source[span.clone()], &source[span.end..]);
-    let inner = whole.trim_matches(['*', '_']);
+    let inner = whole[..whole.floor_char_boundary(MOST_BYTES_OF_A_NAME)].trim_matches(['*', '_']);
     let opens_word =
         before.chars().next_back().is_none_or(|c| c.is_whitespace() || "(*_[|>\"".contains(c))
             && !inner.starts_with(['.', '/', ')', ']', '"', '-', ',']);
