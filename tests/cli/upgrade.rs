@@ -134,6 +134,52 @@ fn a_candidates_note_arrives_with_its_release_once() {
 }
 
 #[test]
+fn a_release_that_lists_its_candidates_notes_again_has_the_last_word() {
+    let releases = [
+        (
+            "v1.1.0",
+            "- Paused gears now block a move. #11\n- Fixed a hang. #12\n- Oiling\n  - It is on by default.",
+        ),
+        (
+            "v1.1.0-rc.1",
+            "- feat(pool): stop things #11\n- Fixed a hang. #12\n- Oiling\n  - A draft of the text.\n- Fixed a leak. #13",
+        ),
+        ("v1.0.0", "- Added gears. #1"),
+    ];
+    let text = answer("--since v1.0.0", &releases).out;
+    assert_has(&text, &["4 notes", "block a move", "on by default", "a leak"]);
+    assert!(!text.contains("stop things") && !text.contains("A draft"), "{text}");
+}
+
+#[test]
+fn a_fix_is_known_whatever_component_each_line_names() {
+    let fix = "Fixed a leak in the pool of a drained node.";
+    let bodies =
+        [format!("- Pool: {fix} #30"), format!("- {fix} #21"), format!("- Node: {fix} #22")];
+    let releases = [
+        ("v1.3.0", &*bodies[0]),
+        ("v1.2.1", &*bodies[1]),
+        ("v1.2.0", "- Added cogs. #20"),
+        ("v1.1.1", &*bodies[2]),
+    ];
+    assert_has(&answer("--until v1.2.0", &releases).out, &["arrives in v1.2.1"]);
+    assert!(!answer("--until v1.2.1", &releases).out.contains("arrives"));
+}
+
+#[test]
+fn a_patch_of_newer_prs_than_the_targets_is_doubted() {
+    let releases = [
+        ("v1.2.0", "- Added cogs. #20"),
+        ("v1.1.2", "- Fixed a leak. #25"),
+        ("v1.1.1", "- Fixed a hang. #15"),
+    ];
+    let text = answer("--until v1.2.0", &releases).out;
+    let doubted: Vec<&str> =
+        text.lines().filter(|line| line.contains("perhaps not in v1.2.0")).collect();
+    assert!(doubted.len() == 1 && doubted[0].contains("a leak"), "{text}");
+}
+
+#[test]
 fn the_to_do_list_is_in_upgrade_order_with_standing_advice_once() {
     let urgent = |minor: u8, step: &str| {
         format!(
@@ -226,9 +272,9 @@ fn the_answer_says_what_it_is_and_what_it_hides() {
         );
     }
     let cut =
-        answer("--since v1.1.0 --max-chars 330 --links plain", STORIES).says(&["left out"]).out;
+        answer("--since v1.1.0 --max-chars 300 --links plain", STORIES).says(&["left out"]).out;
     assert_has(&cut, &["# Upgrading", "characters: the highlights", "Removed spin"]);
-    assert!(cut.chars().count() <= 330);
+    assert!(cut.chars().count() <= 300);
 }
 
 #[test]

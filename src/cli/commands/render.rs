@@ -137,7 +137,10 @@ impl Common {
             Source::Files(paths) => paths.iter().filter_map(|path| short_name(path)).collect(),
             _ => Vec::new(),
         };
-        let project = notes.home.as_ref().map(ToString::to_string);
+        // A few links among many bare numbers lead to some other project.
+        let pulls = || notes.entries.iter().chain(hidden).flat_map(|entry| &entry.pulls);
+        let is_known = pulls().filter(|pull| pull.repo.is_none()).count() * 2 <= pulls().count();
+        let project = notes.home.as_ref().filter(|_| is_known).map(ToString::to_string);
         About { project, sources, since, until, newest: None, filter }
     }
 }

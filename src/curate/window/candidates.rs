@@ -1,6 +1,93 @@
 //! A note of a candidate, such as v1.2.0-rc.1, reaches operators with the final release.
 
-use crate::model::{Entry, Place, Release};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::Window;
+use crate::curate::ledger::Ledger;
+use crate::model::{Entry, Place, PullId, Release, Rule, Rules};
+use crate::text::wording::Wording;
+
+/// A note without a PR is known by this many words of its first line.
+const OPENING_WORDS: usize = 8;
+/// How many notes of one PR are compared.
+const MOST_COMPARED: usize = 16;
+
+/// What tells that a final release lists a candidate's note again.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Pull(PullId),
+    Opening(Vec<u64>),
+}
+
+impl Subject {
+    fn of(entry: &Entry) -> Self {
+        entry.id().map_or_else(
+            || {
+                let wording = Wording::of(entry.text.lines().next().unwrap_or_default());
+                Self::Opening(wording.words().iter().copied().take(OPENING_WORDS).collect())
+            },
+            Self::Pull,
+        )
+    }
+}
+
+/// A final release that lists most of its candidates' notes again has the last word on them, so
+/// their drafts go into its notes, however much an editor has reworded them.
+pub fn merge_drafts(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
+    let is_draft = |entry: &Entry| entry.release().is_some_and(|own| own.version().is_prerelease());
+    if !entries.iter().any(is_draft) {
+        return;
+    }
+    let mut finals: HashMap<_, Vec<usize>> = HashMap::default();
+    let mut drafts = Vec::new();
+    for (at, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.is_passage()) {
+        let Some(release) = entry.release() else { continue };
+        let subject = (release.version().core(), Subject::of(entry));
+        if is_draft(entry) {
+            drafts.push((at, subject));
+        } else {
+            finals.entry(subject).or_default().push(at);
+        }
+    }
+    // For each release, how many more of its drafts it lists than it does not.
+    let mut balance: BTreeMap<_, isize> = BTreeMap::new();
+    for (_, subject) in &drafts {
+        *balance.entry(subject.0).or_default() += if finals.contains_key(subject) { 1 } else { -1 };
+    }
+    let mut is_merged = vec![false; entries.len()];
+    for (at, subject) in drafts.iter().filter(|(_, subject)| balance[&subject.0] > 0) {
+        let Some(listed) = finals.get(subject) else { continue };
+        let is_ambiguous = matches!(subject.1, Subject::Opening(_)) && listed.len() > 1;
+        if is_ambiguous || !rules.allow(Rule::SamePr, &entries[*at]) {
+            continue;
+        }
+        let wording = Wording::of(&entries[*at].text);
+        let scored = listed
+            .iter()
+            .take(MOST_COMPARED)
+            .map(|&into| (Wording::of(&entries[into].text).likeness(&wording), into));
+        let Some((_, into)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let draft = std::mem::take(&mut entries[*at]);
+        is_merged[*at] = true;
+        let kept = &mut entries[into];
+        let reason = format!(
+            "{} has the final wording of this note",
+            kept.release().map_or("", Release::as_str)
+        );
+        ledger.merged(&draft, kept, Rule::SamePr, reason);
+        kept.also_in.extend(draft.releases().cloned());
+        kept.absorb(draft);
+    }
+    let mut is_merged = is_merged.into_iter();
+    entries.retain(|_| is_merged.next() == Some(false));
+    for entry in entries.iter_mut().filter(|entry| !entry.also_in.is_empty()) {
+        entry.settle();
+        entry.also_in.sort();
+        entry.also_in.dedup();
+    }
+}
 
 /// Moves each candidate's notes to its final release, if the upgrade gets that far.
 pub fn move_to_finals(entries: &mut [Entry], target: Option<&Release>) {
@@ -9,8 +96,7 @@ pub fn move_to_finals(entries: &mut [Entry], target: Option<&Release>) {
         let Some(own) = entry.release().filter(|own| own.version().is_prerelease()).cloned() else {
             continue;
         };
-        let Some(last) = super::Window::final_of(&own).filter(|last| Some(last) <= newest.as_ref())
-        else {
+        let Some(last) = Window::final_of(&own).filter(|last| Some(last) <= newest.as_ref()) else {
             continue;
         };
         entry.also_in.retain(|other| *other != last);

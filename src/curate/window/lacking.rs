@@ -12,13 +12,16 @@ use crate::curate::dedupe;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Finding, Notice, Place, PullId, Release, Rule};
 use crate::text::blank::Blank;
-use crate::text::count;
 use crate::text::wording::Wording;
+use crate::text::{count, split_prefix};
 
 /// How many PRs of a note are followed, and how many notes of a PR are compared.
 const MOST_FOLLOWED: usize = 32;
 /// Two notes of one PR that share this much of their words are about one change.
 const SAME_CHANGE: f32 = 0.5;
+
+/// A shorter note, such as "Fixed a leak", may be true of several components.
+const FEWEST_TELLING_WORDS: usize = 7;
 
 /// Whether the target descends from a release: one of its own line, or an earlier `.0`.
 fn leads_to(target: &Release, release: &Release) -> bool {
@@ -93,7 +96,12 @@ impl<'a> Index<'a> {
     }
 }
 
+/// Each line's editors choose a note's `component:` anew, so a long note is known without it.
 fn key(entry: &Entry) -> u64 {
+    let body = Wording::of(split_prefix(&entry.text).map_or(&*entry.text, |(_, body)| body));
+    if body.words().len() >= FEWEST_TELLING_WORDS {
+        return body.key();
+    }
     dedupe::key(entry, &Wording::of(&entry.text))
 }
 
@@ -127,15 +135,24 @@ pub fn set_aside(
     };
     let running = selection.outside.iter().filter(is_running);
     let index = Index::new(entries.iter().chain(&selection.outside), target);
+    let of_target = entries.iter().filter(|entry| entry.releases().any(|own| own == target));
+    let last_pull = of_target.flat_map(Entry::ids).filter(|id| id.repo.is_none()).max();
     let mut later = Later::default();
     let mut balance: BTreeMap<Release, isize> = BTreeMap::new();
     let mut arrivals = Vec::with_capacity(entries.len());
     for (at, entry) in entries.iter().chain(running).enumerate() {
         let evidence = if is_in_doubt(entry) { index.about(entry) } else { Evidence::default() };
         let arrival = evidence.arrival.filter(|_| !evidence.is_in_target);
-        if let Some(patch) = entry.release() {
+        // GitHub numbers PRs as they are opened.
+        let is_opened_since = !evidence.is_in_target
+            && entry
+                .id()
+                .zip(last_pull.as_ref())
+                .is_some_and(|(own, last)| own.repo.is_none() && own > *last);
+        if let Some(patch) = entry.release().filter(|_| is_in_doubt(entry)) {
             *balance.entry(patch.clone()).or_default() +=
-                isize::from(arrival.is_some()) - isize::from(evidence.is_in_target);
+                isize::from(arrival.is_some() || is_opened_since)
+                    - isize::from(evidence.is_in_target);
         }
         if let Some((release, listing)) = arrival {
             later.add(entry, release, listing);
@@ -171,7 +188,16 @@ struct Later {
 impl Later {
     /// Several older lines may have the same note; `listing` is the one that they all lead to.
     fn add(&mut self, entry: &Entry, arrival: &Release, listing: &Entry) {
-        let at = *self.by_listing.entry(key(listing)).or_insert(self.entries.len());
+        let at = self.by_listing.entry(key(listing)).or_insert(self.entries.len());
+        // Two notes that one release lists side by side are two notes.
+        let is_beside = |kept: &Entry| {
+            kept.text != entry.text
+                && kept.also_in.last().is_some_and(|last| Some(last) == entry.release())
+        };
+        if self.entries.get(*at).is_some_and(is_beside) {
+            *at = self.entries.len();
+        }
+        let at = *at;
         if at == self.entries.len() {
             let place = Place::In(arrival.clone());
             self.entries.push(Entry { place, also_in: Vec::new(), ..entry.clone() });
@@ -192,8 +218,8 @@ impl Later {
     }
 }
 
-/// For each older line, its first patch that has more notes which the target lacks than notes which
-/// it has. That patch and those after it most likely came out after the target.
+/// For each older line, its first patch whose notes mostly arrive after the target, or come from
+/// PRs newer than the target's last. That patch and those after it most likely came out later.
 #[derive(Default)]
 pub struct NewerPatches(BTreeMap<(u64, u64), Release>);
 

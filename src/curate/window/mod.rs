@@ -136,8 +136,9 @@ pub(super) struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// Moves the notes that the target lacks to `later`. This comes before merging, or a bump that
-    /// the target has would fold into one that it lacks.
+    /// Moves the notes that the target lacks to `later`, and candidates' drafts into their final
+    /// notes. This comes before other merges, or a bump that the target has would fold into one
+    /// that it lacks.
     pub fn set_aside(
         &mut self,
         entries: &mut Vec<Entry>,
@@ -146,6 +147,9 @@ impl Selection<'_> {
     ) {
         if let Some(target) = &self.window.until {
             (*later, self.newer) = lacking::set_aside(entries, self, target, ledger);
+        }
+        if let Some(rules) = self.rules.filter(|_| self.window.is_set()) {
+            candidates::merge_drafts(entries, rules, ledger);
         }
     }
 

@@ -2,6 +2,8 @@
 //!
 //! Read as markdown they lose backslashes, stars, indentation and the `-` or `#` that starts a line.
 
+use foldhash::HashSet;
+
 use crate::text::lines::{self, split_indent};
 use crate::text::spans::Spans;
 
@@ -21,7 +23,8 @@ fn has_shell_syntax(line: &str) -> bool {
 }
 
 /// Whether an unindented line that stands by itself is a command: a program, then shell marks.
-fn is_command(line: &str) -> bool {
+/// One of the `known` programs needs no marks.
+fn is_command(line: &str, known: &HashSet<&str>) -> bool {
     let program = line.split([' ', '=']).next().unwrap_or_default();
     let is_variable = line[program.len()..].starts_with('=')
         && !program.is_empty()
@@ -33,6 +36,7 @@ fn is_command(line: &str) -> bool {
     let bare: String = line.split('`').step_by(2).collect();
     let is_marked =
         if line.contains('`') { has_shell_syntax(&bare) } else { has_shell_marks(line) };
+    let is_marked = is_marked || (known.contains(program) && !line.contains('`'));
     line.starts_with("$ ")
         || ((is_variable || (is_program && is_marked)) && !is_sentence && !line.contains("]("))
 }
@@ -53,8 +57,11 @@ fn opens_yaml(line: &str, indent: usize, next: Option<&str>) -> bool {
         || (line.ends_with(':') && is_key(line) && next.is_some_and(is_beneath))
 }
 
-/// The word that ends the here-document which a command opens.
-fn here_document(line: &str) -> Option<&str> {
+/// The word that ends the loop, the condition or the here-document which a command opens.
+fn closing_word(line: &str) -> Option<&str> {
+    if line.ends_with("; do") || line.ends_with("; then") {
+        return Some(if line.ends_with("do") { "done" } else { "fi" });
+    }
     let word = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"']);
     word.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .next()
@@ -81,6 +88,7 @@ pub fn quote(text: &str) -> String {
     let all: Vec<(usize, &str)> = lines::with_offsets(text).collect();
     let mut quoted = String::with_capacity(text.len() + 32);
     let (mut next, mut margin, mut stands_alone) = (Next::Command, 0, false);
+    let (mut programs, mut follows_verbatim) = (HashSet::default(), false);
     for (at, &(start, line)) in all.iter().enumerate() {
         let (indent, content) = split_indent(line.trim_end());
         if next == Next::Yaml && (content.is_empty() || indent < margin) {
@@ -93,9 +101,15 @@ pub fn quote(text: &str) -> String {
         let may_open = next == Next::Command && is_free && at > 0;
         let is_yaml = may_open && opens_yaml(content, indent, following);
         let opens = is_yaml
-            || (may_open && (stands_alone || content.ends_with(" \\")) && is_command(content));
+            || (may_open
+                && (stands_alone || content.ends_with(" \\"))
+                && is_command(content, &programs));
         let is_verbatim = opens || (next != Next::Command && !content.is_empty());
-        margin = if opens { indent } else { margin };
+        if opens {
+            programs.extend(content.split(' ').next());
+            margin = if follows_verbatim { margin.min(indent) } else { indent };
+        }
+        follows_verbatim = is_verbatim;
         if is_verbatim {
             let fence = lines::fence_around(content);
             let inner = " ".repeat(indent.saturating_sub(margin));
@@ -106,10 +120,10 @@ pub fn quote(text: &str) -> String {
         quoted.push_str(if start > last_break { "" } else { "\n" });
         next = match next {
             _ if is_yaml => Next::Yaml,
-            Next::Until(word) if content == word => Next::Command,
+            Next::Until(word) if content.split([' ', ';']).next() == Some(word) => Next::Command,
             Next::Until(_) | Next::Yaml => next,
             _ if !is_verbatim => Next::Command,
-            _ => match here_document(content) {
+            _ => match closing_word(content) {
                 Some(word) => Next::Until(word),
                 None if content.ends_with(['\\', '|']) || content.ends_with("&&") => {
                     Next::Continuation

@@ -19,11 +19,6 @@ const SCRIPT: &str = concat!(include_str!("search.js"), include_str!("page.js"))
 /// A browser skips the lists that are off the screen, which is cheaper than watching each note.
 const NOTES_IN_A_LIST: usize = 50;
 
-#[cfg(any(test, fuzzing))]
-pub fn render(notes: &Notes, _title: &str, options: Options) -> String {
-    page(notes, &About::default(), options)
-}
-
 pub fn page(notes: &Notes, about: &About, options: Options) -> String {
     let (parts, closing) = if about.is_upgrade() {
         let contents = Contents::of(notes, about);
@@ -137,7 +132,7 @@ impl Body<'_> {
             out.extend([" data-", name, "=\"", &text(&values.join(",")), "\""]);
         }
         out.push('>');
-        if let Some(group) = &entry.group {
+        if let Some(group) = part.group(entry) {
             out.push_str("<div class=\"group\">");
             prose::push(out, group, Headings::None);
             out.push_str("</div>");

@@ -202,6 +202,7 @@ mod tests {
             "curl -s 'https://example.com/?a=1&copy;b' <in >out",
             "for g in `gearctl ls`; do gearctl rm $g; done",
             "cat <<EOF | gearctl apply -f -\n# two gears\ngears:\n- name: a\n  size: 1\n---\nEOF",
+            "gearctl ls | while read -r g; do\n  gearctl rm \"$g\"\ndone",
             "spec:\n  gears:\n  - name: a\n    size: 1",
             "drop __name__ and \\d+\\.\\d+ in C:\\gears\\\\old",
         ];

@@ -1,6 +1,5 @@
 //! The upgrade document as markdown.
 
-
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -94,10 +93,10 @@ fn push_part(out: &mut String, part: &Part, about: &About, options: Options) {
             out.extend((!remarks.is_empty()).then(|| remarks.join(" ") + "\n\n"));
             continue;
         }
-        for group in run.chunk_by(|a, b| a.group.is_some() && a.group == b.group) {
+        for group in run.chunk_by(|a, b| part.group(a).is_some() && a.group == b.group) {
             let bullets =
                 group.iter().map(|entry| note(entry, part.remarks(entry, about), options));
-            let bullet = match &group[0].group {
+            let bullet = match part.group(group[0]) {
                 Some(label) => {
                     let children: String = bullets.map(|child| format!("\n- {child}")).collect();
                     bullet::indent(bullet::text(label, options) + &children)

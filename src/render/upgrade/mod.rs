@@ -61,13 +61,15 @@ impl<'a> Contents<'a> {
 
     /// The parts before the list of modules: the to-do list, the highlights and the changes.
     pub fn body(&self, options: Options) -> Vec<Part<'a>> {
-        let (mut steps, mut security, mut issues, mut changes) = (vec![], vec![], vec![], vec![]);
+        let [mut steps, mut security, mut issues, mut highlights, mut changes] =
+            [const { Vec::new() }; 5];
         for &entry in self.entries.iter().filter(|entry| entry.place != Place::Unknown) {
             match entry.notice {
                 _ if entry.action_required => steps.push(entry),
                 Some(Notice::Upgrade) => steps.push(entry),
                 Some(Notice::Security) => security.push(entry),
                 Some(Notice::KnownIssue) => issues.push(entry),
+                None if stories::is_highlight(entry) => highlights.push(entry),
                 None => changes.push(entry),
             }
         }
@@ -77,10 +79,13 @@ impl<'a> Contents<'a> {
                 by_place(entries).map(|(place, entries)| Part { entries, ..dated(place, 3) });
             parts.extend(under(title, dated));
         }
-        let told = self.stories.iter().filter(|(place, _)| **place != Place::Unknown);
-        let told =
-            told.map(|(place, stories)| Part { stories: stories.clone(), ..dated(place, 3) });
-        parts.extend(under("Highlights", told));
+        let mut told: BTreeMap<&Place, Part> = by_place(highlights)
+            .map(|(place, entries)| (place, Part { entries, ..dated(place, 3) }))
+            .collect();
+        for (place, stories) in self.stories.iter().filter(|(place, _)| **place != Place::Unknown) {
+            told.entry(place).or_insert_with(|| dated(place, 3)).stories.clone_from(stories);
+        }
+        parts.extend(under("Highlights", told.into_values()));
         if options.group_by != GroupBy::Release {
             parts.extend(sections(&changes, options));
             return parts;
@@ -175,6 +180,10 @@ fn in_upgrade_order(entries: Vec<&Entry>) -> Vec<&Entry> {
 }
 
 impl Part<'_> {
+    /// A note's group, unless the heading above it says the same.
+    pub fn group<'e>(&self, entry: &'e Entry) -> Option<&'e str> {
+        entry.group.as_deref().filter(|_| self.role != Role::Dated || !stories::is_highlight(entry))
+    }
     /// What the document adds to a note's own tags.
     pub fn remarks(&self, entry: &Entry, about: &About) -> Vec<String> {
         let mut remarks = Vec::new();

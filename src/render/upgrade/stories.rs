@@ -6,7 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::About;
 use crate::curate::Window;
-use crate::model::{Notes, Place, Release, What};
+use crate::model::{Entry, Notes, Place, Release, What};
+
+/// Whether a note is a bullet that its release lists under the title Highlights.
+pub fn is_highlight(entry: &Entry) -> bool {
+    entry.group.as_deref().is_some_and(|group| group.eq_ignore_ascii_case("highlights"))
+}
 
 pub fn to_tell<'a>(notes: &'a Notes, about: &About) -> BTreeMap<Place, Vec<&'a str>> {
     let mut told: BTreeMap<Place, Vec<&str>> = BTreeMap::new();
