@@ -174,12 +174,17 @@ pub struct Pull {
     pub labels: Vec<String>,
     #[serde(default, rename = "order", skip_serializing_if = "Provenance::is_file")]
     pub provenance: Provenance,
-    /// The PRs of its repository that it is a cherry-pick of.
+    /// The PRs of its repository that it is a cherry-pick of. Its own number is among them where
+    /// a backport is shown under its parent's number.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub picks: Vec<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reverts: Vec<Revert>,
-    /// Its cherry-pick that is part of the release which the range starts from.
+    /// A commit without a PR that reverts it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reverted_by: Option<Box<str>>,
+    /// Its cherry-pick that is part of the release which the range starts from. A pick that was
+    /// pushed without a PR has this PR's own number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shipped_as: Option<u64>,
 }

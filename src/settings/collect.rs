@@ -3,13 +3,36 @@
 use serde::Deserialize;
 
 use crate::formats::description::NoteFrom;
+use crate::outside::git::BranchPattern;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Collect {
+    /// Where a PR's note is.
     pub note_from: NoteFrom,
+    /// What stands before the version in a release's tag, as `api/` in `api/v1.2.0`.
     pub tag_prefix: String,
+    /// How release branches are named, as in `stable/{major}.{minor}`. The usual names, such as
+    /// `release-1.2`, need no setting.
+    pub release_branch: Option<BranchPattern>,
+    /// Only the PRs that change something under one of these paths, from the repository's root.
     pub paths: Vec<String>,
+    /// Only the PRs that have one of these labels.
     pub require_labels: Vec<String>,
+    /// Which PR a backport's bullet links to.
+    pub pick_numbers: PickNumbers,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum PickNumbers {
+    /// The backport's.
+    #[default]
+    Own,
+    /// That of the PR which it copies.
+    Parent,
+    /// The backport's, then the parent's.
+    Both,
 }

@@ -1,8 +1,14 @@
+//! `collect`, on real repositories and a mock GitHub.
+
+mod backports;
+mod range;
+mod reverts;
+
 use insta::assert_snapshot;
 
 use crate::support::github::Pull;
 use crate::support::repo::{Project, Style, pull};
-use crate::support::{Place, assert_has, block};
+use crate::support::{Place, Run, assert_has, block};
 
 fn titled(title: &str, note: &str) -> Pull {
     Pull { title: title.into(), ..pull(note) }
@@ -77,21 +83,6 @@ fn every_history_is_accounted_for() {
 }
 
 #[test]
-fn reverts_cancel_restore_or_are_flagged() {
-    let project = Project::with_notes(&["Added gears.", "Added cogs.", "Added belts."]);
-    let reverting = |body: &str| Pull { body: format!("{body}\n{}", block("NONE")), ..pull("") };
-    project.merge(4, reverting("Reverts example/widgets#1"), Style::Squash);
-    project.merge(5, reverting("Reverts #4"), Style::Squash);
-    project.merge(6, reverting("This reverts part of #2"), Style::Squash);
-    let belts = project.github.state().pulls[&3].commits[0].clone();
-    project.merge(7, reverting(&format!("This reverts commit {belts}.")), Style::Squash);
-    assert_eq!(
-        project.run("collect --format json").says(&["#2: #6 may revert it"]).numbers(),
-        [1, 2]
-    );
-}
-
-#[test]
 fn a_falling_version_is_only_flagged() {
     let project =
         Project::with_notes(&["Updated gearctl to v1.3.0.", "Updated gearctl to v1.2.0."]);
@@ -99,33 +90,6 @@ fn a_falling_version_is_only_flagged() {
         project.run("collect --format json").says(&["#2: it lowers a version"]).numbers(),
         [1, 2]
     );
-}
-
-#[test]
-fn the_range_follows_the_versions() {
-    let project = Project::new();
-    let chosen =
-        |args: &str, words: &str| drop(project.run(&format!("collect {args}")).ok().says(&[words]));
-    chosen("", "HEAD (all history");
-    project.git("checkout -q -b release-1.9");
-    for tag in ["v1.9.0", "v1.9.1"] {
-        project.commit(tag);
-        project.git(&format!("tag {tag}"));
-    }
-    chosen("", "v1.9.0..v1.9.1");
-    project.commit("Later");
-    chosen("", "v1.9.1..HEAD for v1.9.2");
-    project.git("checkout -q main");
-    project.commit("Next");
-    chosen("", "v1.9.0..HEAD for v1.10.0");
-    project.git("checkout -q -b release-1.10");
-    project.git("tag v1.10.0-rc.0");
-    project.commit("After the candidate");
-    chosen("", "v1.9.0..HEAD for v1.10.0");
-    project.git("tag v1.10.0");
-    chosen("", "v1.9.0..v1.10.0");
-    chosen("..v1.9.1", "v1.9.0..v1.9.1");
-    chosen("v1.10.0-rc.0", "v1.10.0-rc.0..v1.10.0");
 }
 
 #[test]
@@ -254,12 +218,40 @@ fn a_pick_that_was_reverted_or_had_no_note_hides_nothing() {
 }
 
 #[test]
-fn a_doubtful_range_is_pointed_out() {
+fn a_path_with_a_dot_counts_from_the_current_folder() {
+    let project = Project::with_notes(&[]);
+    for (number, path) in [(1, "gears/a"), (2, "cogs/a"), (3, ".hidden/a")] {
+        project.place.write(path, "new");
+        project.git("add .");
+        project.merge(number, pull(&format!("Changed {path}.")), Style::Squash);
+    }
+    let run_in_cogs = |path: &str| {
+        let mut command = project.place.command(env!("CARGO_BIN_EXE_relnote"));
+        let cogs = command.get_current_dir().unwrap().join("cogs");
+        command.current_dir(cogs).args(["collect", "--format", "json", "--path", path]);
+        Run::from(command.output().unwrap())
+    };
+    for (path, number) in [(".", 2), ("./a", 2), ("../gears", 1), ("gears", 1), (".hidden", 3)] {
+        assert_eq!(run_in_cogs(path).numbers(), [number], "{path}");
+    }
+    run_in_cogs("../..").refused(&["outside the repository"]);
+}
+
+#[test]
+fn a_remote_is_its_first_url() {
     let project = Project::with_notes(&["Fixed a leak."]);
-    project.git("tag v1.2.0-rc.0");
-    project.merge(2, pull("Fixed a hang."), Style::Squash);
-    project.git("tag v1.3.0-alpha.0");
-    project.git("tag api/v1.0.0");
-    project.run("collect").ok().says(&["v1.2.0-rc.0 has no final tag"]);
-    project.run("collect --tag-prefix api").refused(&["--tag-prefix api/"]);
+    project.git("remote set-url --add origin https://github.com/example/mirror.git");
+    assert_has(&project.run("collect").ok().out, &["https://github.com/example/widgets/pull/1"]);
+}
+
+#[test]
+fn links_go_to_the_apis_host_and_not_to_an_ssh_alias() {
+    let mut project = Project::with_notes(&["Fixed a leak."]);
+    project.git("remote set-url origin git@second.account.test:example/widgets");
+    project.place.set("GITHUB_API_URL", "http://git.example.test/api/v3");
+    project.place.set("HTTP_PROXY", &project.github.url);
+    assert_has(
+        &project.run("collect").ok().out,
+        &["https://git.example.test/example/widgets/pull/1"],
+    );
 }

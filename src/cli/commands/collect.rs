@@ -1,15 +1,24 @@
+//! `collect`: the notes of a git range.
+
 use anyhow::Result;
 use clap::Args;
 
 use super::render::Common;
 use crate::cli::flags::Collecting;
 use crate::jobs::project::Project;
+use crate::model::Release;
 
 #[derive(Args)]
 pub struct FromGit {
     /// Either end may be left out [default: from the last release to HEAD]
     #[arg(value_name = "FROM..TO")]
     range: Option<String>,
+    /// The same range, as the other commands take it
+    #[arg(long = "range", value_name = "FROM..TO", conflicts_with = "range")]
+    range_flag: Option<String>,
+    /// The release to collect, from its tag or its own branch, whatever is checked out
+    #[arg(long, value_name = "VERSION")]
+    release: Option<Release>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -17,5 +26,6 @@ pub struct FromGit {
 }
 
 pub fn run(args: FromGit, project: &mut Project) -> Result<()> {
-    args.common.run(&args.collecting.source(args.range, None, project), project)
+    let source = args.collecting.source(args.range.or(args.range_flag), args.release, project);
+    args.common.run(&source, project)
 }

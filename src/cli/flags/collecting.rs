@@ -28,7 +28,11 @@ pub struct Collecting {
     /// What stands before the version in a release's tag, as in `api/` for api/v1.2.0
     #[arg(long, value_name = "PREFIX")]
     pub tag_prefix: Option<String>,
-    /// Only the PRs that change something under this path; repeatable
+    /// Start at the previous tag, even if that is a pre-release
+    #[arg(long)]
+    pub incremental: bool,
+    /// Only the PRs that change something under this path, from the root unless it starts with ./
+    /// or ../; repeatable
     #[arg(long = "path", value_name = "PATH")]
     pub changed_paths: Vec<String>,
     /// Only the PRs that have this label; repeatable, and any one will do
@@ -56,17 +60,21 @@ impl Collecting {
         let settings = &mut project.config.collect;
         settings.note_from = self.note_from.unwrap_or(settings.note_from);
         self.tag_prefix.iter().for_each(|prefix| settings.tag_prefix.clone_from(prefix));
-        for (flag, setting) in [
-            (&self.changed_paths, &mut settings.paths),
-            (&self.require_label, &mut settings.require_labels),
-        ] {
-            if !flag.is_empty() {
-                setting.clone_from(flag);
-            }
+        if !self.require_label.is_empty() {
+            settings.require_labels.clone_from(&self.require_label);
         }
         let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
-        let Self { dependencies, offline, .. } = *self;
-        load::Source::Git(Wanted { range, release, dependencies, offline, cache })
+        let Self { incremental, dependencies, offline, .. } = *self;
+        let paths = self.changed_paths.clone();
+        load::Source::Git(Wanted {
+            range,
+            release,
+            incremental,
+            paths,
+            dependencies,
+            offline,
+            cache,
+        })
     }
 }
 
@@ -74,7 +82,7 @@ impl Collecting {
 #[derive(Args)]
 pub struct Source {
     /// Markdown or JSON, a folder of markdown, or - for stdin [default: collect this branch]
-    #[arg(value_name = "PATH", conflicts_with_all = ["range", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
+    #[arg(value_name = "PATH", conflicts_with_all = ["range", "incremental", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
     pub paths: Vec<PathBuf>,
     /// The git range to collect, in place of the one that relnote finds
     #[arg(long, value_name = "FROM..TO", help_heading = "Collecting")]

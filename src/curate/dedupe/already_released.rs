@@ -1,11 +1,13 @@
+//! What an earlier release already has is no news.
+
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Rule, Rules};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::AlreadyReleased,
-    summary: "A PR is dropped if its cherry-pick shipped in the release that the range starts \
-        from. With `--since`, so is a note that the reader already has from that release or an \
+    summary: "A PR is dropped if the release that the range starts from has a whole backport of it, by \
+        the evidence that `cherry-pick` lists, and nothing there may have reverted that. With `--since`, so is a note that the reader already has from that release or an \
         earlier one of its minor line. The example is rendered with `--since v1.1.1`.",
     bad: "# v1.2.0\n- Fixed a leak. (#11, @dev-a)\n- Fixed a hang. (#13, @dev-a)\n# v1.1.1\n- Fixed a leak. (#12, @dev-a)",
     good: "- Fixed a hang. (#13, @dev-a)",
@@ -20,8 +22,13 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
         else {
             return true;
         };
-        let reason =
-            format!("its cherry-pick #{pick} shipped in the release that the range starts from");
+        let is_pushed = pick == entry.pulls[0].number;
+        let pick = if is_pushed {
+            "a pushed cherry-pick of it".to_owned()
+        } else {
+            format!("its cherry-pick #{pick}")
+        };
+        let reason = format!("{pick} shipped in the release that the range starts from");
         ledger.dropped(entry, Rule::AlreadyReleased, reason);
         false
     });

@@ -1,20 +1,28 @@
+//! A cherry-pick and the PR that it copies, its parent, become one entry.
+
 use foldhash::HashMap;
 
 use super::pool::Pool;
 use crate::formats::description::relations;
 use crate::model::{Entry, PullId, Rule};
+use crate::text::facts;
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::CherryPick,
     summary: "A cherry-pick and its parent, both in the notes, become one entry that credits both. \
-        A pick whose own note says something else stays, and is flagged.",
+        The evidence is a statement such as `Cherry pick of #11`, an `upstream-prs` block, a \
+        `cherry picked from` trailer, the parent's title with `(#11)`, or a commit with the same \
+        author, date and subject. The two notes must also have the same words and facts, though one \
+        may go on after the other ends. A pick that says something else stays, and is flagged.",
     bad: "- Fixed a leak in the gear pool. (#11, @dev-a)\n- Automated cherry pick of #11: Fix a leak (#12, @dev-b)",
     good: "- Fixed a leak in the gear pool. (#11, @dev-a, #12, @dev-b)",
 };
 
 /// No real pick has more parents than this, or more picks of its own to carry along.
 const MOST_PULLS: usize = 32;
+/// How many of a parent's notes are compared with a pick's.
+const MOST_NOTES: usize = 16;
 
 pub fn apply(pool: &mut Pool) {
     let open = pool.open_to(Rule::CherryPick);
@@ -23,49 +31,66 @@ pub fn apply(pool: &mut Pool) {
     if picks.is_empty() {
         return;
     }
-    let mut by_id = HashMap::default();
+    let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
     for &index in &open {
-        by_id.extend(pool.entry(index).ids().map(|id| (id, index)));
+        // A backport that credits its parent is not that parent.
+        let copied = pool.entry(index).pulls.first().map_or(&[][..], |pull| &pull.picks);
+        let own = pool.entry(index).ids().filter(|id| !copied.contains(&id.number));
+        own.for_each(|id| by_id.entry(id).or_default().push(index));
     }
-    let mut vocabularies: HashMap<usize, Vec<u64>> = HashMap::default();
-    for (pick, (numbers, is_only_title)) in picks {
-        let found: Vec<usize> = numbers.iter().filter_map(|id| by_id.get(id).copied()).collect();
-        let mut found: Vec<usize> = found.into_iter().map(|index| pool.follow(index)).collect();
+    for (pick, (ids, is_only_title)) in picks {
+        let listed = ids.iter().filter_map(|id| by_id.get(id));
+        let has_all = listed.clone().count() == ids.len();
+        let listed = listed.flat_map(|notes| notes.iter().take(MOST_NOTES));
+        let mut found: Vec<usize> = listed.map(|&index| pool.follow(index)).collect();
         found.retain(|&parent| parent != pick);
-        let is_open = pool.is_live(pick) && pool.entry(pick).pulls.len() <= MOST_PULLS;
-        let Some(&parent) = found.first().filter(|_| is_open) else { continue };
-        let (ours, theirs) = (&pool.slots[pick].wording, &pool.slots[parent].wording);
-        for &index in &found {
-            vocabularies.entry(index).or_insert_with(|| pool.slots[index].wording.vocabulary());
+        found.dedup();
+        if found.is_empty() || !pool.is_live(pick) || pool.entry(pick).pulls.len() > MOST_PULLS {
+            continue;
         }
-        let is_known =
-            |word| found.iter().any(|index| vocabularies[index].binary_search(word).is_ok());
-        let adds_nothing = ours.words().iter().all(is_known);
-        let is_sole = numbers.len() == 1;
-        let reason = format!("it is a cherry-pick of {}", pool.entry(parent).name());
-        if is_sole && !is_only_title && !adds_nothing && ours.extends(theirs, false) {
+        let reason =
+            |pool: &Pool, parent| format!("it is a cherry-pick of {}", pool.entry(parent).name());
+        if let Some(&parent) = found.iter().find(|&&parent| says_all_of(pool, parent, pick)) {
+            pool.merge_repeat(pick, parent, Rule::CherryPick, reason(pool, parent));
+        } else if (is_only_title && has_all) || is_made_of(pool, pick, &found) {
+            found[1..].iter().for_each(|&other| pool.credit(pick, other));
+            pool.merge_repeat(pick, found[0], Rule::CherryPick, reason(pool, found[0]));
+        } else if let Some(&parent) =
+            found.iter().find(|&&parent| ids.len() == 1 && says_all_of(pool, pick, parent))
+        {
             let reason =
                 format!("its cherry-pick {} says the same and more", pool.entry(pick).name());
             pool.merge_repeat(parent, pick, Rule::CherryPick, reason);
-        } else if adds_nothing
-            || (is_only_title && found.len() == numbers.len())
-            || (is_sole && ours.likeness(theirs) >= 0.5)
-        {
-            found[1..].iter().for_each(|&other| pool.credit(pick, other));
-            pool.merge_repeat(pick, parent, Rule::CherryPick, reason);
         } else {
-            let message = format!("{reason}, but their notes differ, so both stay");
+            let message =
+                format!("{}, but their notes differ, so both stay", reason(pool, found[0]));
             pool.ledger.flag(&pool.slots[pick].entry, Rule::CherryPick, message);
         }
     }
 }
 
+/// Whether one note opens with all the words of another, and contradicts none of its facts.
+fn says_all_of(pool: &Pool, whole: usize, part: usize) -> bool {
+    let (whole, part) = (&pool.slots[whole], &pool.slots[part]);
+    whole.wording.words().starts_with(part.wording.words())
+        && facts::lost(&part.entry.text, &whole.entry.text).is_none()
+}
+
+/// Whether a pick's note is its parents' notes, a line or a paragraph each.
+fn is_made_of(pool: &Pool, pick: usize, parents: &[usize]) -> bool {
+    let lines =
+        |index| pool.entry(index).text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let ours: foldhash::HashSet<&str> = lines(pick).collect();
+    parents.len() > 1 && ours == parents.iter().flat_map(|&parent| lines(parent)).collect()
+}
+
 /// The PRs that an entry picks, and whether its text is only a pick's title.
 fn parents(entry: &Entry) -> Option<(Vec<PullId>, bool)> {
     let pull = entry.pulls.first()?;
-    let opening = &entry.text[..entry.text.floor_char_boundary(32)];
+    const LONGEST_OPENING: usize = 32;
+    let opening = &entry.text[..entry.text.floor_char_boundary(LONGEST_OPENING)];
     let is_title = !entry.text.contains('\n') && relations::names_pick(opening);
-    let named = if is_title { relations::picks("", "", &entry.text, &[]) } else { Vec::new() };
+    let named = if is_title { relations::picks(&entry.text, "", "", &[]) } else { Vec::new() };
     let is_only_title = !named.is_empty();
     let numbers = if pull.picks.is_empty() { named } else { pull.picks.clone() };
     let ids: Vec<PullId> = numbers.into_iter().map(|number| pull.sibling(number)).collect();

@@ -1,3 +1,7 @@
+//! A change and its revert cancel.
+
+use std::cmp::Reverse;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::curate::ledger::Ledger;
@@ -5,102 +9,47 @@ use crate::formats::description::relations;
 use crate::model::{Entry, PullId, Revert, Rule, Rules};
 use crate::text::blank::Blank;
 use crate::text::wording::Wording;
-use crate::text::{mentions, strip_prefix_any_case};
+use crate::text::{facts, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::Revert,
-    summary: "A change and its revert, both in one release, cancel. A second try stays, and \
-        reverting a revert restores the change. Reverting something already released is news, and \
-        stays. A partial or doubtful revert is only flagged.",
+    summary: "A change and its revert, both in one release, cancel. The evidence is a statement \
+        (`Reverts #11`, `This reverts commit ID`) that opens a title, a note, a line of prose or a \
+        pushed commit's message, or a title that is `Revert \"X\"` or `revert: X` where X is the \
+        change's title. A mention in a list, a plan or a code block is only flagged, as is a revert \
+        of a part. The revert's own note goes only if it says nothing more. A second try stays, \
+        reverting a revert restores the change, and reverting something already released is news.",
     bad: "- Added a turbo mode. (#11, @dev-a)\n- Reverted #11. (#12, @dev-b)\n- Fixed a hang. (#13, @dev-a)",
     good: "- Fixed a hang. (#13, @dev-a)",
 };
 
-const UNDOING: [&str; 10] =
-    ["revert", "remov", "roll", "undo", "disabl", "no longer", "restor", "back", "drop", "withdr"];
-
 /// No real PR has more notes than this, and no real wording more PRs.
-const MOST_MATCHES: usize = 64;
+const MOST_MATCHES: usize = 256;
 
 pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
-    let mut reverts = find_reverts(entries);
-    if reverts.is_empty() {
-        return;
-    }
-    let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
+    // For each entry that is to go, by its index, the reason.
+    let mut gone: HashMap<usize, String> = HashMap::default();
     for (index, entry) in entries.iter().enumerate() {
-        entry.ids().for_each(|id| by_id.entry(id).or_default().push(index));
+        let commit = entry.pulls.first().and_then(|pull| pull.reverted_by.as_ref());
+        if let Some(commit) =
+            commit.filter(|_| is_one_change(entry) && rules.allow(Rule::Revert, entry))
+        {
+            gone.insert(index, format!("commit {commit}, which has no PR, reverts it"));
+        }
+    }
+    let mut reverts = find_reverts(entries);
+    if reverts.is_empty() && gone.is_empty() {
+        return;
     }
     // The last revert stands; one that it undoes then undoes nothing.
     reverts.sort_by_key(|(index, _)| {
-        std::cmp::Reverse(entries[*index].pulls.first().map(|p| (p.provenance, p.number)))
+        Reverse(entries[*index].pulls.first().map(|p| (p.provenance, p.number)))
     });
-    let reverters: HashSet<usize> = reverts.iter().map(|(index, _)| *index).collect();
-    let mut gone: HashMap<usize, String> = HashMap::default();
-    let mut undone: HashSet<PullId> = HashSet::default();
+    let listing = Listing::of(entries, rules);
     for (index, targets) in reverts {
-        let entry = &entries[index];
-        if gone.contains_key(&index) || !rules.allow(Rule::Revert, entry) {
-            continue;
-        }
-        let is_blank = Blank::of(&entry.text).is_some();
-        let mut cancelled = Vec::new();
-        let mut restores = false;
-        for &Revert { pull, doubtful } in &targets {
-            let pull = entry.pulls[0].sibling(pull);
-            let listed = by_id.get(&pull).into_iter().flatten().copied().take(MOST_MATCHES);
-            let found: Vec<usize> = listed
-                .filter(|&other| other != index && is_same_release(entry, &entries[other]))
-                .collect();
-            let is_open = |&other: &usize| {
-                entries[other].pulls.len() == 1 && rules.allow(Rule::Revert, &entries[other])
-            };
-            // A note that quotes one of a PR's several notes says nothing of the others.
-            let quotes_one = relations::quoted_title(&entry.text).is_some()
-                && entry.pulls[0].provenance.is_file()
-                && found.iter().any(|&other| entries[other].text != entries[found[0]].text);
-            if found.is_empty() {
-                if is_blank && !doubtful && !entry.is_mapped() {
-                    let message = format!(
-                        "it reverts {pull} from outside these notes, but has no note to say so"
-                    );
-                    ledger.flag(entry, Rule::Revert, message);
-                }
-            } else if doubtful || quotes_one || !found.iter().all(is_open) {
-                if found.iter().any(|&other| Blank::of(&entries[other].text).is_none()) {
-                    let message = format!(
-                        "{} may revert it, wholly or in part; check that its note still holds",
-                        entry.name()
-                    );
-                    ledger.flag(&entries[found[0]], Rule::Revert, message);
-                }
-            } else {
-                restores |= found.iter().any(|other| reverters.contains(other));
-                if undone.insert(pull.clone()) {
-                    gone.extend(
-                        found.iter().map(|&other| (other, format!("{} reverts it", entry.name()))),
-                    );
-                }
-                cancelled.push(pull.to_string());
-            }
-        }
-        // A revert's note that tells of something else, such as a new way to the same end, is news.
-        let tells_of_undoing = if restores {
-            mentions(&entry.text, &["revert", "restor", "reapp"])
-        } else {
-            mentions(&entry.text, &UNDOING)
-        };
-        let is_only_revert =
-            entry.pulls[0].title.as_deref().and_then(relations::quoted_title).is_some()
-                && !restores;
-        if cancelled.len() == targets.len()
-            && (is_blank || ((tells_of_undoing || is_only_revert) && entry.pulls.len() == 1))
-        {
-            gone.insert(
-                index,
-                format!("it reverts {}, which was never released", cancelled.join(", ")),
-            );
+        if !gone.contains_key(&index) && rules.allow(Rule::Revert, &entries[index]) {
+            listing.cancel(index, &targets, &mut gone, ledger);
         }
     }
     let mut indexes = 0..;
@@ -110,9 +59,161 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     });
 }
 
-fn is_same_release(a: &Entry, b: &Entry) -> bool {
-    let core = |entry: &Entry| entry.release().map(|release| release.version().core());
-    core(a) == core(b)
+/// The entries, under the PRs that they credit or are backports of.
+struct Listing<'a> {
+    entries: &'a [Entry],
+    by_id: HashMap<PullId, Vec<usize>>,
+    rules: &'a Rules,
+}
+
+impl<'a> Listing<'a> {
+    fn of(entries: &'a [Entry], rules: &'a Rules) -> Self {
+        let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
+        for (index, entry) in entries.iter().enumerate() {
+            let parents =
+                entry.pulls.iter().flat_map(|pull| pull.picks.iter().map(|&n| pull.sibling(n)));
+            for id in entry.ids().chain(parents) {
+                let listed = by_id.entry(id).or_default();
+                listed.extend((listed.last() != Some(&index)).then_some(index));
+            }
+        }
+        Self { entries, by_id, rules }
+    }
+
+    /// The entries of a PR that the revert at `index` may undo.
+    fn matches(&self, index: usize, id: &PullId) -> Vec<usize> {
+        let entry = &self.entries[index];
+        let core = |entry: &Entry| entry.release().map(|release| release.version().core());
+        let is_match = |&other: &usize| {
+            let (ours, theirs) = (&entry.pulls[0], &self.entries[other].pulls[0]);
+            // A copy of the PR that came after the revert is a second try.
+            let is_later_copy =
+                theirs.picks.contains(&id.number) && theirs.provenance > ours.provenance;
+            ours.id() != theirs.id() && !is_later_copy && core(entry) == core(&self.entries[other])
+        };
+        self.by_id
+            .get(id)
+            .into_iter()
+            .flatten()
+            .copied()
+            .take(MOST_MATCHES)
+            .filter(is_match)
+            .collect()
+    }
+
+    fn cancel(
+        &self,
+        index: usize,
+        targets: &[Revert],
+        gone: &mut HashMap<usize, String>,
+        ledger: &mut Ledger,
+    ) {
+        let entry = &self.entries[index];
+        let is_blank = Blank::of(&entry.text).is_some();
+        let sure: HashSet<u64> = targets.iter().filter(|t| !t.doubtful).map(|t| t.pull).collect();
+        let (mut cancelled, mut undone) = (Vec::new(), Vec::new());
+        let mut is_settled = true;
+        for &Revert { pull, doubtful } in targets {
+            let id = entry.pulls[0].sibling(pull);
+            let found = self.matches(index, &id);
+            let others = || found.iter().map(|&other| &self.entries[other]);
+            // A note that several parents share goes only if all of them are reverted.
+            let is_open = |other: &Entry| {
+                let parents = &other.pulls[0].picks;
+                is_one_change(other)
+                    && (!parents.contains(&pull)
+                        || parents.iter().all(|parent| sure.contains(parent)))
+                    && self.rules.allow(Rule::Revert, other)
+            };
+            // A note that quotes one of a PR's several notes says nothing of the others.
+            let quotes_one = relations::quoted_title(&entry.text).is_some()
+                && entry.pulls[0].provenance.is_file()
+                && others().any(|other| other.text != self.entries[found[0]].text);
+            if found.is_empty() {
+                is_settled &= doubtful;
+                if is_blank && !doubtful && !entry.is_mapped() {
+                    let message = format!(
+                        "it reverts {id} from outside these notes, but has no note to say so"
+                    );
+                    ledger.flag(entry, Rule::Revert, message);
+                }
+            } else if doubtful || quotes_one || !others().all(is_open) {
+                is_settled = false;
+                if let Some(other) = others().find(|other| Blank::of(&other.text).is_none()) {
+                    let message = format!(
+                        "{} may revert it, wholly or in part; check that its note still holds",
+                        entry.name()
+                    );
+                    ledger.flag(other, Rule::Revert, message);
+                }
+            } else {
+                for &other in &found {
+                    gone.entry(other).or_insert_with(|| format!("{} reverts it", entry.name()));
+                }
+                undone.extend(others());
+                cancelled.push(id.to_string());
+            }
+        }
+        if cancelled.is_empty() || !is_settled {
+            return;
+        }
+        let reason = format!("it reverts {}, which was never released", cancelled.join(", "));
+        if is_blank || (is_one_change(entry) && says_nothing_more(entry, &undone)) {
+            gone.insert(index, reason);
+        } else if !entry.is_mapped() {
+            let message = format!(
+                "{reason}; its note says more, and stays, so check that it makes sense alone"
+            );
+            ledger.flag(entry, Rule::Revert, message);
+        }
+    }
+}
+
+/// Whether the entry credits one PR, or else a backport and its parents.
+fn is_one_change(entry: &Entry) -> bool {
+    entry.pulls.iter().skip(1).all(|pull| entry.pulls[0].picks.contains(&pull.number))
+}
+
+/// Whether a revert's note is a copy of what it undoes, or opens by undoing it and then names it in
+/// that change's own words.
+fn says_nothing_more(revert: &Entry, undone: &[&Entry]) -> bool {
+    const LINKING_WORDS: &str = "a an the of in from pr change changes this";
+    let mut known = LINKING_WORDS.to_owned();
+    for entry in undone {
+        let pull = &entry.pulls[0];
+        let parents = pull.picks.iter().map(u64::to_string);
+        let names = [pull.url().unwrap_or_default(), pull.number.to_string(), entry.text.clone()];
+        for name in names.into_iter().chain(parents).chain(pull.title.as_deref().map(str::to_owned))
+        {
+            known.extend(["\n", &name]);
+        }
+    }
+    let base_of =
+        |text: &str| verbs::look_up(verbs::leading_word(text).1).map(|(verb, _)| verb.base);
+    let (start, verb) = verbs::leading_word(&revert.text);
+    let undoes = |entry: &&Entry| {
+        let opposite = verbs::look_up(verbs::leading_word(&entry.text).1)
+            .and_then(|(verb, _)| verbs::opposite(verb));
+        opposite.is_some_and(|opposite| base_of(opposite) == base_of(&revert.text))
+    };
+    let rest = if relations::opens_with_revert(&revert.text) {
+        revert.text.trim_start_matches(char::is_alphabetic).to_owned()
+    } else if undone.iter().any(undoes) {
+        [&revert.text[..start], &revert.text[start + verb.len()..]].concat()
+    } else {
+        let key = Wording::of(&revert.text).key();
+        return undone.iter().any(|entry| {
+            Wording::of(&entry.text).key() == key
+                && facts::difference(&entry.text, &revert.text).is_none()
+        });
+    };
+    let words = |text: &str| -> HashSet<String> {
+        text.split(|c: char| !c.is_alphanumeric())
+            .filter(|w| !w.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    words(&rest).is_subset(&words(&known))
 }
 
 /// Each entry that reverts, with what. Where the source has no history, the note itself may tell.
@@ -122,28 +223,18 @@ fn find_reverts(entries: &[Entry]) -> Vec<(usize, Vec<Revert>)> {
     for (index, entry) in entries.iter().enumerate() {
         let Some(pull) = entry.pulls.first() else { continue };
         let mut targets = pull.reverts.clone();
-        if pull.provenance.is_file()
-            && targets.is_empty()
-            && strip_prefix_any_case(&entry.text, "revert").is_some()
-        {
+        if pull.provenance.is_file() && targets.is_empty() && starts_like_a_revert(&entry.text) {
             let repos: Vec<_> = pull.repo.iter().collect();
-            let said = relations::reverts(&entry.text, "", &repos);
-            // More than one sentence says more than that something was reverted.
-            let says_more = entry.text.contains('\n') || entry.text.contains(". ");
-            targets = said
-                .pulls
-                .iter()
-                .map(|r| Revert { doubtful: r.doubtful || says_more, ..*r })
-                .collect();
-            if let Some(quoted) = said.title {
+            targets = relations::reverts_in_note(&entry.text, &repos).pulls;
+            if let Some(quoted) = relations::quoted_title(&entry.text) {
                 let by_wording = by_wording.get_or_insert_with(|| index_quoted(entries));
-                let numbers = by_wording
+                let ids = by_wording
                     .get(&Wording::of(quoted).key())
                     .into_iter()
                     .flatten()
                     .take(MOST_MATCHES);
                 let last =
-                    numbers.filter(|id| id.repo == pull.id().repo && id.number < pull.number).max();
+                    ids.filter(|id| id.repo == pull.id().repo && id.number < pull.number).max();
                 targets.extend(last.map(|id| Revert { pull: id.number, doubtful: false }));
             }
         }
@@ -154,14 +245,20 @@ fn find_reverts(entries: &[Entry]) -> Vec<(usize, Vec<Revert>)> {
     found
 }
 
+/// A quick test that spares most notes a closer reading.
+fn starts_like_a_revert(text: &str) -> bool {
+    crate::text::strip_prefix_any_case(text, "revert").is_some()
+}
+
 /// The PRs under their wordings, for the notes that end as some `Revert "…"` does.
 fn index_quoted(entries: &[Entry]) -> HashMap<u64, Vec<PullId>> {
     let last_word = |text: &str| {
         let mut words = text.rsplit(|c: char| !c.is_alphanumeric());
         words.find(|word| !word.is_empty()).unwrap_or_default().to_lowercase()
     };
-    let quoted = entries.iter().filter_map(|entry| relations::quoted_title(&entry.text));
-    let endings: HashSet<String> = quoted.map(last_word).collect();
+    let reverts = entries.iter().filter(|entry| starts_like_a_revert(&entry.text));
+    let endings: HashSet<String> =
+        reverts.filter_map(|entry| relations::quoted_title(&entry.text)).map(last_word).collect();
     let mut index: HashMap<u64, Vec<PullId>> = HashMap::default();
     for entry in entries.iter().filter(|entry| endings.contains(&last_word(&entry.text))) {
         index.entry(Wording::of(&entry.text).key()).or_default().extend(entry.id());

@@ -1,9 +1,12 @@
-//! One PR as an entry, with what a cherry-pick inherits from its parents.
+//! One change as entries, with what a backport inherits from its parents.
 
-use super::{PICK_DEPTH, Request};
-use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source};
-use crate::model::{Action, Decision, Entry, Finding, Notes, Repo, Rule};
+use super::Request;
+use super::history::{Change, Evidence, Parent};
+use super::picks::PICK_DEPTH;
+use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source, relations};
+use crate::model::{Action, Decision, Entry, Finding, Notes, Pull, Repo, Rule};
 use crate::outside::github::Pulls;
+use crate::settings::collect::PickNumbers;
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 
@@ -12,45 +15,129 @@ pub struct Reader<'a> {
     pub request: &'a Request<'a>,
 }
 
+/// One of a parent's notes, and what shows that it is a parent.
+struct ParentNote {
+    entry: Entry,
+    evidence: Evidence,
+}
+
 impl Reader<'_> {
     /// The repository's present name, and the one that the checkout knows it by.
     pub fn repos(&self) -> [&Repo; 2] {
         [self.pulls.repo(), &self.request.location.repo]
     }
 
-    pub fn picks(&self, number: u64) -> Vec<u64> {
-        self.pulls
-            .get(number)
-            .map_or(Vec::new(), |pull| description::relations::parents(pull, &self.repos()))
+    /// The change's entries, with the decisions and findings that reading it gave. A pushed commit
+    /// has none, unless it is a backport.
+    pub fn read(&self, change: &Change) -> Notes {
+        let mut notes = match change.number {
+            Some(number) => self.read_pull(number, Some(change), PICK_DEPTH),
+            None => self.read_pushed(change),
+        };
+        for parent in change.parents.iter().filter(|parent| parent.is_partial) {
+            let has_note = |entries: &[Entry]| entries.iter().any(|e| Blank::of(&e.text).is_none());
+
+            if !has_note(&notes.entries)
+                && !notes.entries.iter().any(is_declined)
+                && has_note(&self.read_pull(parent.number, None, 0).entries)
+            {
+                let message = format!(
+                    "{} copies only a part of #{}, so that PR's note is not taken; if the note holds \
+                     here too, add it",
+                    change.name(),
+                    parent.number
+                );
+                let finding = Finding::at(None, Rule::NoNote, message);
+                notes.findings.push(Finding { pull: change.number.map(Into::into), ..finding });
+            }
+        }
+        notes
     }
 
-    /// The PR's entries, with the decisions and findings that reading it gave.
-    pub fn read(&self, number: u64) -> Notes {
-        self.read_to_depth(number, PICK_DEPTH)
+    /// The notes of a pushed backport's parents, under their own numbers.
+    fn read_pushed(&self, change: &Change) -> Notes {
+        let mut notes = Notes::default();
+        for ParentNote { mut entry, evidence } in self.notes_of(change.whole_parents(), PICK_DEPTH)
+        {
+            let pull = &mut entry.pulls[0];
+            pull.picks = vec![pull.number];
+            pull.commit = Some(change.commits[0].id.as_str().into());
+            let reason = format!(
+                "{}, which has no PR, is a cherry-pick of it ({})",
+                change.name(),
+                evidence.describe()
+            );
+            notes.decisions.push(Decision::about(&entry, Action::Edited, Rule::Inherited, reason));
+            notes.entries.push(entry);
+        }
+        notes
     }
 
-    fn read_to_depth(&self, number: u64, depth: usize) -> Notes {
+    fn notes_of<'p>(
+        &self,
+        parents: impl Iterator<Item = &'p Parent>,
+        depth: usize,
+    ) -> Vec<ParentNote> {
+        let mut notes = Vec::new();
+        for &Parent { number, evidence, .. } in parents.filter(|_| depth > 0) {
+            let entries = self.read_pull(number, None, depth - 1).entries;
+            notes.extend(entries.into_iter().map(|entry| ParentNote { entry, evidence }));
+        }
+        notes
+    }
+
+    /// Without its `change`, a PR has only the parents that it states.
+    fn read_pull(&self, number: u64, change: Option<&Change>, depth: usize) -> Notes {
         let mut log = Notes::default();
         let Some(data) = self.pulls.get(number) else { return log };
         let Request { config, range, location, .. } = self.request;
-        let Reading { notes, source, parents, description } =
+        let Reading { mut notes, source, parents, description, .. } =
             description::read(data, config.dialect(&self.repos()));
-        let parents = parents.iter().filter(|_| depth > 0);
-        let parents: Vec<Entry> =
-            parents.flat_map(|&parent| self.read_to_depth(parent, depth - 1).entries).collect();
-        for mut entry in notes {
+        for entry in &mut notes {
             entry.place = range.release.clone().into();
             entry.pulls[0].set_host(&location.host);
-            if source == Source::Block && Blank::of(&entry.text).is_none() {
-                log.findings.extend(
-                    warnings(&description).map(|(rule, why)| Finding::about(&entry, rule, why)),
-                );
+        }
+        if let Some(entry) =
+            notes.iter().find(|entry| source == Source::Block && Blank::of(&entry.text).is_none())
+        {
+            log.findings
+                .extend(warnings(&description).map(|(rule, why)| Finding::about(entry, rule, why)));
+        }
+
+        let is_unwritten = |entry: &Entry| {
+            Blank::of(&entry.text) == Some(Blank::Empty) && !entry.pulls[0].has_label(NONE_LABEL)
+        };
+        let takes_notes = source != Source::Block || notes.iter().all(is_unwritten);
+        let parents: Vec<Parent> = match change {
+            None => parents
+                .into_iter()
+                .map(|number| Parent::whole(number, Evidence::Statement))
+                .collect(),
+            // The note of a PR that copies some commits and adds others may be about those others.
+            Some(change) => {
+                let is_copy = takes_notes || change.only_copies();
+                let counts = |parent: &&Parent| is_copy || parent.evidence == Evidence::Statement;
+                change.whole_parents().filter(counts).cloned().collect()
             }
-            if !parents.is_empty() {
-                inherit(&mut entry, parents.clone(), source == Source::Parents, &mut log);
-                config.taxonomy.sort_kinds(&mut entry.kinds);
-            }
-            log.entries.push(entry);
+        };
+        if parents.is_empty() {
+            log.entries = notes;
+            return log;
+        }
+        for entry in &mut notes {
+            entry.pulls[0].picks = parents.iter().map(|parent| parent.number).collect();
+        }
+        let theirs = self.notes_of(parents.iter(), depth);
+        if takes_notes && !theirs.is_empty() {
+            take_notes(&notes[0], &theirs, &mut log);
+        } else {
+            notes.into_iter().for_each(|entry| keep_note(entry, &theirs, &mut log));
+        }
+        for entry in &mut log.entries {
+            config.taxonomy.sort_kinds(&mut entry.kinds);
+        }
+        if change.is_some() {
+            show_numbers(config.collect.pick_numbers, &theirs, &mut log);
         }
         log
     }
@@ -82,47 +169,127 @@ fn is_bot(login: &str) -> bool {
     login.ends_with("[bot]") || login.ends_with("-robot") || login.ends_with("-bot")
 }
 
-fn inherit(entry: &mut Entry, parents: Vec<Entry>, takes_note: bool, log: &mut Notes) {
-    let before = entry.clone();
-    let names: Vec<String> = parents.iter().map(Entry::name).collect();
-    let mut taken = Vec::new();
-    let authors: Vec<String> =
-        parents.iter().flat_map(|parent| parent.pulls[0].authors.clone()).collect();
-    if entry.pulls[0].authors.iter().any(|login| is_bot(login)) && !authors.is_empty() {
-        let mut seen = foldhash::HashSet::default();
-        entry.pulls[0].authors =
-            authors.into_iter().filter(|login| seen.insert(login.clone())).collect();
-        taken.push("credit");
+fn inherited(pick: &Entry, parents: &[&ParentNote], what: &str) -> Decision {
+    let name =
+        |parent: &&ParentNote| format!("{} ({})", parent.entry.name(), parent.evidence.describe());
+    let mut names: Vec<String> = parents.iter().map(name).collect();
+    names.dedup();
+    let reason = format!("a cherry-pick of {}, {what}", names.join(", "));
+    Decision::about(pick, Action::Edited, Rule::Inherited, reason)
+}
+
+/// A pick without a note of its own gives one entry for each note of its parents.
+fn take_notes(pick: &Entry, parents: &[ParentNote], log: &mut Notes) {
+    let (mut noted, mut blank): (Vec<_>, Vec<_>) =
+        parents.iter().partition(|parent| Blank::of(&parent.entry.text).is_none());
+    if noted.is_empty() {
+        // One entry stands for them all. A note that is missing matters more than a NONE.
+        let missing = blank.iter().position(|parent| !is_declined(&parent.entry));
+        noted.push(blank.remove(missing.unwrap_or(0)));
     }
-    let mut texts: Vec<&str> =
-        parents.iter().map(|p| p.text.as_str()).filter(|text| Blank::of(text).is_none()).collect();
-    texts.dedup();
-    if takes_note {
-        entry.text = if texts.is_empty() { parents[0].text.clone() } else { texts.join("\n\n") };
-        let is_none = parents.iter().all(|parent| parent.pulls[0].has_label(NONE_LABEL));
-        if entry.text.is_empty() && is_none {
+    let is_sole = pick.pulls[0].picks.len() == 1;
+    for parent in noted.iter().take(relations::MOST_PARENTS) {
+        let theirs = &parent.entry;
+        let mut entry = Entry { pulls: pick.pulls.clone(), ..theirs.clone() };
+        if entry.text.is_empty() && is_declined(theirs) {
             entry.text = "NONE".to_owned();
         }
-        taken.extend((!entry.text.is_empty()).then_some("note"));
+        let (pull, original) = (&mut entry.pulls[0], &theirs.pulls[0]);
+        if Blank::of(&entry.text).is_none() {
+            pull.picks = vec![original.number];
+        }
+        if !original.authors.is_empty() {
+            pull.authors.clone_from(&original.authors);
+        }
+        let new_labels = original.labels.iter().filter(|label| !pick.pulls[0].has_label(label));
+        pull.labels.extend(new_labels.cloned());
+        // The labels of a pick of several cannot say which of them they are about.
+        if is_sole {
+            entry.action_required |= pick.action_required;
+            fill_labels(&mut entry, [pick]);
+        }
+        let what = if entry.text.is_empty() {
+            "which has no note"
+        } else {
+            "from which it takes its note, labels and credit"
+        };
+        log.decisions.push(inherited(pick, &[parent], what));
+        log.entries.push(entry);
     }
-    for parent in parents {
-        entry.action_required |=
-            parent.action_required && (takes_note || parent.text == entry.text);
-        entry.kinds.extend(parent.kinds.into_iter().filter(|_| before.kinds.is_empty()));
-        entry.sigs.extend(parent.sigs.into_iter().filter(|_| before.sigs.is_empty()));
-        entry.areas.extend(parent.areas.into_iter().filter(|_| before.areas.is_empty()));
-        entry
-            .documentation
-            .extend(parent.documentation.into_iter().filter(|_| before.documentation.is_empty()));
+    if !blank.is_empty() {
+        log.decisions.push(inherited(pick, &blank, "where there is no note to take"));
     }
-    entry.settle();
+}
+
+fn is_declined(entry: &Entry) -> bool {
+    match Blank::of(&entry.text) {
+        Some(Blank::Empty) => entry.pulls[0].has_label(NONE_LABEL),
+        blank => matches!(blank, Some(Blank::None | Blank::NotApplicable)),
+    }
+}
+
+/// A pick with a note of its own takes only the labels that it lacks, and a bot's takes the credit.
+fn keep_note(mut entry: Entry, parents: &[ParentNote], log: &mut Notes) {
+    let before = entry.clone();
+    // Where the note is a copy of one parent's, it is that parent's alone.
+    let mut parents: Vec<&ParentNote> = parents.iter().collect();
+    if Blank::of(&entry.text).is_none()
+        && parents.iter().any(|parent| parent.entry.text == entry.text)
+    {
+        parents.retain(|parent| parent.entry.text == entry.text);
+        entry.action_required |= parents.iter().any(|parent| parent.entry.action_required);
+    }
+    let mut taken = Vec::new();
+    let authors: Vec<String> =
+        parents.iter().flat_map(|parent| parent.entry.pulls[0].authors.clone()).collect();
+    if entry.pulls[0].authors.iter().any(|login| is_bot(login)) && !authors.is_empty() {
+        entry.pulls[0].authors = authors;
+        taken.push("credit");
+    }
+    fill_labels(&mut entry, parents.iter().map(|parent| &parent.entry));
     taken.extend((entry.kinds != before.kinds || entry.sigs != before.sigs).then_some("labels"));
     if !taken.is_empty() {
-        let reason = format!(
-            "a cherry-pick of {}, from which it takes its {}",
-            names.join(", "),
-            taken.join(", ")
-        );
-        log.decisions.push(Decision::about(&before, Action::Edited, Rule::Inherited, reason));
+        let what = format!("from which it takes its {}", taken.join(" and "));
+        log.decisions.push(inherited(&before, &parents, &what));
+    }
+    log.entries.push(entry);
+}
+
+/// Fills each field that the entry has nothing in.
+fn fill_labels<'e>(entry: &mut Entry, from: impl IntoIterator<Item = &'e Entry>) {
+    fn fill<T: Clone>(field: &mut Vec<T>, from: &[&Entry], of: impl Fn(&Entry) -> &Vec<T>) {
+        if field.is_empty() {
+            field.extend(from.iter().flat_map(|entry| of(entry)).cloned());
+        }
+    }
+    let from: Vec<&Entry> = from.into_iter().collect();
+    fill(&mut entry.kinds, &from, |entry| &entry.kinds);
+    fill(&mut entry.sigs, &from, |entry| &entry.sigs);
+    fill(&mut entry.areas, &from, |entry| &entry.areas);
+    fill(&mut entry.documentation, &from, |entry| &entry.documentation);
+    entry.settle();
+}
+
+/// Credits a pick's parents after it, or in its place.
+fn show_numbers(numbers: PickNumbers, parents: &[ParentNote], log: &mut Notes) {
+    if numbers == PickNumbers::Own {
+        return;
+    }
+    for entry in log.entries.iter_mut().filter(|entry| Blank::of(&entry.text).is_none()) {
+        let pick = entry.pulls[0].clone();
+        let of_number =
+            |number: &u64| parents.iter().map(|p| &p.entry.pulls[0]).find(|p| p.number == *number);
+        let credit = |parent: &Pull| Pull { picks: Vec::new(), ..parent.clone() };
+        let mut shown: Vec<Pull> = pick.picks.iter().filter_map(of_number).map(credit).collect();
+        if numbers == PickNumbers::Both {
+            entry.pulls.append(&mut shown);
+        } else if let Some(first) = shown.first_mut() {
+            let reason =
+                format!("it is shown as its parent #{}, as `pick_numbers` says", first.number);
+            let decision = Decision::about(entry, Action::Edited, Rule::Inherited, reason);
+            log.decisions.push(Decision { into: Some(first.id()), ..decision });
+            (first.picks, first.commit) = (pick.picks, pick.commit);
+            entry.pulls = shown;
+        }
     }
 }

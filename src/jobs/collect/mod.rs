@@ -3,157 +3,148 @@
 mod entry;
 mod go_mod;
 mod history;
+mod log;
+mod originals;
+mod picks;
 mod reverts;
-
 mod run;
+mod shipped;
 
 pub use run::{Wanted, run};
 
-use anyhow::{Result, ensure};
-use foldhash::{HashMap, HashSet};
+use anyhow::Result;
 
-use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Range, Rule};
-use crate::outside::git::{Chosen, Commit, Git, Location};
+use crate::formats::description::relations::number_in_subject;
+use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, Rule};
+use crate::outside::git::{Chosen, Commit, Location};
 use crate::outside::github::Pulls;
 use crate::settings::Config;
 use crate::text::blank::Blank;
 use entry::Reader;
-use history::{History, Merged};
+use history::Change;
+use log::Log;
+use reverts::{Certainty, Target, Targets};
+use shipped::Shipped;
 
-/// A pick of a pick of a pick is as far as inheritance goes.
-const PICK_DEPTH: usize = 3;
-
-pub struct Request<'a> {
-    pub location: &'a Location,
-    pub range: &'a Chosen,
-    pub config: &'a Config,
-    pub dependencies: bool,
+struct Request<'a> {
+    location: &'a Location,
+    range: &'a Chosen,
+    /// From the repository's root.
+    paths: &'a [String],
+    config: &'a Config,
 }
 
-fn collect(git: &Git, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
-    let from = request.range.from.as_deref().map(|from| git.commit(from)).transpose()?;
-    let (from, to) = (from.as_deref(), git.commit(&request.range.to)?);
-    for path in &request.config.collect.paths {
-        ensure!(
-            git.has_path(&to, path)?,
-            "--path {path}: no commit has touched it; give it from the repository's root"
-        );
-    }
-    let commits = git.commits(from, &to)?;
-    // What the last release got on its own branch, which may be picks of PRs in the range.
-    let released = from.map_or(Ok(Vec::new()), |from| git.commits(Some(&to), from))?;
-    ensure!(
-        !commits.is_empty() || released.is_empty(),
-        "the range ends before it starts; write it as OLDER..NEWER"
-    );
-    let [history, shipped] = history::resolve([&commits, &released], pulls)?;
+fn collect(log: &Log, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
+    let [mut changes, mut released] = history::resolve([&log.range, &log.released], pulls)?;
+    let present_name = pulls.repo().clone();
+    picks::follow(
+        log,
+        [&mut changes, &mut released],
+        pulls,
+        &[&present_name, &request.location.repo],
+    )?;
 
-    let mut parents: Vec<u64> = history.merged.iter().map(|merged| merged.number).collect();
-    for _ in 0..PICK_DEPTH {
-        let reader = Reader { pulls, request };
-        parents = parents.iter().flat_map(|&number| reader.picks(number)).collect();
-        pulls.fetch(parents.iter().copied())?;
-    }
     let reader = Reader { pulls, request };
-    let range = Range {
-        repo: pulls.repo().clone(),
-        from: request.range.from.clone(),
-        to: request.range.to.clone(),
-        commit: to.clone(),
-        release: request.range.release.clone(),
-    };
-    let mut notes = Notes { range: Some(range), ..Notes::default() };
-    let touching = (!request.config.collect.paths.is_empty())
-        .then(|| git.commits_touching(from, &to, &request.config.collect.paths))
-        .transpose()?;
-    let touching: Option<HashSet<String>> = touching.map(HashSet::from_iter);
-    let touches = |commit: &&Commit| touching.as_ref().is_none_or(|ids| ids.contains(&commit.id));
-    let shipped_as = shipped_picks(&shipped, &reader);
-    let reverts = reverts::find(&history, &reader);
-    for (order, (merged, reverts)) in (0..).zip(history.merged.iter().zip(reverts)) {
-        let mut found = reader.read(merged.number);
-        for pull in found.entries.iter_mut().flat_map(|entry| &mut entry.pulls) {
+    let shipped = Shipped::among(&released, &reader);
+    let targets = reverts::find(&changes, &reader);
+    let undone_by = reverts::undone_by(&changes, &targets);
+    let mut found: Vec<Notes> = changes.iter().map(|change| reader.read(change)).collect();
+    let is_listed: Vec<bool> = found.iter().map(|notes| !notes.entries.is_empty()).collect();
+    let listed = (0..changes.len()).filter(|&at| is_listed[at]);
+    for (order, at) in (0..).zip(listed) {
+        let reverts = as_numbers(&targets[at], &found);
+        // A revert that has no entry of its own is recorded on what it undoes.
+        let pushed = undone_by[at].filter(|&by| !is_listed[by]).map(|by| changes[by].commits[0]);
+        for pull in found[at].entries.iter_mut().map(|entry| &mut entry.pulls[0]) {
             pull.provenance = Provenance::History(order);
             pull.reverts.clone_from(&reverts);
-            // A pick of a parent that has shipped through another pick is as old.
-            let via_parents = pull
-                .picks
-                .iter()
-                .map(|parent| shipped_as.get(parent).copied())
-                .collect::<Option<Vec<_>>>();
-            pull.shipped_as = shipped_as
-                .get(&pull.number)
-                .copied()
-                .or(via_parents.and_then(|picks| picks.first().copied()));
+            pull.reverted_by = pushed.map(|commit| commit.short_id().into());
         }
-        found.findings.extend(found.entries.first().and_then(|entry| never_told(entry, &reader)));
-        match found
-            .entries
-            .first()
-            .and_then(|entry| Some((entry, why_not_selected(entry, merged, touches, request)?)))
-        {
-            Some((entry, why)) => notes.decisions.push(Decision::about(
-                entry,
-                Action::Dropped,
-                Rule::NotSelected,
-                why,
-            )),
-            None => notes.append(found),
-        }
+        shipped.mark(&mut found[at], &reader);
     }
-    notes.decisions.extend(
-        history.orphans.iter().copied().filter(touches).map(|commit| orphan(commit, pulls)),
-    );
-    if request.dependencies {
-        notes.dependencies = go_mod::changes(git, from, &to, &request.config.collect.paths)?;
+    for at in (0..changes.len()).filter(|&at| !is_listed[at] && undone_by[at].is_none()) {
+        let findings = unsettled_reverts(&changes[at], &targets[at], &found);
+        found[at].findings.extend(findings);
+    }
+
+    let mut notes = Notes::default();
+    for (change, mut found) in changes.iter().zip(found) {
+        let wanted = change.commits.iter().filter(|commit| log.is_wanted(commit));
+        if found.entries.is_empty() {
+            found.decisions.extend(wanted.map(|commit| orphan(commit, pulls)));
+            if !found.decisions.is_empty() {
+                notes.append(found);
+            }
+            continue;
+        }
+        let is_under_path = wanted.count() > 0;
+        found.entries.retain(|entry| {
+            let why = why_not_selected(entry, is_under_path, request);
+            let dropped =
+                why.map(|why| Decision::about(entry, Action::Dropped, Rule::NotSelected, why));
+            dropped.map(|decision| notes.decisions.push(decision)).is_none()
+        });
+        if !found.entries.is_empty() {
+            notes.append(found);
+        }
     }
     Ok(notes)
 }
 
-fn why_not_selected(
-    entry: &Entry,
-    merged: &Merged,
-    touches: impl Fn(&&Commit) -> bool,
-    request: &Request,
-) -> Option<String> {
+/// The targets of a revert, by the numbers that their entries bear.
+fn as_numbers(targets: &Targets, found: &[Notes]) -> Vec<Revert> {
+    let mut reverts = Vec::new();
+    for (target, certainty) in targets {
+        let revert = |pull| Revert { pull, doubtful: *certainty == Certainty::Doubtful };
+        match *target {
+            Target::Pull(number) => reverts.push(revert(number)),
+            Target::Change(at) => {
+                reverts.extend(
+                    found[at].entries.iter().flat_map(Entry::ids).map(|id| revert(id.number)),
+                );
+            }
+        }
+    }
+    reverts.sort_by_key(|revert| (revert.pull, revert.doubtful));
+    reverts.dedup_by_key(|revert| revert.pull);
+    reverts
+}
+
+/// What a person must look at after a revert that was pushed without a PR.
+fn unsettled_reverts(change: &Change, targets: &Targets, found: &[Notes]) -> Vec<Finding> {
+    let name = change.name();
+    let finding = |(target, certainty): (&Target, &Certainty)| match (*target, certainty) {
+        (Target::Change(at), Certainty::Doubtful) => {
+            let entry = found[at].entries.iter().find(|entry| Blank::of(&entry.text).is_none())?;
+            let message =
+                format!("{name} may revert it, wholly or in part; check that its note still holds");
+            Some(Finding::about(entry, Rule::Revert, message))
+        }
+        (Target::Pull(number), Certainty::Sure) => {
+            let message =
+                format!("{name} reverts #{number}, but has no PR whose note could say so");
+            Some(Finding::at(None, Rule::Revert, message))
+        }
+        _ => None,
+    };
+    targets.iter().filter_map(finding).collect()
+}
+
+fn why_not_selected(entry: &Entry, is_under_path: bool, request: &Request) -> Option<String> {
+    let labels = &request.config.collect.require_labels;
     let has_label = |label: &String| entry.pulls.iter().any(|pull| pull.has_label(label));
-    if !merged.commits.iter().any(touches) {
-        Some(format!("it changes nothing under {}", request.config.collect.paths.join(" or ")))
-    } else if !request.config.collect.require_labels.is_empty()
-        && !request.config.collect.require_labels.iter().any(has_label)
-    {
-        Some(format!("it is not labelled {}", request.config.collect.require_labels.join(" or ")))
+    if !is_under_path {
+        Some(format!("it changes nothing under {}", request.paths.join(" or ")))
+    } else if !labels.is_empty() && !labels.iter().any(has_label) {
+        Some(format!("it is not labelled {}", labels.join(" or ")))
     } else {
         None
     }
 }
 
-/// For each parent, its pick in the last release, unless that was reverted there.
-fn shipped_picks(shipped: &History, reader: &Reader) -> HashMap<u64, u64> {
-    let reverted: HashSet<u64> =
-        reverts::find(shipped, reader).iter().flatten().map(|revert| revert.pull).collect();
-    let picks =
-        shipped.merged.iter().map(|merged| merged.number).filter(|pick| !reverted.contains(pick));
-    let parents =
-        picks.flat_map(|pick| reader.picks(pick).into_iter().map(move |parent| (parent, pick)));
-    parents.filter(|(parent, _)| !reverted.contains(parent)).collect()
-}
-
-/// A change may have shipped through a pick that said NONE.
-fn never_told(entry: &Entry, reader: &Reader) -> Option<Finding> {
-    let pick = entry.pulls.first()?.shipped_as?;
-    let has_note = |entry: &Entry| Blank::of(&entry.text).is_none();
-    let message = format!(
-        "its cherry-pick #{pick} shipped without a note, so no release has this one; to keep it, \
-         set `dedupe: {{already-released: {{except: [{}]}}}}`",
-        entry.id()?.number
-    );
-    (has_note(entry) && !reader.read(pick).entries.iter().any(has_note))
-        .then(|| Finding::about(entry, Rule::AlreadyReleased, message))
-}
-
+/// The decision about a commit that belongs to no PR.
 fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {
-    let why = match history::number_in(commit) {
+    let why = match number_in_subject(commit.subject()) {
         Some(number) if pulls.get(number).is_some() => {
             format!("; it names #{number}, which was not merged by it")
         }
@@ -165,7 +156,7 @@ fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {
         pull: None,
         action: Action::Dropped,
         rule: Rule::NoPull,
-        reason: format!("commit {} has no PR{why}", &commit.id[..commit.id.len().min(12)]),
+        reason: format!("commit {} has no PR{why}", commit.short_id()),
         before: commit.subject().to_owned(),
         into: None,
         origin: None,

@@ -1,89 +1,201 @@
-//! Works out which PRs each PR reverts, from its title, its description and its commits.
+//! Works out what each change reverts, from its title, its description and its commits.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
 use super::entry::Reader;
-use super::history::{History, Merged};
-use crate::formats::description::{Description, relations};
-use crate::model::Revert;
+use super::history::{Change, Evidence};
+use crate::formats::description::relations::{self, UndoneTitle};
+use crate::formats::description::{title, without_comments};
+use crate::model::PullData;
 use crate::text::mentions;
 
-/// For each merged PR in order, what it reverts.
-pub fn find(history: &History, reader: &Reader) -> Vec<Vec<Revert>> {
-    let mut titles: HashMap<&str, u64> = HashMap::default();
-    let mut owners: BTreeMap<&str, &Merged> = BTreeMap::new();
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    /// An earlier change, by its place in the list.
+    Change(usize),
+    /// A PR that is no change of the list, though one may be a backport of it.
+    Pull(u64),
+}
+
+/// Whether a revert is surely of the whole target.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Certainty {
+    Sure,
+    Doubtful,
+}
+
+pub type Targets = BTreeMap<Target, Certainty>;
+
+fn sure_if(is_sure: bool) -> Certainty {
+    if is_sure { Certainty::Sure } else { Certainty::Doubtful }
+}
+
+/// For each change, what it reverts.
+pub fn find(changes: &[Change], reader: &Reader) -> Vec<Targets> {
+    let mut earlier = Earlier::default();
+    let mut indexed = 0;
     let mut all = Vec::new();
-    for merged in &history.merged {
-        all.push(of_one(merged, reader, &titles, &owners));
-        titles
-            .extend(reader.pulls.get(merged.number).map(|pull| (pull.title.trim(), merged.number)));
-        owners.extend(merged.commits.iter().map(|commit| (commit.id.as_str(), merged)));
+    for (at, change) in changes.iter().enumerate() {
+        // A backport of a revert undoes what its parent does.
+        let numbers = change.number.into_iter().chain(change.whole_parents().map(|p| p.number));
+        let pulls: Vec<&PullData> = numbers.filter_map(|number| reader.pulls.get(number)).collect();
+        let texts = pulls.iter().flat_map(|pull| [&pull.title, &pull.body]);
+        let mut texts = texts.chain(change.commits.iter().map(|commit| &commit.message));
+        if !texts.any(|text| mentions(text, &["revert"])) {
+            all.push(Targets::new());
+            continue;
+        }
+        (indexed..at).for_each(|index| earlier.add(index, &changes[index], reader));
+        indexed = at;
+        all.push(earlier.undone_by(change, &pulls, changes, reader));
     }
     all
 }
 
-/// `titles` and `owners` know the PRs that were merged before this one.
-fn of_one(
-    merged: &Merged,
-    reader: &Reader,
-    titles: &HashMap<&str, u64>,
-    owners: &BTreeMap<&str, &Merged>,
-) -> Vec<Revert> {
-    let Some(pull) = reader.pulls.get(merged.number) else { return Vec::new() };
-    let messages = merged.commits.iter().map(|commit| &commit.message);
-    if ![&pull.title, &pull.body]
-        .into_iter()
-        .chain(messages)
-        .any(|text| mentions(text, &["revert"]))
-    {
-        return Vec::new();
-    }
-    let body = Description::read(&pull.body).visible;
-    let said = relations::reverts(&pull.title, &body, &reader.repos());
-    let own: Vec<_> = merged.commits.iter().filter(|commit| !commit.is_merge()).collect();
-    let in_commits: Vec<_> =
-        own.iter().map(|commit| relations::reverts("", &commit.message, &[]).commits).collect();
-    // A PR that reverts in one commit and does more in another may be putting the change back.
-    let says_so = said.title.is_some() || !said.commits.is_empty();
-    let does_more = in_commits.iter().any(Vec::is_empty)
-        || !own.iter().all(|commit| mentions(commit.subject(), &["revert"]));
-
-    let mut undone: BTreeMap<u64, (&Merged, Vec<&str>)> = BTreeMap::new();
-    for &prefix in said.commits.iter().chain(in_commits.iter().flatten()) {
-        if let Some((id, target)) =
-            owners.range(prefix..).next().filter(|(id, _)| id.starts_with(prefix))
-        {
-            undone.entry(target.number).or_insert((target, Vec::new())).1.push(id);
+/// For each change, the later one that surely reverts it and is not reverted itself.
+pub fn undone_by(changes: &[Change], targets: &[Targets]) -> Vec<Option<usize>> {
+    let mut undone = vec![None; changes.len()];
+    for (at, targets) in targets.iter().enumerate().rev() {
+        for (target, certainty) in targets {
+            if let (&Target::Change(index), Certainty::Sure, None) = (target, certainty, undone[at])
+            {
+                undone[index] = Some(at);
+            }
         }
     }
-    // Each source overrules those before it: the title, the commits, then a plain statement.
-    let mut doubts: BTreeMap<u64, bool> =
-        said.pulls.iter().map(|revert| (revert.pull, true)).collect();
-    let stated: Vec<u64> =
-        said.pulls.iter().filter(|revert| !revert.doubtful).map(|revert| revert.pull).collect();
-    let quoted = said.title.filter(|_| stated.is_empty()).and_then(|title| {
-        let merge = title
-            .strip_prefix("Merge pull request #")
-            .and_then(|rest| rest.split(' ').next()?.parse().ok());
-        titles
-            .get(title)
-            .copied()
-            .or(merge)
-            .or(relations::split_number(title).map(|(_, number)| number))
-    });
-    doubts.extend(quoted.map(|number| (number, false)));
-    for (number, (target, ids)) in undone {
-        let is_undone = |commit: &&&crate::outside::git::Commit| ids.contains(&commit.id.as_str());
-        let is_whole = target.commits.iter().filter(is_undone).any(|commit| commit.is_merge())
-            || target.commits.iter().all(|commit| commit.is_merge() || is_undone(&commit));
-        doubts.insert(number, !is_whole || (does_more && !says_so));
+    undone
+}
+
+/// The changes before the one that is being read. The backport of one PR also goes by that PR's
+/// number, title and commits. Of two changes with one name, the later counts.
+#[derive(Default)]
+struct Earlier<'a> {
+    by_number: HashMap<u64, usize>,
+    by_title: HashMap<String, usize>,
+
+    by_commit: BTreeMap<&'a str, usize>,
+}
+
+impl<'a> Earlier<'a> {
+    fn add(&mut self, at: usize, change: &'a Change, reader: &Reader) {
+        self.by_number.extend(change.number.map(|number| (number, at)));
+        self.by_commit.extend(change.commits.iter().map(|commit| (commit.id.as_str(), at)));
+        let mut numbers: Vec<u64> = change.number.into_iter().collect();
+        if let [parent] = &change.parents[..]
+            && (parent.evidence == Evidence::Statement || change.only_copies())
+        {
+            self.by_number.insert(parent.number, at);
+            self.by_commit.extend(parent.copied.iter().map(|id| (id.as_str(), at)));
+            numbers.push(parent.number);
+        }
+        let repos = reader.repos();
+        for pull in numbers.into_iter().filter_map(|number| reader.pulls.get(number)) {
+            // `revert: add gears` undoes `feat: add gears`.
+            let bare = title::parse(&pull.title, reader.request.config.dialect(&repos)).text;
+            self.by_title
+                .extend([&bare, &pull.title].map(|title| (relations::title_key(title), at)));
+        }
     }
-    doubts.extend(stated.into_iter().map(|number| (number, false)));
-    doubts.remove(&merged.number);
-    doubts
-        .into_iter()
-        .map(|(pull, doubtful)| Revert { pull, doubtful: doubtful || said.partial })
-        .collect()
+
+    fn target(&self, number: u64) -> Target {
+        self.by_number.get(&number).map_or(Target::Pull(number), |&at| Target::Change(at))
+    }
+
+    /// `pulls` are the change's own PR and its parents.
+    fn undone_by(
+        &self,
+        change: &Change,
+        pulls: &[&PullData],
+        changes: &[Change],
+        reader: &Reader,
+    ) -> Targets {
+        let repos = reader.repos();
+        let bodies: Vec<String> = pulls.iter().map(|pull| without_comments(&pull.body)).collect();
+        let mut titles: Vec<&str> = pulls.iter().map(|pull| pull.title.as_str()).collect();
+        let notes = reader.read(change).entries;
+        let mut said: Vec<_> = titles
+            .iter()
+            .zip(&bodies)
+            .map(|(title, body)| relations::reverts(title, body, &repos))
+            .collect();
+        said.extend(notes.iter().map(|note| relations::reverts_in_note(&note.text, &repos)));
+        // A pushed commit's message is its title and its description.
+        if let (None, [commit]) = (change.number, &change.commits[..]) {
+            let body = commit.message.split_once('\n').map_or("", |(_, body)| body);
+            titles.push(commit.subject());
+            said.push(relations::reverts(commit.subject(), body, &repos));
+        }
+        let in_commits: Vec<_> = change
+            .own_commits()
+            .map(|commit| relations::reverts("", &commit.message, &[]))
+            .collect();
+
+        // Each kind of evidence overrules those before it: a mention, a title, commits, a statement.
+        let named = || said.iter().flat_map(|said| &said.pulls);
+        let mut targets: Targets =
+            named().map(|r| (self.target(r.pull), Certainty::Doubtful)).collect();
+        let stated: Vec<Target> =
+            named().filter(|r| !r.doubtful).map(|r| self.target(r.pull)).collect();
+
+        let ids = said.iter().chain(&in_commits).flat_map(|said| &said.commits);
+        let by_commits = self.of_commits(ids.copied(), changes);
+        if stated.is_empty() && by_commits.is_empty() {
+            targets.extend(titles.iter().filter_map(|title| self.of_title(title)));
+        }
+        // A PR that reverts in one commit and does more in another may be putting the change back.
+        let is_described =
+            change.number.is_some() && said.iter().any(|said| !said.commits.is_empty());
+        let says_so =
+            is_described || titles.iter().any(|title| relations::opens_with_revert(title));
+        let only_reverts = in_commits.iter().all(|said| !said.commits.is_empty())
+            && change.own_commits().all(|commit| relations::opens_with_revert(commit.subject()));
+        for (at, is_whole) in by_commits {
+            targets.insert(Target::Change(at), sure_if(is_whole && (says_so || only_reverts)));
+        }
+        targets.extend(stated.into_iter().map(|target| (target, Certainty::Sure)));
+
+        targets.retain(|target, _| Some(*target) != change.number.map(Target::Pull));
+        if said.iter().chain(&in_commits).any(|said| said.partial) {
+            targets.values_mut().for_each(|certainty| *certainty = Certainty::Doubtful);
+        }
+        targets
+    }
+
+    /// The changes that these commits belong to, each with whether they are all of it.
+    fn of_commits<'i>(
+        &self,
+        ids: impl Iterator<Item = &'i str>,
+        changes: &[Change],
+    ) -> Vec<(usize, bool)> {
+        let mut undone: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        for prefix in ids {
+            let found =
+                self.by_commit.range(prefix..).next().filter(|(id, _)| id.starts_with(prefix));
+            if let Some((id, &at)) = found {
+                undone.entry(at).or_default().push(id);
+            }
+        }
+        let is_whole = |change: &Change, ids: &[&str]| {
+            let mut originals = change.parents.iter().flat_map(|parent| &parent.copied).peekable();
+            change.is_covered_by(|id| ids.contains(&id))
+                || (originals.peek().is_some() && originals.all(|id| ids.contains(&id.as_str())))
+        };
+        undone.into_iter().map(|(at, ids)| (at, is_whole(&changes[at], &ids))).collect()
+    }
+
+    fn of_title(&self, title: &str) -> Option<(Target, Certainty)> {
+        let (undone, is_quoted) = match relations::undone_title(title)? {
+            UndoneTitle::Quoted(undone) => (undone, true),
+            UndoneTitle::Bare(undone) => (undone, false),
+        };
+        let titled = self.by_title.get(&relations::title_key(undone)).map(|&at| Target::Change(at));
+        match relations::number_in_subject(undone).map(|number| self.target(number)) {
+            Some(numbered) if is_quoted => Some((numbered, Certainty::Sure)),
+            numbered => titled
+                .map(|titled| (titled, Certainty::Sure))
+                .or(numbered.zip(Some(Certainty::Doubtful))),
+        }
+    }
 }

@@ -1,3 +1,5 @@
+//! Lists commits.
+
 use anyhow::Result;
 
 use super::Git;
@@ -6,6 +8,10 @@ use super::Git;
 pub struct Commit {
     pub id: String,
     pub parents: Vec<String>,
+    /// The author's address and date, which a cherry-pick keeps.
+    pub authored: String,
+    /// When it was committed, in seconds.
+    pub committed: u64,
     pub message: String,
 }
 
@@ -14,23 +20,37 @@ impl Commit {
         self.message.lines().next().unwrap_or_default()
     }
 
+    pub fn short_id(&self) -> &str {
+        const LENGTH: usize = 12;
+        self.id.get(..LENGTH).unwrap_or(&self.id)
+    }
+
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }
 
 impl Git {
-    /// The commits that `to` has and `from` lacks, newest first and each before its parents.
-    /// Both must be commit ids.
-    pub fn commits(&self, from: Option<&str>, to: &str) -> Result<Vec<Commit>> {
-        let range = from.map_or(to.to_owned(), |from| format!("{from}..{to}"));
-        let options =
-            ["--date-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %P%n%B%x00"];
-        let log = self.text(&[&["rev-list"], &options[..], &[&range, "--"]].concat())?;
+    /// The commits that one of `tips` has and `without` lacks, newest first and each before its
+    /// parents. All must be commit ids.
+    pub fn commits(&self, tips: &[&str], without: Option<&str>) -> Result<Vec<Commit>> {
+        if tips.iter().all(|&tip| Some(tip) == without) {
+            return Ok(Vec::new());
+        }
+        let format = "--format=%P%n%ae %at%n%ct%n%B%x00";
+        let mut args = vec!["rev-list", "--date-order", "--encoding=UTF-8", format];
+        let without = without.map(|id| format!("^{id}"));
+        args.extend(tips.iter().copied().chain(without.as_deref()).chain(["--"]));
+        let log = self.text(&args)?;
         let commit = |record: &str| {
-            let (ids, message) = record.trim_start().split_once('\n')?;
-            let mut ids = ids.split_whitespace().map(str::to_owned);
-            Some(Commit { id: ids.next()?, parents: ids.collect(), message: message.to_owned() })
+            let mut lines = record.trim_start().strip_prefix("commit ")?.splitn(5, '\n');
+            Some(Commit {
+                id: lines.next()?.to_owned(),
+                parents: lines.next()?.split_whitespace().map(str::to_owned).collect(),
+                authored: lines.next()?.to_owned(),
+                committed: lines.next()?.parse().unwrap_or(0),
+                message: lines.next()?.to_owned(),
+            })
         };
         Ok(log.split('\0').filter_map(commit).collect())
     }

@@ -2,37 +2,44 @@
 
 mod log;
 mod range;
+mod refs;
 mod remote;
 pub mod tree;
 
 pub use log::Commit;
-pub use range::{Chosen, choose_range};
+pub use range::{Asked, BranchPattern, Chosen, choose_range};
 pub use remote::{Location, Remote};
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub struct Git {
     /// The top of the working tree, or a bare repository.
     pub root: PathBuf,
+    is_shallow: bool,
 }
 
 impl Git {
     pub fn open(folder: &Path) -> Result<Self> {
         ensure!(folder.is_dir(), "{} is not a folder; name a git checkout", folder.display());
-        let here = Self { root: folder.to_owned() };
-        match here.text(&["rev-parse", "--show-toplevel"]) {
-            Ok(top) => Ok(Self { root: top.into() }),
-            Err(_)
-                if here
-                    .text(&["rev-parse", "--is-bare-repository"])
-                    .is_ok_and(|bare| bare == "true") =>
-            {
-                Ok(here)
-            }
+        let here = Self { root: folder.to_owned(), is_shallow: false };
+        let ask = |question| here.text(&["rev-parse", "--is-shallow-repository", question]);
+        let open = |answers: String, root: Option<&Path>| {
+            let (shallow, top) = answers.split_once('\n').unwrap_or_default();
+            Self { root: root.unwrap_or(Path::new(top)).to_owned(), is_shallow: shallow == "true" }
+        };
+        let bare =
+            || ask("--is-bare-repository").ok().filter(|answers| answers.ends_with("\ntrue"));
+        let opened = match ask("--show-toplevel") {
+            // Before 2.25, git names no top for a bare repository, and does not fail.
+            Ok(answers) if !answers.contains('\n') => Ok(open(answers + "\n", Some(folder))),
+            Ok(answers) => Ok(open(answers, None)),
+            Err(error) => bare().map(|answers| open(answers, Some(folder))).ok_or(error),
+        };
+        match opened {
             Err(error) if error.to_string().contains("not a git repository") => {
                 let folder = std::path::absolute(folder)?;
                 bail!(
@@ -40,7 +47,7 @@ impl Git {
                     folder.display()
                 )
             }
-            Err(error) => Err(error),
+            opened => opened,
         }
     }
 
@@ -51,7 +58,10 @@ impl Git {
             .arg(&self.root)
             .args(args)
             .env("LC_ALL", "C")
-            .env("GIT_OPTIONAL_LOCKS", "0");
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            // Replace refs and grafts would hide commits that GitHub has.
+            .env("GIT_NO_REPLACE_OBJECTS", "1")
+            .env("GIT_GRAFT_FILE", "no-such-file");
         command
     }
 
@@ -64,11 +74,28 @@ impl Git {
         Ok(as_text(&self.bytes(args)?))
     }
 
+    /// As [`Git::text`], for a command that says "no" or "nothing found" by exiting with 1.
+    fn answer(&self, args: &[&str]) -> Result<Option<String>> {
+        let output = spawn(self.command(args), &[])?;
+        if output.status.code() == Some(1) {
+            return Ok(None);
+        }
+        Ok(Some(as_text(&succeeded(output, args[0])?)))
+    }
+
+    /// Whether `older` is `newer` or one of its ancestors. Both must be commit ids.
+    fn leads_to(&self, older: &str, newer: &str) -> Result<bool> {
+        Ok(older == newer || self.answer(&["merge-base", "--is-ancestor", older, newer])?.is_some())
+    }
+
     /// The commit that a revision names, if there is one.
     pub fn find_commit(&self, revision: &str) -> Option<String> {
+        // git would take it for an option.
+        if revision.starts_with('-') {
+            return None;
+        }
         let commit = format!("{revision}^{{commit}}");
-        let found =
-            self.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).ok()?;
+        let found = self.text(&["rev-parse", "--verify", "--quiet", &commit]).ok()?;
         found.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(found)
     }
 
@@ -80,11 +107,26 @@ impl Git {
 
     pub fn refuse_shallow(&self) -> Result<()> {
         ensure!(
-            self.text(&["rev-parse", "--is-shallow-repository"])? != "true",
+            !self.is_shallow,
             "this clone is shallow, so PRs would be missed; run `git fetch --unshallow --tags` \
              (in GitHub Actions, give actions/checkout `fetch-depth: 0`)"
         );
         Ok(())
+    }
+
+    /// A path that starts at the current folder, as it is written from the root.
+    pub fn path_from_root(path: &str) -> Result<String> {
+        let here = Self { root: ".".into(), is_shallow: false };
+        let joined = here.text(&["rev-parse", "--show-prefix"])? + path;
+        let mut parts = Vec::new();
+        for part in joined.split(std::path::is_separator) {
+            match part {
+                "" | "." => {}
+                ".." => ensure!(parts.pop().is_some(), "{path} is outside the repository"),
+                _ => parts.push(part),
+            }
+        }
+        Ok(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
     }
 
     /// A file at a commit, if it is there.
@@ -98,16 +140,25 @@ fn as_text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_end_matches(['\n', '\r']).to_owned()
 }
 
-fn run(mut command: Command, name: &str, input: &[u8]) -> Result<Vec<u8>> {
+fn run(command: Command, name: &str, input: &[u8]) -> Result<Vec<u8>> {
+    succeeded(spawn(command, input)?, name)
+}
+
+fn spawn(mut command: Command, input: &[u8]) -> Result<Output> {
     let spawned =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = spawned.map_err(|error| anyhow!("cannot run git: {error}; install it"))?;
-    let stdin = child.stdin.take();
-    let output = std::thread::scope(|scope| {
-        // If git stops reading, its own message says why.
-        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+    let stdin = child.stdin.take().filter(|_| !input.is_empty());
+    Ok(std::thread::scope(|scope| {
+        if let Some(mut stdin) = stdin {
+            // If git stops reading, its own message says why.
+            scope.spawn(move || stdin.write_all(input));
+        }
         child.wait_with_output()
-    })?;
+    })?)
+}
+
+fn succeeded(output: Output, name: &str) -> Result<Vec<u8>> {
     ensure!(
         output.status.success(),
         "git {name} failed: {}",

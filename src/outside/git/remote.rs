@@ -1,3 +1,7 @@
+//! Which hosted repository a checkout's remotes name.
+
+use std::process::{Command, Stdio};
+
 use anyhow::{Context, Result};
 
 use super::Git;
@@ -17,22 +21,66 @@ impl Location {
 
     /// Reads an HTTPS, SSH or scp-style remote URL.
     pub fn from_url(url: &str) -> Option<Self> {
+        Self::read(url, host_in_ssh_settings)
+    }
+
+    /// `look_up` gives the host that an SSH alias stands for.
+    fn read(url: &str, look_up: impl Fn(&str) -> Option<String>) -> Option<Self> {
         let (authority, path) = match url.split_once("://") {
             Some((_, rest)) => rest.split_once('/')?,
             None => url.split_once(':')?,
         };
-        let authority = authority.rsplit('@').next()?.to_lowercase();
-        let is_web = url.starts_with("http");
-        let host = if is_web { &authority } else { authority.split(':').next()? };
-        // `github-work` and `github.com-work` are the usual SSH aliases for a second account.
-        let is_alias = !is_web && (host.starts_with("github.com-") || !host.contains('.'));
-        let is_public = is_alias || matches!(host, "ssh.github.com" | "www.github.com");
         let path = path.trim_matches('/');
         let repo = Repo::parse(path.strip_suffix(".git").unwrap_or(path))?;
-        let is_host = host.len() > 1
-            && host.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.:".contains(&b));
-        is_host.then(|| Self { host: if is_public { GITHUB_HOST } else { host }.to_owned(), repo })
+        let authority = authority.rsplit('@').next()?;
+        let host = if is_web(url) { authority } else { authority.split(':').next()? };
+        // One letter is a Windows drive, and ssh would take a leading dash for an option.
+        if host.len() < 2 || host.starts_with('-') || !is_host(host) {
+            return None;
+        }
+        let host = match host.to_lowercase() {
+            name if is_github(&name) => GITHUB_HOST.to_owned(),
+            name if is_web(url) => name,
+            name => behind_alias(name, look_up(host)),
+        };
+        Some(Self { host, repo })
     }
+}
+
+fn is_web(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("http://")
+}
+
+fn is_host(name: &str) -> bool {
+    name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.:".contains(&b))
+}
+
+fn is_github(host: &str) -> bool {
+    host == GITHUB_HOST || host.ends_with(".github.com")
+}
+
+/// The web host of an SSH remote's `name`, which ssh's settings may map to `configured`.
+fn behind_alias(name: String, configured: Option<String>) -> String {
+    let configured = configured.filter(|host| *host != name);
+    let (domain, ending) = name.rsplit_once('.').unwrap_or_default();
+    // No real name ends like `example.com-work`, or is a single word or `github.work`.
+    let unsuffixed = ending.split_once(['-', '_']).map(|(top, _)| format!("{domain}.{top}"));
+    let is_alias = unsuffixed.is_some() || matches!(domain, "" | "github" | GITHUB_HOST);
+    let host = match configured {
+        Some(host) if is_alias || is_github(&host) => host,
+        None if is_alias => unsuffixed.unwrap_or_else(|| GITHUB_HOST.to_owned()),
+        // A server's own name may be mapped to an address or a gateway that has no web site.
+        _ => name,
+    };
+    if is_github(&host) { GITHUB_HOST.to_owned() } else { host }
+}
+
+/// `ssh -G` prints its settings for a host, and connects to nothing.
+fn host_in_ssh_settings(alias: &str) -> Option<String> {
+    let output = Command::new("ssh").args(["-G", alias]).stdin(Stdio::null()).output().ok()?;
+    let settings = String::from_utf8(output.stdout).ok()?;
+    let host = settings.lines().find_map(|line| line.strip_prefix("hostname "))?;
+    is_host(host).then(|| host.to_lowercase())
 }
 
 #[derive(Clone, Debug)]
@@ -40,30 +88,42 @@ pub struct Remote {
     pub name: String,
     /// Absent where the URL names no hosted repository, as a local path does.
     pub location: Option<Location>,
+    /// Its host was read from a web address, and so is no alias.
+    pub is_web: bool,
 }
 
 impl Git {
     /// `upstream` first, then `origin`, then the others.
     pub fn remotes(&self) -> Result<Vec<Remote>> {
-        let remote = |name: &str| {
+        let urls = self.answer(&["config", "--null", "--get-regexp", r"^remote\..*\.url$"])?;
+        let mut remotes: Vec<Remote> = Vec::new();
+        for (key, url) in
+            urls.iter().flat_map(|urls| urls.split('\0')).filter_map(|line| line.split_once('\n'))
+        {
+            let name = key.strip_prefix("remote.").and_then(|key| key.strip_suffix(".url"));
+            // git fetches from a remote's first URL. The others are only pushed to.
+            let Some(name) = name.filter(|name| remotes.iter().all(|seen| seen.name != *name))
+            else {
+                continue;
+            };
             // `insteadOf` may expand a short form, or replace a full one with a mirror.
-            let written = self.text(&["config", "--get", &format!("remote.{name}.url")]).ok();
             let expanded =
                 || Location::from_url(&self.text(&["remote", "get-url", "--", name]).ok()?);
-            Remote {
-                name: name.to_owned(),
-                location: written.as_deref().and_then(Location::from_url).or_else(expanded),
-            }
-        };
-        let mut remotes: Vec<Remote> = self.text(&["remote"])?.lines().map(remote).collect();
+            let location = Location::from_url(url).or_else(expanded);
+            remotes.push(Remote { name: name.to_owned(), location, is_web: is_web(url) });
+        }
         remotes.sort_by_key(|remote| (remote.name != "upstream", remote.name != "origin"));
         Ok(remotes)
     }
 
     /// Where the project lives: `repo` if it is given, else as the remotes say.
     pub fn project(&self, repo: Option<&Repo>) -> Result<Location> {
+        self.project_among(&self.remotes()?, repo)
+    }
+
+    pub fn project_among(&self, remotes: &[Remote], repo: Option<&Repo>) -> Result<Location> {
         let mut locations: Vec<Location> =
-            self.remotes()?.into_iter().filter_map(|remote| remote.location).collect();
+            remotes.iter().filter_map(|remote| remote.location.clone()).collect();
         locations.sort_by_key(|location| repo.is_some_and(|repo| location.repo != *repo));
         let found = locations.into_iter().next();
         match (found, repo.cloned()) {
@@ -84,22 +144,37 @@ mod tests {
     use super::*;
 
     #[test]
-    fn remote_urls() {
-        let read =
-            |url| Location::from_url(url).map(|found| format!("{} {}", found.host, found.repo));
-        for url in [
-            "https://x:secret@github.com/example/widgets.git",
-            "git@github.com:example/widgets",
-            "git@github-work:example/widgets.git",
-            "ssh://git@ssh.github.com:443/example/widgets.git/",
+    fn a_url_gives_the_web_host() {
+        let ssh_settings = |alias: &str| {
+            let host = match alias {
+                "work" => "git.example.com",
+                "code.home.example" => "ssh.github.com",
+                "git.example.com" => "192.0.2.7",
+                unmapped => unmapped,
+            };
+            Some(host.to_owned())
+        };
+        for (url, host) in [
+            ("https://x:secret@github.com/example/widgets.git", Some("github.com")),
+            ("https://git.example.com:8443/example/widgets", Some("git.example.com:8443")),
+            ("git@github.com:example/widgets", Some("github.com")),
+            ("ssh://git@ssh.github.com:443/example/widgets.git/", Some("github.com")),
+            ("git@github-work:example/widgets.git", Some("github.com")),
+            ("git@github.com-work:example/widgets.git", Some("github.com")),
+            ("git@github.work:example/widgets.git", Some("github.com")),
+            ("git@work.github.com:example/widgets.git", Some("github.com")),
+            ("git@code.home.example:example/widgets", Some("github.com")),
+            ("work:example/widgets", Some("git.example.com")),
+            ("git@git.example.com:example/widgets", Some("git.example.com")),
+            ("git@git.example.com-second:example/widgets", Some("git.example.com")),
+            ("git@github.example.com:example/widgets", Some("github.example.com")),
+            ("ssh://-v/example/widgets", None),
+            ("file:///srv/widgets", None),
+            ("../example/widgets", None),
         ] {
-            assert_eq!(read(url).as_deref(), Some("github.com example/widgets"), "{url}");
+            let found = Location::read(url, ssh_settings);
+            assert_eq!(found.as_ref().map(|found| found.host.as_str()), host, "{url}");
+            assert!(found.is_none_or(|found| found.repo.as_str() == "example/widgets"), "{url}");
         }
-        assert_eq!(
-            read("https://git.example.com:8443/a/b").as_deref(),
-            Some("git.example.com:8443 a/b")
-        );
-        assert_eq!(read("file:///srv/widgets"), None);
-        assert_eq!(read("../example/widgets"), None);
     }
 }

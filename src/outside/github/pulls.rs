@@ -16,6 +16,8 @@ use crate::text::count;
 
 const PULL_BATCH: usize = 50;
 const COMMIT_BATCH: usize = 100;
+/// How much of a commit's id a message shows.
+const SHORT_ID: usize = 12;
 /// GitHub's listing can lag behind an edit by this many seconds.
 const SYNC_MARGIN: u64 = 300;
 /// Renaming a label or an account moves no `updatedAt`, so a cache is refilled after a month.
@@ -175,9 +177,10 @@ impl<'a> Pulls<'a> {
         Ok(())
     }
 
-    pub fn fetch_commits(&mut self, ids: impl IntoIterator<Item = String>) -> Result<()> {
-        let wanted: BTreeSet<String> =
-            ids.into_iter().filter(|id| !self.cache.commits.contains_key(id)).collect();
+    /// Asks which PRs these commits belong to, and fetches those. The ids must be whole.
+    pub fn fetch_commits(&mut self, ids: &[&str]) -> Result<()> {
+        let unknown = ids.iter().filter(|id| !self.cache.commits.contains_key(**id));
+        let wanted: BTreeSet<String> = unknown.map(|id| (*id).to_owned()).collect();
         let result = self.online(wanted.len(), |this, client| {
             let repo = this.repo.clone();
             let mut store = |id: &String, node: Option<CommitPulls>, name: &str| {
@@ -198,7 +201,13 @@ impl<'a> Pulls<'a> {
             )
         });
         let missing = wanted.iter().filter(|id| !self.cache.commits.contains_key(*id));
-        self.explain(result, "commit", missing.map(|id| id.chars().take(12).collect()).collect())
+        self.explain(
+            result,
+            "commit",
+            missing.map(|id| id.chars().take(SHORT_ID).collect()).collect(),
+        )?;
+        let numbers: Vec<u64> = ids.iter().flat_map(|id| self.of_commit(id)).copied().collect();
+        self.fetch(numbers)
     }
 
     fn online(

@@ -1,5 +1,7 @@
 //! A real git repository whose PRs the mock GitHub knows.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::github::{GitHub, Pull, TOKEN};
 use super::{Place, Run, block};
 
@@ -60,7 +62,10 @@ impl Project {
     }
 
     pub fn commit(&self, message: &str) -> String {
-        self.place.git(&["commit", "-q", "--allow-empty", "-m", message]);
+        // Two commits with one author, date and subject would pass for a cherry-pick and its original.
+        static CLOCK: AtomicU64 = AtomicU64::new(1_600_000_000);
+        let date = format!("--date={} +0000", CLOCK.fetch_add(1, Ordering::Relaxed));
+        self.place.git(&["commit", "-q", "--allow-empty", &date, "-m", message]);
         self.git("rev-parse HEAD")
     }
 

@@ -1,0 +1,121 @@
+//! What a PR or a commit says that it cherry-picks or reverts.
+//!
+//! Only a *statement* counts: words in a known form, such as `Reverts #12`, that open a title or a
+//! line of prose, and that are followed by nothing but a reason or a branch.
+
+mod picks;
+mod references;
+mod reverts;
+
+pub use picks::{MOST_PARENTS, names_pick, parents, picked_commits, picks, says_pick_is_partial};
+pub use reverts::{
+    UndoneTitle, opens_with_revert, quoted_title, reverts, reverts_in_note, undone_title,
+};
+
+use crate::text::lines::{self, Fences};
+use crate::text::{mentions, strip_prefix_any_case};
+
+/// A subject without its closing `(#12)`, and that number.
+pub fn split_number(subject: &str) -> Option<(&str, u64)> {
+    let (before, number) = subject.trim_end().strip_suffix(')')?.rsplit_once("(#")?;
+    Some((before.trim_end(), number.parse().ok()?))
+}
+
+/// The 12 of `Merge pull request #12 from …` or of `Title (#12)`.
+pub fn number_in_subject(subject: &str) -> Option<u64> {
+    match subject.strip_prefix("Merge pull request #") {
+        Some(rest) => rest.split(' ').next()?.parse().ok(),
+        None => split_number(subject).map(|(_, number)| number),
+    }
+}
+
+/// What a title has in common with that of its pick: no branch tag, closing numbers or letter case.
+pub fn title_key(title: &str) -> String {
+    let mut title = without_branch_tags(title);
+    while let Some((before, _)) = split_number(title) {
+        title = before;
+    }
+    title.trim_end_matches('.').to_lowercase()
+}
+
+/// A title without an opening `[release-1.2]`, `[1.2]` or `release-1.2:`.
+fn without_branch_tags(mut title: &str) -> &str {
+    loop {
+        title = title.trim();
+        let bracketed = title.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+        let labelled = || title.split_once(": ").filter(|(tag, _)| !tag.contains(' '));
+        match bracketed.or_else(labelled).filter(|(tag, _)| has_version(tag)) {
+            Some((_, rest)) => title = rest,
+            None => return title,
+        }
+    }
+}
+
+fn has_version(word: &str) -> bool {
+    let is_version = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit();
+    word.as_bytes().windows(3).any(is_version)
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// It is not in a list, a quotation, a table or code, nor the rest of a wrapped sentence.
+    may_state: bool,
+}
+
+/// The lines of a description that have any text.
+fn lines_of(body: &str) -> impl Iterator<Item = Line<'_>> {
+    let (mut fences, mut in_list, mut in_sentence) = (Fences::default(), false, false);
+    lines::with_offsets(body).filter_map(move |(_, line)| {
+        let is_code = fences.is_code(line);
+        let (indent, text) = lines::split_indent(line.trim_end());
+        let is_wrapped = in_sentence && text.starts_with(char::is_lowercase);
+        in_sentence = !is_code
+            && !text.starts_with(['#', '/'])
+            && text.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+        if text.is_empty() {
+            return None;
+        }
+        in_list = lines::after_marker(text).is_some() || (in_list && indent >= 2);
+        let is_aside = is_code || in_list || indent >= 4 || text.starts_with(['>', '|']);
+        Some(Line { text, may_state: !is_aside && !is_wrapped })
+    })
+}
+
+/// The text after `words`, if it opens with them.
+fn after_words<'a>(text: &'a str, words: &str) -> Option<&'a str> {
+    let rest =
+        strip_prefix_any_case(text, words).filter(|rest| !rest.starts_with(char::is_alphabetic))?;
+    Some(rest.trim_start_matches([' ', '-', ':']))
+}
+
+/// The text after those of the `optional` words that it opens with, in their order.
+fn after_any<'a>(text: &'a str, optional: &[&str]) -> &'a str {
+    optional.iter().fold(text, |rest, words| after_words(rest, words).unwrap_or(rest))
+}
+
+/// Whether all that is left of a sentence is its end, or a reason.
+fn ends_statement(rest: &str) -> bool {
+    let rest = rest.trim_start_matches([' ', '/', ',', '*']);
+    let sentence = rest.split(". ").next().unwrap_or(rest);
+    let is_reason = ["because", "due to", "since", "as it", "which"]
+        .iter()
+        .any(|words| after_words(rest, words).is_some());
+    rest.is_empty()
+        || rest.starts_with(['.', '!', '"'])
+        || (is_reason && !sentence.contains(" but "))
+}
+
+/// Whether a line says outright that something is not whole. That overrules every statement.
+fn says_partial(line: &str) -> bool {
+    const WORDS: [&str; 7] =
+        ["partial", "partly", "part of", "parts of", "except ", "keeping", "only the"];
+    // Quoted words are another PR's title, and say nothing about this one.
+    line.split('"').step_by(2).any(|unquoted| mentions(unquoted, &WORDS))
+}
+
+/// The commit id, whole or shortened, that `text` starts with, and the text after it.
+fn commit_id(text: &str) -> Option<(&str, &str)> {
+    const SHORTEST: usize = 7;
+    let (id, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_hexdigit).count());
+    (id.len() >= SHORTEST).then_some((id, rest))
+}

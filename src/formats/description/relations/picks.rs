@@ -1,0 +1,237 @@
+//! Statements that a PR or a commit is a cherry-pick. What it copies is its *parent*.
+
+use super::{
+    after_any, after_words, commit_id, ends_statement, has_version, lines_of, opens_with_revert,
+    references, says_partial, without_branch_tags,
+};
+use crate::formats::description::without_comments;
+use crate::model::{PullData, Repo};
+use crate::text::lines::{self, Fence};
+use crate::text::{find_any_case, mentions};
+
+/// No real backport has more parents than this.
+pub const MOST_PARENTS: usize = 256;
+const MOST_STATEMENTS_IN_A_TITLE: usize = 8;
+
+/// The PRs that a PR says it is a cherry-pick of. `repos` are the names of its own repository.
+pub fn parents(pull: &PullData, repos: &[&Repo]) -> Vec<u64> {
+    let texts = [&pull.title, &pull.branch, &pull.body];
+    if !texts.iter().any(|text| names_pick(text)) && !pull.body.contains("upstream-prs") {
+        return Vec::new();
+    }
+    // The title and the branch of a pick's revert quote the pick's.
+    let title = if opens_with_revert(&pull.title) { "" } else { &pull.title };
+    if pull.branch.starts_with("revert") && title.is_empty() {
+        return Vec::new();
+    }
+    let mut parents = picks(title, &pull.branch, &without_comments(&pull.body), repos);
+    parents.retain(|parent| *parent != pull.number);
+    parents
+}
+
+/// The parents that the body names, or else the branch, or else the title.
+pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {
+    let in_prose = || {
+        let mut lines = lines_of(body).filter(|line| line.may_state);
+        lines.find_map(|line| stated(without_branch_tags(line.text), repos))
+    };
+    let is_whole = || !says_pick_is_partial(title, body);
+    let found = in_upstream_block(body).or_else(|| in_pick_history(body, repos)).or_else(|| {
+        in_prose()
+            .or_else(|| in_branch(branch))
+            .or_else(|| in_title(title, repos))
+            .filter(|_| is_whole())
+    });
+    let mut parents = found.unwrap_or_default();
+    let mut seen = foldhash::HashSet::default();
+    parents.retain(|parent| seen.insert(*parent));
+    parents.truncate(MOST_PARENTS);
+    parents
+}
+
+pub fn names_pick(text: &str) -> bool {
+    mentions(text, &["cherry", "backport"])
+}
+
+/// Whether the PR says that it takes only a part of its parent.
+pub fn says_pick_is_partial(title: &str, body: &str) -> bool {
+    let prose = lines_of(body).filter(|line| line.may_state).map(|line| line.text);
+    // What follows a colon is the parent's title.
+    let mut own = prose.chain([title]).map(|line| line.split(": ").next().unwrap_or(line));
+    own.any(|line| names_pick(line) && says_partial(line))
+}
+
+/// The commits that `git cherry-pick -x` has named in a message.
+pub fn picked_commits(message: &str) -> impl Iterator<Item = &str> {
+    message.lines().filter_map(|line| {
+        let (id, rest) = commit_id(line.trim().strip_prefix("(cherry picked from commit ")?)?;
+        (rest == ")").then_some(id)
+    })
+}
+
+/// The text after an opening `cherry pick of` or `backport of`, in any spelling.
+fn after_verb(text: &str) -> Option<&str> {
+    let text =
+        after_any(text, &["this", "pr", "is", "a", "an", "automated", "automatic", "manual"]);
+    let text = after_any(text, &["cherry"]);
+    let verbs = ["pick", "picks", "cherrypick", "cherrypicks", "backport", "backports"];
+    let rest = verbs.iter().find_map(|verb| after_words(text, verb))?;
+    Some(after_any(rest, &["of", "pr", "prs", "pull request"]))
+}
+
+/// The parents in a statement that opens `text`.
+fn stated(text: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
+    let text = text.trim_start_matches('*');
+    let rest = after_verb(text).filter(|rest| names_pick(&text[..text.len() - rest.len()]))?;
+    let (parents, rest) = references::leading(rest, repos);
+    (!parents.is_empty() && ends_pick(rest)).then_some(parents)
+}
+
+/// After its parents, a statement may name the branch, and then give the parent's title.
+fn ends_pick(rest: &str) -> bool {
+    let rest = rest.trim_start_matches([' ', '/']);
+    let target =
+        ["on", "onto", "to", "into", "for", "in", "from"].iter().find_map(|w| after_words(rest, w));
+    if let Some(target) = target {
+        let branch =
+            after_any(target, &["the", "branch", "release"]).split(' ').next().unwrap_or_default();
+        return has_version(branch) || mentions(target, &["release", "stable", "main", "master"]);
+    }
+    ends_statement(rest)
+        || rest.starts_with([':', ')', ']', '[', '-', '('])
+        || rest.starts_with(char::is_uppercase)
+}
+
+/// A statement opens a title, or a part of it in brackets or after a colon.
+fn in_title(title: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
+    let title = without_branch_tags(title);
+    let parts =
+        title.match_indices(['[', ']', '(', ':']).map(|(at, _)| title[at + 1..].trim_start());
+    let mut parts = [title].into_iter().chain(parts).take(MOST_STATEMENTS_IN_A_TITLE);
+    let mut parents = parts.find_map(|part| stated(part, repos))?;
+    // `Automated cherry pick of #10: A title #11: Another title`
+    if after_words(title, "automated").is_some() {
+        let further = title.split(" #").skip(1).filter_map(references::number);
+        parents
+            .extend(further.filter(|(_, rest)| rest.starts_with(": ")).map(|(number, _)| number));
+    }
+    Some(parents)
+}
+
+/// `automated-cherry-pick-of-#10-#11-upstream-release-1.2` or `cherry-pick-10-to-release-1.2`.
+fn in_branch(branch: &str) -> Option<Vec<u64>> {
+    let mut starts = find_any_case(branch, "cherry").chain(find_any_case(branch, "backport"));
+    starts.find_map(|at| {
+        let rest = after_verb(&branch[at..])?;
+        match references::number(rest) {
+            Some((number, rest)) => rest.starts_with("-to-").then(|| vec![number]),
+            None => Some(references::leading(rest, &[]).0).filter(|parents| !parents.is_empty()),
+        }
+    })
+}
+
+/// A block named `upstream-prs` holds numbers, or the older `for pr in 10 11; do …`.
+fn in_upstream_block(body: &str) -> Option<Vec<u64>> {
+    let mut rows = lines::with_offsets(body).map(|(_, line)| line.trim());
+    let (fence, _) = rows.find_map(|row| {
+        Fence::open(row).filter(|(_, name)| name.trim().eq_ignore_ascii_case("upstream-prs"))
+    })?;
+    let block =
+        rows.take_while(|row| fence.after_close(row).is_none()).collect::<Vec<_>>().join(" ");
+    let list = block.split_once("for pr in").map_or(&*block, |(_, rest)| rest).split(';').next()?;
+    let words = list.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let parents: Vec<u64> =
+        words.map_while(|word| word.trim_start_matches('#').parse().ok()).collect();
+    (!parents.is_empty()).then_some(parents)
+}
+
+/// `**Cherry-pick history**`, then `- Pick onto **BRANCH**: #10`, with sub-bullets for several.
+fn in_pick_history(body: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
+    let mut rows = lines_of(body).map(|line| line.text);
+    rows.find(|row| row.eq_ignore_ascii_case("**Cherry-pick history**"))?;
+    let mut items = rows.map_while(lines::after_marker);
+    let (_, first) = after_words(items.next()?.trim_start(), "pick onto")?.split_once(':')?;
+    let mut parents = references::leading(first.trim_start(), repos).0;
+    if first.trim().is_empty() {
+        let listed = items.map(|item| references::leading(item.trim_start(), repos).0);
+        parents.extend(listed.take_while(|numbers| !numbers.is_empty()).flatten());
+    }
+    (!parents.is_empty()).then_some(parents)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_parents(read: impl Fn(&str, &[&Repo]) -> Vec<u64>, cases: &[(&str, &[u64])]) {
+        let repo = Repo::parse("example/widgets").unwrap();
+        for (text, parents) in cases {
+            assert_eq!(read(text, &[&repo]), *parents, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_body_states_parents_in_prose_or_in_a_block() {
+        assert_parents(
+            |body, repos| picks("", "", body, repos),
+            &[
+                ("Cherry pick of #10 #11 on release-1.2.", &[10, 11]),
+                ("This is an automated cherry-pick of #10", &[10]),
+                ("This is an automatic backport of pull request #10.", &[10]),
+                ("Backport of https://github.com/example/widgets/pull/10 to `v1.2`.", &[10]),
+                ("Backports [#10](https://github.com/example/widgets/pull/10)", &[10]),
+                ("```upstream-prs\r\n10 11\r\n12\r\n```", &[10, 11, 12]),
+                ("```upstream-prs\n$ for pr in 10 11; do mark $pr done 1.2; done\n```", &[10, 11]),
+                ("**Cherry-pick history**\n- Pick onto **v1.2**: example/widgets#10", &[10]),
+                (
+                    "**Cherry-pick history**\n- Pick onto **v1.2**:\n  - #10\n  - #11\n- Pick onto **v1.3**: #9",
+                    &[10, 11],
+                ),
+                ("We should cherry-pick #10 too.", &[]),
+                ("Next:\n- Backport #10", &[]),
+                ("```\nCherry pick of #10\n```", &[]),
+                ("Backport #10 once it has soaked.", &[]),
+                ("Backport 10 fixes", &[]),
+                ("Cherry pick of other/repo#10", &[]),
+                ("Cherry pick of #10 on release-1.2, except the new flag.", &[]),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_title_needs_a_statement_and_a_number_sign() {
+        assert_parents(
+            |title, repos| picks(title, "", "", repos),
+            &[
+                ("[Cherrypick #10][1.2] Mend gears", &[10]),
+                ("[1.2] Cherry pick #10 Mend gears", &[10]),
+                ("fix: mend gears (cherry-pick #10 for 1.2)", &[10]),
+                ("Automated cherry pick of #10: Mend #3 too #11: Oil cogs", &[10, 11]),
+                ("v1.2 backports 2030-07-14", &[]),
+                ("Backport 7 small fixes", &[]),
+                ("Cherry pick 10 to release-1.2", &[]),
+                ("Mend the backport #10", &[]),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_branch_counts_in_the_forms_that_tools_write() {
+        assert_parents(
+            |branch, repos| picks("", branch, "", repos),
+            &[
+                ("automated-cherry-pick-of-#10-#11-upstream-release-1.2", &[10, 11]),
+                ("cherry-pick-10-to-release-1.2", &[10]),
+                ("backport-10-to-v1.2", &[10]),
+                ("backport-1.2", &[]),
+                ("pr/v1.2-backport-2030-07-14", &[]),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_pick_that_calls_itself_partial_has_no_parent() {
+        assert!(picks("Partial backport of #10", "", "Cherry pick of #10", &[]).is_empty());
+        assert_eq!(picks("Cherry pick of #10: Mend partial reads", "", "", &[]), [10]);
+    }
+}

@@ -1,0 +1,167 @@
+//! Statements that a PR, a commit or a note reverts something.
+
+use super::{
+    after_any, after_words, commit_id, ends_statement, lines_of, references, says_partial,
+    split_number, without_branch_tags,
+};
+use crate::model::{Repo, Revert};
+use crate::text::{find_any_case, mentions};
+
+const MOST_MENTIONS_IN_A_LINE: usize = 8;
+/// How far after `Reverts` a PR is looked for, as in `Reverts the second half of #12`.
+const MOST_WORDS_BETWEEN: usize = 6;
+
+/// What some text says that it reverts.
+#[derive(Debug, Default)]
+pub struct Reverted<'a> {
+    /// A PR that is only mentioned is doubtful.
+    pub pulls: Vec<Revert>,
+    /// The ids in statements such as `This reverts commit ID.`
+    pub commits: Vec<&'a str>,
+    /// Something says that not all is undone.
+    pub partial: bool,
+}
+
+/// `repos` are the names of the PR's own repository.
+pub fn reverts<'a>(title: &'a str, body: &'a str, repos: &[&Repo]) -> Reverted<'a> {
+    let mut found = Reverted::default();
+    // Quoted words are the reverted PR's own, and say nothing about this one.
+    if quoted_title(title).is_none() {
+        found.read(without_branch_tags(title), true, repos);
+    }
+    let is_titled = opens_with_revert(title);
+    for (index, line) in lines_of(body).enumerate() {
+        // Further down, a bare "Revert #12" may be an option or a plan for the worst case.
+        let is_plan = index > 0 && !is_titled && is_imperative(line.text);
+        if !line.text.starts_with('>') {
+            found.read(line.text, line.may_state && !is_plan, repos);
+        }
+    }
+    found
+}
+
+/// What a note that opens with `Reverted #12` says. A second sentence may take some of that back.
+pub fn reverts_in_note<'a>(note: &'a str, repos: &[&Repo]) -> Reverted<'a> {
+    if !opens_with_revert(note) {
+        return Reverted::default();
+    }
+    let mut said = reverts(note, "", repos);
+    let goes_on = note.contains('\n') || note.contains(". ");
+    said.pulls.iter_mut().for_each(|revert| revert.doubtful |= goes_on || said.partial);
+    said
+}
+
+fn is_imperative(line: &str) -> bool {
+    let rest = after_words(line.trim_start_matches('*'), "revert");
+    rest.is_some_and(|rest| after_words(rest, "of").is_none())
+}
+
+impl<'a> Reverted<'a> {
+    fn read(&mut self, line: &'a str, may_state: bool, repos: &[&Repo]) {
+        if !mentions(line, &["revert"]) {
+            return;
+        }
+        self.partial |= says_partial(line);
+        for at in find_any_case(line, "revert").take(MOST_MENTIONS_IN_A_LINE) {
+            let before = line[..at].trim_start_matches('*');
+            let subject = ["this", "pr", "change", "commit", "is", "a"];
+            let opens = may_state && after_any(before, &subject).is_empty();
+            let rest = after_any(after_verb(&line[at..]), &["of"]);
+            let commit = after_words(rest, "commit").and_then(commit_id);
+            self.commits.extend(commit.filter(|_| opens).map(|(id, _)| id));
+
+            let rest = after_any(rest, &["the changes", "in", "from", "of", "pr", "pull request"]);
+            let (mut numbers, after) = references::leading(rest, repos);
+            let is_sure = opens && !numbers.is_empty() && ends_statement(after);
+            if opens && numbers.is_empty() && commit.is_none() {
+                let mut later = rest.match_indices(' ').take(MOST_WORDS_BETWEEN);
+                let named = |(at, _)| {
+                    Some(references::leading(&rest[at + 1..], repos).0).filter(|n| !n.is_empty())
+                };
+                numbers = later.find_map(named).unwrap_or_default();
+            }
+            self.pulls.extend(numbers.into_iter().map(|pull| Revert { pull, doubtful: !is_sure }));
+        }
+    }
+}
+
+/// The text after an opening `Reverts`, `Reverted` or `revert(scope)!:`.
+fn after_verb(text: &str) -> &str {
+    let rest = text.trim_start_matches(char::is_alphabetic);
+    let scoped = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    scoped.map_or(rest, |(_, rest)| rest).trim_start_matches(['!', ':', '*', ' '])
+}
+
+/// What follows the verb in a title that opens with a form of "revert".
+fn after_opening(title: &str) -> Option<&str> {
+    let title = without_branch_tags(title);
+    let forms = ["revert", "reverts", "reverted"];
+    forms.iter().any(|form| after_words(title, form).is_some()).then(|| after_verb(title))
+}
+
+/// git calls the revert of a revert `Reapply "…"`.
+pub fn opens_with_revert(title: &str) -> bool {
+    after_opening(title).is_some() || title.starts_with("Reapply \"")
+}
+
+/// The `X` of a title that is only `Revert "X"`, perhaps with a branch tag or a closing number.
+pub fn quoted_title(title: &str) -> Option<&str> {
+    let mut rest = after_opening(title)?;
+    while let Some((before, _)) = split_number(rest) {
+        rest = before;
+    }
+    rest.strip_prefix('"')?.trim_end_matches('.').strip_suffix('"')
+}
+
+/// What a revert's title gives as the title of the PR that it undoes.
+pub enum UndoneTitle<'a> {
+    /// `Revert "X"`, where even a number in `X` is that PR's.
+    Quoted(&'a str),
+    /// `revert: X` or `Revert X`, which counts only if a PR has just that title.
+    Bare(&'a str),
+}
+
+pub fn undone_title(title: &str) -> Option<UndoneTitle<'_>> {
+    quoted_title(title)
+        .map(UndoneTitle::Quoted)
+        .or_else(|| after_opening(title).map(UndoneTitle::Bare))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_statement_is_a_sure_revert() {
+        let repo = Repo::parse("example/widgets").unwrap();
+        for (title, body, verdict) in [
+            ("", "Reverts example/widgets#12", "sure"),
+            ("", "revert of https://github.com/example/widgets/pull/12/.", "sure"),
+            ("", "### Why\nThis PR reverts #12 because it hangs.", "sure"),
+            ("", "Revert #12", "sure"),
+            ("[1.2] Revert #12", "", "sure"),
+            ("revert(gears): #12", "", "sure"),
+            ("", "Reverts #12, while keeping its flag.", "doubtful"),
+            ("", "Reverts #12 because it hangs, but not on Windows.", "doubtful"),
+            ("", "Reverts #12\nThis is a partial revert.", "doubtful"),
+            ("", "This reverts the second half of #12", "doubtful"),
+            ("", "We may have to revert #12.", "doubtful"),
+            ("", "Options:\n* Revert #12.\n* Patch it.", "doubtful"),
+            ("", "1. Reverts #12", "doubtful"),
+            ("", "### If it goes wrong\nRevert #12.", "doubtful"),
+            ("", "Next comes a PR that\nreverts #12.", "doubtful"),
+            ("", "```\nReverts #12\n```", "doubtful"),
+            ("", "Its log:\n\n    Reverts #12", "doubtful"),
+            ("", "> Reverts #12", "none"),
+            ("", "Reverts other/repo#12", "none"),
+        ] {
+            let said = reverts(title, body, &[&repo]);
+            let found = match said.pulls[..] {
+                [] => "none",
+                [Revert { pull: 12, doubtful: false }] if !said.partial => "sure",
+                _ => "doubtful",
+            };
+            assert_eq!(found, verdict, "{title}{body}");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Where a given release's range ends, whatever is checked out.
+
+use anyhow::{Result, bail};
+
+use super::tags::Tag;
+use super::{Chooser, Point, branches};
+use crate::model::Release;
+use crate::outside::git::refs::TRUNKS;
+
+impl Chooser<'_> {
+    /// Its tag, else its release branch, else what is checked out or the trunk.
+    pub(super) fn end_of(&self, release: &Release, warnings: &mut Vec<String>) -> Result<Point> {
+        if let Some(tag) = self.tags.versions.iter().find(|tag| tag.release == *release) {
+            return Ok(tag.point.clone());
+        }
+        let (major, minor, patch) = release.version().core();
+        let last =
+            self.tags.finals().rfind(|tag| tag.line() == (major, minor) && tag.release < *release);
+        let mut stale = None;
+        for name in branches::names((major, minor, patch), self.asked.release_branch) {
+            let mut copies = Vec::new();
+            for copy in self.refs.branch(&name) {
+                if self.follows(&copy, last, release)? {
+                    copies.push(copy);
+                } else {
+                    stale.get_or_insert(copy.name);
+                }
+            }
+            if let Some(branch) = self.furthest(copies, warnings)? {
+                return self.unless_overtaken(branch, release, warnings);
+            }
+        }
+
+        let head = self.head()?;
+        let branch = self.branch_of(&head)?;
+        let is_elsewhere = self.line_of(&branch).is_some_and(|line| line != (major, minor));
+        let Some(last) = last else {
+            let trunk =
+                if is_elsewhere { self.furthest(self.refs.trunk(), warnings)? } else { None };
+            return self.unless_overtaken(trunk.unwrap_or(head), release, warnings);
+        };
+        let is_later = |tag: &Tag| tag.line() > (major, minor);
+        let has_moved_on = is_elsewhere
+            || (TRUNKS.contains(&branch.as_str()) && self.tags.versions.iter().any(is_later))
+            || self.tags.reached_from(self.git, &head.commit)?.into_iter().any(is_later);
+        let why = match stale {
+            Some(name) => format!("{name} lacks {}", last.point.name),
+            None if !self.git.leads_to(&last.point.commit, &head.commit)? => {
+                format!("it has no release branch, and HEAD lacks {}", last.point.name)
+            }
+            None if has_moved_on => {
+                "it has no release branch, and HEAD is on its way to another minor release"
+                    .to_owned()
+            }
+            None => return self.unless_overtaken(head, release, warnings),
+        };
+        bail!(
+            "nothing here leads to {release}: {why}; fetch its branch, give that as --range \
+             ..BRANCH, or set `collect: {{release_branch: \"stable/{{major}}.{{minor}}\"}}`"
+        )
+    }
+
+    /// Whether a branch can hold the release that follows `last`, the newest of its line.
+    fn follows(&self, branch: &Point, last: Option<&Tag>, release: &Release) -> Result<bool> {
+        if let Some(last) = last {
+            return self.git.leads_to(&last.point.commit, &branch.commit);
+        }
+        // One component's 1.2 may come years after the `release-1.2` of another.
+        let previous = self.tags.finals().rfind(|tag| tag.release < *release);
+        let Some(previous) = previous.filter(|_| !self.asked.tag_prefix.is_empty()) else {
+            return Ok(true);
+        };
+        let trunk = self.refs.trunk().pop();
+        let fork =
+            trunk.and_then(|trunk| self.git.merge_base(&trunk.commit, &previous.point.commit));
+        fork.map_or(Ok(true), |fork| self.git.leads_to(&fork, &branch.commit))
+    }
+
+    /// Of a local branch and its remote one, the one that is ahead.
+    fn furthest(
+        &self,
+        mut copies: Vec<Point>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Point>> {
+        if let [local, remote] = &copies[..] {
+            if self.git.leads_to(&remote.commit, &local.commit)? {
+                copies.pop();
+            } else if !self.git.leads_to(&local.commit, &remote.commit)? {
+                warnings.push(format!(
+                    "{0} and {1} have diverged, and {1} is taken; for the other, give the range ..{0}",
+                    local.name, remote.name
+                ));
+            }
+        }
+        Ok(copies.pop())
+    }
+
+    /// Warns if a later release has already been tagged in the history of `end`.
+    fn unless_overtaken(
+        &self,
+        end: Point,
+        release: &Release,
+        warnings: &mut Vec<String>,
+    ) -> Result<Point> {
+        let is_later = |tag: &Tag| tag.is_final() && tag.release > *release;
+        if self.tags.finals().any(is_later)
+            && let Some(tag) =
+                self.tags.reached_from(self.git, &end.commit)?.into_iter().find(|tag| is_later(tag))
+        {
+            warnings.push(format!(
+                "{} already holds {}, which is later than {release}; check the version, or give the range",
+                end.name, tag.point.name
+            ));
+        }
+        Ok(end)
+    }
+}

@@ -1,0 +1,165 @@
+//! Where a release's range starts. The previous tag usually sits on a branch of its own and is no
+//! ancestor of the end, so it is chosen by version.
+
+use anyhow::{Result, bail};
+
+use super::tags::{self, Tag};
+use super::{Chooser, Point};
+use crate::model::Release;
+
+impl Chooser<'_> {
+    /// The start, and the reason for it.
+    pub(super) fn start_of(
+        &self,
+        release: Option<&Release>,
+        end: &Point,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Option<Point>, &'static str)> {
+        let previous = release.and_then(|release| self.previous_release(release));
+        let candidate = match release.filter(|_| self.asked.incremental) {
+            Some(release) => self.previous_candidate(release, previous.map(|(tag, _)| tag), end)?,
+            None => None,
+        };
+        let start = candidate.map(|tag| (tag, "since the previous tag")).or(previous);
+        let (Some(release), Some((tag, why))) = (release, start) else {
+            self.refuse_other_prefix()?;
+            self.check_all_history(end, warnings)?;
+            return Ok((None, "all history, as no earlier release is tagged"));
+        };
+        if candidate.is_none() {
+            warnings.extend(self.doubt_about(tag, release));
+        }
+        let inside = self.unread_tags(Some(&tag.point), end)?;
+        warnings.extend(inside.into_iter().find(|name| has_number(name)).map(|name| {
+            format!(
+                "the range takes in the tag {name}, which is no version like v1.2.0; if it marks \
+                 the last release, give the range {name}.."
+            )
+        }));
+        Ok((Some(tag.point.clone()), why))
+    }
+
+    /// A patch or a new build follows the last release. A minor follows the previous `.0`.
+    fn previous_release(&self, release: &Release) -> Option<(&Tag, &'static str)> {
+        let core = release.version().core();
+        let last = self.tags.finals().rfind(|tag| tag.release < *release)?;
+        let (major, minor) = last.line();
+        let opening = self.tags.finals().rfind(|tag| tag.core() == (major, minor, 0));
+        Some(match opening {
+            Some(tag) if core.2 == 0 && last.core() != core => {
+                (tag, "since the previous minor release")
+            }
+            _ => (last, "since the last release"),
+        })
+    }
+
+    /// The last pre-release between `previous` and `release` that `end` is not behind.
+    fn previous_candidate(
+        &self,
+        release: &Release,
+        previous: Option<&Tag>,
+        end: &Point,
+    ) -> Result<Option<&Tag>> {
+        let version = release.version();
+        let is_between = |tag: &&Tag| {
+            let is_of_skipped_minor =
+                version.patch == 0 && previous.is_none_or(|previous| previous.line() < tag.line());
+            !tag.is_final()
+                && tag.release < *release
+                && previous.is_none_or(|previous| previous.release < tag.release)
+                && (tag.core() == version.core() || is_of_skipped_minor)
+        };
+        for tag in self.tags.versions.iter().rev().filter(is_between) {
+            if tag.point.commit == end.commit
+                || !self.git.leads_to(&end.commit, &tag.point.commit)?
+            {
+                return Ok(Some(tag));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Why `start` may not be the release before this one.
+    fn doubt_about(&self, start: &Tag, release: &Release) -> Option<String> {
+        let (name, version) = (&start.point.name, release.version());
+        let is_between = |tag: &&Tag| start.line() < tag.line() && tag.line() < version.line();
+        let way_out = "if that is wrong, run `git fetch --tags` or give the range as FROM..TO";
+        if start.line() == version.line() {
+            None
+        } else if let Some(tag) = self.tags.versions.iter().rfind(is_between) {
+            Some(format!(
+                "{0} has no final tag yet, so its PRs are included; to leave them out, give the range {0}..",
+                tag.point.name
+            ))
+        } else if version.patch > 0 {
+            Some(format!(
+                "{release} is a patch, but no {}.{} is tagged, so it starts at {name}; {way_out}",
+                version.major, version.minor
+            ))
+        } else if start.core().2 > 0 {
+            Some(format!("{release} starts at {name}, a patch whose .0 is not tagged; {way_out}"))
+        } else {
+            None
+        }
+    }
+
+    /// The tags inside a range that are no versions of any component, newest first.
+    fn unread_tags(&self, start: Option<&Point>, end: &Point) -> Result<Vec<String>> {
+        let is_unread = |tag: &&Point| {
+            let own = tag.name.strip_prefix(self.asked.tag_prefix);
+            own.is_some_and(|own| tags::prefix_of(own).is_none()) && tag.commit != end.commit
+        };
+        let unread: foldhash::HashSet<&str> =
+            self.tags.others.iter().filter(is_unread).map(|tag| tag.name.as_str()).collect();
+        if unread.is_empty() {
+            return Ok(Vec::new());
+        }
+        let list =
+            |tip: &Point| tags::names(self.git, &["--sort=-creatordate", "--merged", &tip.commit]);
+        let before = start.map(list).transpose()?.unwrap_or_default();
+        let before: foldhash::HashSet<&str> = before.lines().collect();
+        let is_inside = |name: &&str| unread.contains(name) && !before.contains(name);
+        Ok(list(end)?.lines().filter(is_inside).map(str::to_owned).collect())
+    }
+
+    /// A project whose tags relnote cannot read has had releases all the same.
+    fn check_all_history(&self, end: &Point, warnings: &mut Vec<String>) -> Result<()> {
+        let unread = self.unread_tags(None, end)?;
+        if let Some(name) = unread.iter().find(|name| has_number(name)) {
+            let roots = self.git.text(&[
+                "rev-list",
+                "--max-parents=0",
+                "--abbrev-commit",
+                &end.commit,
+                "--",
+            ])?;
+            bail!(
+                "cannot tell where the range starts: tags such as {name} are no versions like \
+                 v1.2.0; give the range, as `{name}..`, or as `{}..` for all history",
+                roots.lines().last().unwrap_or_default()
+            );
+        }
+        warnings.extend(unread.first().map(|name| {
+            format!("the tag {name} is no version; if it marks a release, give the range {name}..")
+        }));
+        Ok(())
+    }
+
+    /// Where every version tag has some other prefix, all history is surely not what is wanted.
+    fn refuse_other_prefix(&self) -> Result<()> {
+        let prefix = self.asked.tag_prefix;
+        // A prefix that merely lacks its `/` is a slip. Any other may be a new component's.
+        let is_meant = |own: &&str| prefix.is_empty() || own[..own.len() - 1] == *prefix;
+        let mut prefixes = self.tags.others.iter().filter_map(|tag| tags::prefix_of(&tag.name));
+        match prefixes.find(is_meant).filter(|_| self.tags.versions.is_empty()) {
+            Some(own) => bail!(
+                "the version tags here have a prefix; pass --tag-prefix {own}, or a range as FROM..TO"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+fn has_number(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit())
+}

@@ -1,0 +1,78 @@
+//! Tags, as releases.
+
+use anyhow::Result;
+use foldhash::HashSet;
+
+use super::{Core, Line};
+use crate::model::Release;
+use crate::outside::git::Git;
+use crate::outside::git::refs::{Point, Refs};
+
+#[derive(Clone)]
+pub struct Tag {
+    pub point: Point,
+    pub release: Release,
+}
+
+impl Tag {
+    pub fn core(&self) -> Core {
+        self.release.version().core()
+    }
+
+    pub fn line(&self) -> Line {
+        self.release.version().line()
+    }
+
+    pub fn is_final(&self) -> bool {
+        !self.release.version().is_prerelease()
+    }
+}
+
+pub struct Tags {
+    /// Those that are the prefix and a version, lowest version first.
+    pub versions: Vec<Tag>,
+    pub others: Vec<Point>,
+}
+
+impl Tags {
+    pub fn of(refs: &Refs, prefix: &str) -> Self {
+        let (mut versions, mut others) = (Vec::new(), Vec::new());
+        for point in refs.tags() {
+            match point.name.strip_prefix(prefix).and_then(Release::parse) {
+                Some(release) => versions.push(Tag { point, release }),
+                None => others.push(point),
+            }
+        }
+        versions.sort_by(|a, b| a.release.cmp(&b.release));
+        Self { versions, others }
+    }
+
+    pub fn finals(&self) -> impl DoubleEndedIterator<Item = &Tag> {
+        self.versions.iter().filter(|tag| tag.is_final())
+    }
+
+    /// The version tags in a commit's history, lowest first.
+    pub fn reached_from(&self, git: &Git, commit: &str) -> Result<Vec<&Tag>> {
+        let names = names(git, &["--merged", commit])?;
+        let names: HashSet<&str> = names.lines().collect();
+        Ok(self.versions.iter().filter(|tag| names.contains(tag.point.name.as_str())).collect())
+    }
+}
+
+/// The names of the tags that pass git's `options`, one a line.
+pub fn names(git: &Git, options: &[&str]) -> Result<String> {
+    git.text(&[&["for-each-ref", "--format=%(refname:strip=2)"], options, &["refs/tags"]].concat())
+}
+
+/// The `api/` of `api/v1.2.0`.
+pub fn prefix_of(name: &str) -> Option<&str> {
+    let mut starts = name.match_indices(['/', '-', '_', '@']).map(|(at, _)| at + 1);
+    starts.find(|&at| Release::parse(&name[at..]).is_some()).map(|at| &name[..at])
+}
+
+impl Git {
+    pub fn tagged_releases(&self, prefix: &str) -> Result<Vec<Release>> {
+        let tags = Tags::of(&Refs::read(self, &[])?, prefix);
+        Ok(tags.versions.into_iter().map(|tag| tag.release).collect())
+    }
+}
