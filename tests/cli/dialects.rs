@@ -35,7 +35,7 @@ fn emoji_codes_marks_and_second_authors_are_read() {
 
 #[test]
 fn no_heading_hides_a_credited_note_and_an_alert_is_reported() {
-    let log = "## Docs for contributors\n- Added a guide. (#5, @dev-a)\n- Dev B\n\n> [!WARNING]\n> Back up first.\n";
+    let log = "## Our contributors\n- Added a guide. (#5, @dev-a)\n- Dev B\n\n> [!WARNING]\n> Back up first.\n";
     let run = Place::new().pipe("render --explain", log).ok();
     assert!(run.out.contains("Added a guide.") && !run.out.contains("Dev B"));
     run.says(&["Back up first.", "[prose]"]);

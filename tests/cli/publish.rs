@@ -1,4 +1,4 @@
-//! `publish changelog` and `publish release`.
+//! `publish changelog`, and `-o` with a marked file.
 
 use insta::assert_snapshot;
 
@@ -23,40 +23,96 @@ fn a_release_goes_in_by_version_and_every_other_byte_stays() {
     assert_has(&publish("--release 1.9.0 --dry-run", "First. (#1)").out, &["+## 1.9.0"]);
     assert_eq!(place.read("log.md"), [head, tail].concat());
     publish("--release 1.9.0", "First. (#1)");
-    publish("--release v1.9.0", "Second. (#2)").says(&["no longer lists #1"]);
+    publish("--release v1.9.0", "Second. (#2)").says(&["removed 1 bullet", "- First. (#1)"]);
     publish("--release 1.9.0", "Second. (#2)").says(&["up to date"]);
     let section = "## 1.9.0\r\n\r\n### Changes by Kind\r\n\r\n#### Bug or Regression\r\n\r\n- Second. (#2)\r\n\r\n";
     assert_eq!(place.read("log.md"), [head, section, tail].concat());
     publish("--release 1.2.0", "Third. (#3)");
     assert!(
-        place.read("log.md").ends_with("- Third. (#3)\r\n\r\n[@dev-a]: https://example.com\r\n")
+        place.read("log.md").ends_with("* old\r\n\r\n### Changes by Kind\r\n\r\n#### Bug or Regression\r\n\r\n- Third. (#3)\r\n\r\n[@dev-a]: https://example.com\r\n")
     );
     place.run("publish changelog - --file log.md --release 1.9.0").refused(&["nothing to publish"]);
 }
 
 #[test]
-fn downloads_stay_and_the_contents_are_refreshed() {
+fn a_draft_replaces_a_release_s_bullets_and_nothing_else() {
     let place = Place::with_fixtures();
     place.run("publish changelog release-1.2/draft.json --file CHANGELOG/CHANGELOG-1.2.md --links plain").ok();
     assert_snapshot!(place.read("CHANGELOG/CHANGELOG-1.2.md"));
 }
 
 #[test]
-fn the_text_around_a_replaced_release_s_notes_stays() {
+fn a_draft_brings_its_notices_and_modules_once() {
     let place = Place::new();
-    let head = "# v1.2.0\n\nBack up first.\n\n## Changelog since v1.1.0\n\n";
-    let tail = "[gear]: https://example.com\n\n## Dependencies\n\n### Added\n\n- example.com/gear: v1.0.0\n\n## Thanks\n\nTo all.\n";
-    let old = "### Helm chart\n\n- Old. (#1)\n\n### Fixed\n\nMind the gap.\n\n- Older. (#2)\n\n";
-    place.write("log.md", [head, old, tail].concat());
-    let publish = || {
-        place
-            .pipe("publish changelog - --file log.md --release 1.2.0", "### Added\n- New. (#3)")
-            .ok()
-    };
-    publish().says(&["no longer lists #1, #2", "Mind the gap."]);
-    let new = "## Changes by Kind\n\n### Feature\n\n- New. (#3)\n\n";
-    assert_eq!(place.read("log.md"), [head, new, tail].concat());
-    publish().says(&["up to date"]);
+    let draft = "## Known Issues\n\nIt squeaks.\n\n## Fixes\n\n- Oil it. (#7)\n\n## Dependencies\n\n### Removed\n\n- example.com/wax: v1.0.0\n";
+    for _ in 0..2 {
+        place.pipe("publish changelog - --file log.md --release v2.1.0", draft).ok();
+    }
+    for part in ["It squeaks.", "### Removed\n\n- example.com/wax: v1.0.0\n"] {
+        assert_eq!(place.read("log.md").matches(part).count(), 1, "{part}");
+    }
+}
+
+#[test]
+fn with_no_notes_nothing_is_written() {
+    let place = Place::new();
+    place
+        .pipe("publish changelog - --file log.md --release v2.1.0", "- NONE (#7)")
+        .ok()
+        .says(&["no notes"]);
+    assert!(!place.path("log.md").exists());
+}
+
+#[test]
+fn the_setting_keeps_edits_as_the_flag_does() {
+    let (place, old) = (Place::new(), "# v2.1.0\n- Oil it well. (#7)\n");
+    place.write("log.md", old);
+    place.write(".relnote.yaml", "publish: {keep_edits: true}\n");
+    place.pipe("publish changelog - --file log.md --release v2.1.0", "- Oil it. (#7)").ok();
+    assert_eq!(place.read("log.md"), old);
+}
+
+#[test]
+fn runs_at_once_wait_for_each_other() {
+    let place = &Place::new();
+    std::thread::scope(|scope| {
+        for minor in 0..4 {
+            let command = format!("publish changelog - --file log.md --release v2.{minor}.0");
+            scope.spawn(move || place.pipe(&command, "- Oil it. (#7)").ok());
+        }
+    });
+    assert_eq!(place.read("log.md").matches("Oil it.").count(), 4);
+}
+
+const MARKED: &str = "Ours.\n\n<!-- BEGIN relnote -->\n<!-- END relnote -->\n\nOurs too.\n";
+
+#[test]
+fn output_keeps_the_text_around_its_markers() {
+    for flags in ["", "--max-chars 9000", "--template list.jinja"] {
+        let place = Place::new();
+        place.write("list.jinja", "{% for note in entries %}{{ note.text }}{% endfor %}");
+        place.write("out.md", MARKED);
+        place.pipe(&format!("render -o out.md {flags} -"), "- Oil it. (#7)").ok();
+        assert_has(&place.read("out.md"), &["Ours.\n", "Oil it.", "Ours too.\n"]);
+    }
+}
+
+#[test]
+fn output_prints_an_edit_that_it_replaces_and_no_other_line() {
+    let place = Place::new();
+    place.write("out.md", MARKED);
+    place.pipe("render -o out.md -", "- Oil it. (#7)\n- Wax it. (#8)").ok();
+    place.write("out.md", place.read("out.md").replace("Oil it.", "Oil it twice."));
+    let run = place.pipe("render -o out.md -", "- Oil it. (#7)").ok().says(&["Oil it twice."]);
+    assert!(!run.err.contains("Wax it"), "{}", run.err);
+}
+
+#[test]
+fn output_leaves_a_marked_file_that_is_not_text() {
+    let (place, bytes) = (Place::new(), [MARKED.as_bytes(), b"\xe9"].concat());
+    place.write("out.md", &bytes);
+    place.pipe("render -o out.md -", "- Oil it. (#7)").refused(&["out.md", "left as it is"]);
+    assert_eq!(std::fs::read(place.path("out.md")).unwrap(), bytes);
 }
 
 #[test]

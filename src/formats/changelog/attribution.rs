@@ -87,6 +87,7 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
             continue;
         }
         match last {
+            b'`' if rest.ends_with("```") => break,
             b' ' | b'\t' | b'\r' | b',' | b'`' | b'&' => {}
             b';' => tokens.push(Token::Break),
             b')' if ends_in_link => break,
@@ -212,6 +213,10 @@ fn is_reference(before: &str, pull: &Pull, ends_sentence: bool) -> bool {
         "issue", "of", "on", "pr", "revert", "reverted", "reverts", "see", "to", "with",
     ];
     let before = before.trim_end_matches(' ');
+    // A credit cannot share a line with a closing fence, so there it stands alone.
+    if before.trim_end().ends_with("```") {
+        return false;
+    }
     let word = before.rsplit([' ', '\n']).next().unwrap_or_default();
     let follows_sentence = word.ends_with(['.', '!']);
     word.ends_with(':')

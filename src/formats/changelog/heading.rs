@@ -208,6 +208,12 @@ pub fn verb_of(label: &str) -> Option<&'static str> {
     ["Removed", "Deprecated"].into_iter().find(|verb| verb.eq_ignore_ascii_case(label))
 }
 
+/// Whether a line is all bold, or all capitals before a colon.
+pub fn looks_like_label(line: &str) -> bool {
+    let is_bold = line.starts_with("**") && line.trim_end_matches(':').ends_with("**");
+    is_bold || line.strip_suffix(':').is_some_and(|title| !title.contains(char::is_lowercase))
+}
+
 /// The title of a line that serves as a heading: a bold or `CAPS:` one, or a plain one that ends
 /// in a colon and says what a heading would.
 pub fn label_title<'t>(line: &'t str, taxonomy: &Taxonomy) -> Option<&'t str> {
@@ -227,6 +233,11 @@ pub fn label_title<'t>(line: &'t str, taxonomy: &Taxonomy) -> Option<&'t str> {
         || holds_no_notes(&words).is_some()
         || matches!(&*words, "changes" | "breaking changes" | "known issues");
     (is_known || (is_capitals && !words.is_empty())).then_some(title)
+}
+
+/// Whether a title is that of a notice or of urgent notes.
+pub fn is_a_warning(words: &str) -> bool {
+    notice_of(words).is_some() || is_urgent(words)
 }
 
 fn notice_of(words: &str) -> Option<Notice> {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::attribution::{self, Attribution, Position, Strength};
 use super::source::{Line, Source};
-use super::{inline, prose};
+use super::{heading, inline, prose};
 use crate::model::{Repo, limits};
 use crate::text::lines::{self, Fence};
 
@@ -198,6 +198,7 @@ impl Reader<'_> {
             || lines::is_rule(line.content)
             || lines::link_definition(line.content).is_some()
             || line.content.starts_with("<!--")
+            || (self.finished && heading::looks_like_label(line.content))
             || (prose::is_markup(line.content)
                 && index > self.absorb_until
                 && self.attribution_ahead(index).is_none());

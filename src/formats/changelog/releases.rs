@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::heading::plain;
+use super::heading::{self, plain};
 use super::source::Source;
 use crate::model::Release;
 use crate::text::{find_any_case, strip_prefix_any_case};
@@ -103,7 +103,11 @@ fn candidate(title: &str) -> Option<Candidate> {
         word.len() >= 3 && MONTHS.iter().any(|month| strip_prefix_any_case(month, word).is_some())
     };
     let says_more = after.iter().any(|word| !is_stock(&word) && !is_date(&word));
-    let is_mention = is_mention || (says_more && !(name.is_empty() && is_whole));
+    let is_aside = words[at].starts_with('(') && !name.is_empty() && !says_release;
+    let is_mention = is_mention
+        || is_aside
+        || heading::is_a_warning(&name.join(" "))
+        || (says_more && !(name.is_empty() && is_whole));
     (!is_mention).then(|| Candidate {
         release,
         is_whole,

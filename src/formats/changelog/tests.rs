@@ -1,1 +1,278 @@
+//! Tables of changelog text, and what is read from it.
 
+use super::read;
+use crate::model::{Entry, Notes, Taxonomy};
+
+fn notes_of(file: &str, text: &str) -> Notes {
+    let text = text.replace("PULL", "https://github.com/example/widgets/pull");
+    read(file, &text, &Taxonomy::default()).unwrap().notes
+}
+
+/// Checks each input against its entries as `show` describes them, joined by ` | `.
+#[track_caller]
+fn check(show: impl Fn(&Entry) -> String, table: &[(&str, &str)]) {
+    for (text, wanted) in table {
+        let shown: Vec<String> = notes_of("log.md", text).entries.iter().map(&show).collect();
+        assert_eq!(shown.join(" | "), *wanted, "{text}");
+    }
+}
+
+fn credited(entry: &Entry) -> String {
+    let credits = entry.pulls.iter().flat_map(|pull| {
+        [format!("#{}", pull.number)]
+            .into_iter()
+            .chain(pull.authors.iter().map(|login| format!("@{login}")))
+    });
+    format!("{} <{}>", entry.text, credits.collect::<Vec<_>>().join(" "))
+}
+
+fn release(entry: &Entry) -> String {
+    entry.release().map_or("?".to_owned(), ToString::to_string)
+}
+
+#[test]
+fn credits_are_read_wherever_a_project_puts_them() {
+    check(
+        credited,
+        &[
+            ("- Oil it. (#7, @dev-a)", "Oil it. <#7 @dev-a>"),
+            ("- Oil it. #7 #8", "Oil it. <#7 #8>"),
+            ("- Oil it (#7) (@dev-a)", "Oil it <#7 @dev-a>"),
+            ("- [PR #7][dev-a] Oil it (#3)", "Oil it (#3) <#7 @dev-a>"),
+            ("- [[PR #7]](PULL/7)[helper[bot]] Oil it", "Oil it <#7 @helper[bot]>"),
+            ("- [x] [#7](PULL/7) Oil it #3", "Oil it #3 <#7>"),
+            ("- [7](PULL/7) Oil it", "Oil it <#7>"),
+            ("* Oil it [[GH-7](https://github.com/example/widgets/issues/7)]", "Oil it <#7>"),
+            ("* Oil it [GH-7]", "Oil it <#7>"),
+            ("- Oil it by @dev-a [[#7](PULL/7)]", "Oil it <#7 @dev-a>"),
+            ("- Oil it [widgets 7](PULL/7) (@dev-a)", "Oil it <#7 @dev-a>"),
+            (
+                "* Oil it, closes #3 [@dev-a](https://github.com/dev-a) [#7](PULL/7)",
+                "Oil it, closes #3 <#7 @dev-a>",
+            ),
+            (
+                "* Oil it (#3) [@dev-a](https://github.com/dev-a) [#7](PULL/7)",
+                "Oil it (#3) <#7 @dev-a>",
+            ),
+            ("* Oil it (Backport PR #9, Upstream PR #7, @dev-a)", "Oil it <#9 @dev-a #7 @dev-a>"),
+            ("- Oil [the crank](PULL/7) daily.", "Oil the crank daily. <#7>"),
+            ("> - Oil it\n>   daily. (#7, @dev-a)", "Oil it\ndaily. <#7 @dev-a>"),
+            ("## Notes for contributors\n- Oil it. (#7)", "Oil it. <#7>"),
+        ],
+    );
+}
+
+#[test]
+fn a_reference_is_no_credit() {
+    check(
+        credited,
+        &[
+            ("- Oil it, as asked in #3", "Oil it, as asked in #3 <>"),
+            (
+                "- Oil it ([#3](https://example.com/a/b/issues/3))",
+                "Oil it ([#3](https://example.com/a/b/issues/3)) <>",
+            ),
+            (
+                "- Oil it. (#7)\n- Wax it. (#8)\n- See [why](PULL/3)",
+                "Oil it. <#7> | Wax it. <#8> | See [why](https://github.com/example/widgets/pull/3) <>",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_bullet_ends_where_its_author_meant() {
+    check(
+        credited,
+        &[
+            (
+                "* Oil it (#7)\n\nUse thin oil.\n\n* Wax it (#8)\n\nUse hard wax.",
+                "Oil it\n\nUse thin oil. <#7> | Wax it\n\nUse hard wax. <#8>",
+            ),
+            ("* Oil it (#7)\n\nThat is all for now.", "Oil it <#7>"),
+            ("- Oiled:\n  - the crank\n* Wax it (#8)", "Oiled:\n- the crank <> | Wax it <#8>"),
+            ("- Oil it. (#7)\n**Others:**\n- Wax it. (#8)", "Oil it. <#7> | Wax it. <#8>"),
+            ("- Run:\n  ```\n  oil (#3)\n  ```\n  (#7)", "Run:\n```\noil (#3)\n``` <#7>"),
+            ("- Run:\n  ```\n  oil\n  ```\n  #7", "Run:\n```\noil\n``` <#7>"),
+            ("- Oil it.\n</details>", "Oil it. <>"),
+            ("- Oil it.\n{{< end >}}", "Oil it. <>"),
+        ],
+    );
+}
+
+#[test]
+fn code_keeps_its_bytes() {
+    check(
+        |entry| entry.text.clone(),
+        &[
+            (
+                "- Set:\n\n```yaml\noil:\n  kind:\n    thin: true\n```\n(#7, @dev-a)",
+                "Set:\n\n```yaml\noil:\n  kind:\n    thin: true\n```",
+            ),
+            (
+                "- Run:\n  ```make\n  oil:\n  \tpour  \n  ```\n  (#7, @dev-a)",
+                "Run:\n```make\noil:\n\tpour  \n```",
+            ),
+            ("## Known Issues\n```\na\n\tb\n```", "```\na\n\tb\n```"),
+        ],
+    );
+}
+
+#[test]
+fn releases_are_found_as_people_head_them() {
+    for (heading, wanted) in [
+        ("## [2.1.0] - 2030-01-02", "2.1.0"),
+        ("## 2.1.0 (January 2, 2030)", "2.1.0"),
+        ("## Gear Box v2.1.0", "v2.1.0"),
+        ("### gearbox-v2.1.0", "v2.1.0"),
+        ("# [example.com/gears:v2.1.0]", "v2.1.0"),
+        ("## 2.0.0 to 2.1.0", "2.1.0"),
+        ("## Release notes for Gears 2.1 series", "v2.1.0"),
+        ("## v2.1.0 Rusty Crank", "v2.1.0"),
+        ("## v2.1.0+oil2", "v2.1.0+oil2"),
+        ("v2.1.0\n------", "v2.1.0"),
+        ("---\ntitle: Release 2.1\n---", "v2.1.0"),
+        ("## Changes since v2.0.0", "?"),
+        ("## Downloads for v2.1.0", "?"),
+        ("## Moving from v2.0.0", "?"),
+        ("## Gears 2.1 support", "?"),
+        ("## New cranks (v2.1.0)", "?"),
+        ("## Breaking changes v2.1.0", "?"),
+    ] {
+        check(release, &[(&format!("{heading}\n\n- Oil it. (#7)"), wanted)]);
+    }
+}
+
+#[test]
+fn a_release_runs_until_the_next_one() {
+    check(
+        release,
+        &[
+            ("# v2.1.0\n### 2.0.3 interop\n- a (#7)", "v2.1.0"),
+            ("# v2.1.0\n## Go 1.30.1\n- a (#7)", "v2.1.0"),
+            ("## v2.1.0\n## Go 1.30.1\n- a (#7)", "v2.1.0"),
+            ("## v2.1.0\n# Fixes\n- a (#7)", "v2.1.0"),
+            ("## 2.1.0\n- a (#7)\n### 2.0.1\n- b (#6)", "2.1.0 | 2.0.1"),
+            ("# v2.1\n- a (#7)\n## v2.1.1\n- b (#8)", "v2.1.0 | v2.1.1"),
+            (
+                "## v2.1.1\nChanges since v2.1.0:\n- a (#8)\n\nChanges since v2.0.0:\n- b (#7)",
+                "v2.1.1 | v2.1.0",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_file_s_name_dates_what_no_heading_does() {
+    for (file, wanted) in [
+        ("notes/v2.1.3.md", "v2.1.3"),
+        ("v2.1.0-rc.1.md", "v2.1.0-rc.1"),
+        ("v2.1.3-release-notes.md", "v2.1.3"),
+        ("CHANGELOG-2.1.md", "v2.1.0"),
+        ("2.1-NOTES.md", "v2.1.0"),
+        ("v2.1.3/CHANGELOG.md", "?"),
+    ] {
+        assert_eq!(release(&notes_of(file, "- Oil it. (#7)").entries[0]), wanted, "{file}");
+    }
+}
+
+#[test]
+fn labels_and_tags_give_a_kind() {
+    let show = |entry: &Entry| {
+        format!(
+            "{} <{}>",
+            entry.text,
+            entry.kinds.iter().map(|kind| kind.as_str()).collect::<String>()
+        )
+    };
+    check(
+        show,
+        &[
+            ("BUG FIXES:\n\n* Oil it (#7)", "Oil it <bug>"),
+            ("**Bugfixes:**\n* Oil it (#7)", "Oil it <bug>"),
+            ("_New Features:_\n\n* Oil it (#7)", "Oil it <feature>"),
+            ("* [BUGFIX] Oil it. #7", "Oil it. <bug>"),
+            ("* [UI] Oil it. #7", "[UI] Oil it. <>"),
+            ("* :bug: Oil it (#7)", "Oil it <bug>"),
+            ("* fix(crank): oil it (#7)", "fix(crank): oil it <bug>"),
+        ],
+    );
+}
+
+#[test]
+fn breaking_is_urgent_unless_it_is_denied_or_a_plain_word() {
+    for (text, is_urgent) in [
+        ("BREAKING: the crank is gone.", true),
+        ("💥 Breaking change: the crank is gone.", true),
+        ("**Possibly breaking**: the crank is gone.", true),
+        ("The crank is gone (breaking change).", true),
+        ("The crank is gone. This is a breaking change.", true),
+        ("The crank is gone. This is not a breaking change.", false),
+        ("A non-breaking change: the crank is oiled.", false),
+        ("Stopped the crank from breaking.", false),
+        ("Breaking a tooth no longer stops the gear.", false),
+    ] {
+        assert_eq!(
+            notes_of("log.md", &format!("- {text} (#7)")).entries[0].action_required,
+            is_urgent,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_label_stays_where_a_note_needs_it() {
+    check(
+        |entry| entry.group.as_deref().unwrap_or("-").to_owned(),
+        &[
+            ("These are experimental:\n- Oil it. (#7)", "These are experimental:"),
+            ("Thanks go to:\n- Oil it. (#7)", "-"),
+            (
+                "## Crank\n### Fixed\n- Oil it. (#7)\n## Cog\n### Fixed\n- Oil it. (#8)",
+                "Crank | Cog",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn all_that_is_no_note_is_listed_as_skipped() {
+    for (text, wanted) in [
+        ("---\ndraft: true\n---", "FrontMatter 1-3"),
+        ("- [v2.1.0](#v210)\n- [v2.0.0](#v200)", "Contents 1-2"),
+        ("* images.example/crank:v2.1.0", "Downloads 1-1"),
+        ("- 9 new commits merged", "Statistics 1-1"),
+        ("- example.com/oil: v1.0.0 → v1.1.0", "Modules 1-1"),
+        ("## New Contributors\n- @dev-a", "Heading 1-1, Contributors 2-2"),
+        ("<!-- a\nb -->\n<details>", "Markup 1-3"),
+        ("[oil]: https://example.com", "LinkDefinitions 1-1"),
+        ("## Known Issues\nNone.", "Heading 1-1, Prose 2-2"),
+        ("The crank turns.\n\nIt hums.", "Story 1-3"),
+    ] {
+        let skipped = notes_of("log.md", text).skipped;
+        let shown = skipped.iter().map(|item| {
+            format!("{:?} {}-{}", item.what, item.origin.line, item.origin.end_line.unwrap())
+        });
+        assert_eq!(shown.collect::<Vec<_>>().join(", "), wanted, "{text}");
+    }
+}
+
+#[test]
+fn a_story_keeps_its_headings_and_lists() {
+    let notes = notes_of(
+        "log.md",
+        "# v2.1.0\n## Highlights\nThe crank hums:\n- by day\n- by night\n\n## Fixes\n- Oil it. (#7)",
+    );
+    let stories: Vec<&str> = notes.skipped.iter().filter_map(|item| item.text.as_deref()).collect();
+    assert_eq!(stories, ["### Highlights\n\nThe crank hums:\n- by day\n- by night"]);
+}
+
+#[test]
+fn a_file_of_too_many_notes_is_refused() {
+    let error = read(
+        "log.md",
+        &"- a\n".repeat(crate::model::limits::NOTES_IN_A_FILE + 1),
+        &Taxonomy::default(),
+    );
+    assert!(error.unwrap_err().to_string().ends_with("notes; split it"));
+}

@@ -14,9 +14,10 @@ use crate::curate::{self, Window};
 use crate::formats::changelog;
 use crate::formats::json;
 use crate::formats::maps::{Maps, edit};
-use crate::jobs::check;
 use crate::jobs::lint::{Format, Linter};
+use crate::jobs::{check, publish};
 use crate::model::PullData;
+use crate::model::Release;
 use crate::model::Rules;
 use crate::model::{Action, Entry, Notes, Pull, Taxonomy};
 use crate::render::{Options, html, markdown};
@@ -70,9 +71,37 @@ fn linting(text: &str, format: Format) {
 
 pub fn changelog(text: &str) {
     if let Ok(read) = changelog::read("file", text, &Taxonomy::default()) {
+        let blocks: String = read.blocks.iter().map(|block| &text[block.span.clone()]).collect();
+        assert_eq!(blocks, text, "the blocks do not give the file back");
         curation(read.notes);
         linting(text, Format::Markdown);
     }
+}
+
+/// Publishing keeps every line but those of the bullets that it names, and a second run changes
+/// nothing. It may refuse instead.
+pub fn publishing(text: &str) {
+    const NOTES: &str = "### Feature\n- Add a cog. (#11, @dev-a)\n### Bug or Regression\n- Oil it. (#12, @dev-b)\n\
+        ## Urgent Upgrade Notes\n- Drain it. (#13, @dev-a)\n## Known Issues\nIt squeaks.\n";
+    let taxonomy = Taxonomy::default();
+    let request = publish::changelog::Request {
+        name: "file",
+        release: &Release::numbered((1, 2, 0)),
+        notes: &changelog::read("notes", NOTES, &taxonomy).unwrap().notes,
+        keep_edits: false,
+        today: "2030-01-02",
+        options: Options::new(&taxonomy),
+    };
+    let Ok(once) = publish::changelog::update(text, request) else { return };
+    let named = [once.replaced, once.removed].concat().concat();
+    let mut rest = once.text.as_str();
+    // A table of contents is generated, and bullets that were run together share a line.
+    let lines = text.split(['\n', '\r']).flat_map(|line| line.split("))* ")).map(str::trim);
+    for line in lines.filter(|line| !named.contains(line) && !line.contains("](#")) {
+        let at = rest.find(line).unwrap_or_else(|| panic!("{line:?} is lost from:\n{}", once.text));
+        rest = &rest[at + line.len()..];
+    }
+    assert_eq!(publish::changelog::update(&once.text, request).unwrap().text, once.text);
 }
 
 pub fn json(text: &str) {

@@ -13,7 +13,10 @@ use crate::settings::Config;
 
 fn seeded() -> ProptestConfig {
     ProptestConfig {
-        cases: 200,
+        cases: std::env::var("PROPTEST_CASES")
+            .ok()
+            .and_then(|cases| cases.parse().ok())
+            .unwrap_or(200),
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -64,6 +67,42 @@ const SCRAPS: &[&str] = &[
     "\\",
     "action required: ",
     "release-note",
+];
+
+const CHANGELOG_LINES: &[&str] = &[
+    "",
+    "",
+    "",
+    "# Changelog",
+    "## v1.2.0",
+    "## v1.2.0",
+    "## v1.1.0 - 2030-01-01",
+    "# v1.2",
+    "## Unreleased",
+    "### Added",
+    "### Fixed",
+    "# Fixes",
+    "**Bugfixes:**",
+    "### Known Issues",
+    "### Breaking Changes",
+    "### Contributors",
+    "Changes since v1.1.0:",
+    "- Oil it. (#12, @dev-b)",
+    "* Oil it well. (#12)",
+    "- Cut it (#14)",
+    "- [BUGFIX] File it. #15",
+    "- By hand.",
+    "- Gears:",
+    "  - A child. (#16, @dev-a)",
+    "  more text",
+    "> - Quoted. (#17, @dev-a)",
+    "Some prose.",
+    "```",
+    "---",
+    "<details>",
+    "<!-- a comment -->",
+    "[a]: https://example.com",
+    "- example.com/oil: v1.0.0",
 ];
 
 fn entry() -> impl Strategy<Value = Entry> {
@@ -182,6 +221,12 @@ prop_assert!(!parents.is_empty() && parents.iter().all(is_named));
             prop_assert_eq!(matches!(report.verdict, Verdict::Note | Verdict::ActionRequired), !published.is_empty());
             prop_assert_eq!(report.verdict == Verdict::ActionRequired, published.iter().any(|note| note.action_required));
         }
+    }
+
+    #[test]
+    fn publishing_keeps_all_that_it_does_not_name(lines in prop::collection::vec(select(CHANGELOG_LINES), 0..16)) {
+        super::changelog(&lines.join("\n"));
+        super::publishing(&lines.join("\n"));
     }
 
     #[test]

@@ -67,6 +67,14 @@ impl<'a> Listed<'a> {
                     .filter(|_| !file.bullet_text(bullet).contains('\n'))
                     .map(|(own, _)| key(own)),
             );
+            // A label that is left with one credited child reads as part of that note.
+            keys.extend(
+                entry
+                    .text
+                    .rsplit_once('\n')
+                    .and_then(|(_, last)| lines::after_marker(last.trim_start()))
+                    .map(key),
+            );
             for id in entry.ids() {
                 keys.iter().for_each(|key| {
                     by_text.entry((id.clone(), key.clone())).or_default().push(bullet)
@@ -115,14 +123,12 @@ impl<'a> Listed<'a> {
         ))
     }
 
-    /// Claims the first free bullet that credits one of a note's PRs and can be replaced.
+    /// Claims the first free bullet that credits one of a note's PRs.
     fn claim_any(&mut self, entry: &Entry) -> Option<usize> {
         entry.ids().find_map(|id| {
             let bullets = self.by_pull.get_mut(&id)?;
             std::iter::from_fn(|| bullets.pop_front()).find(|&bullet| {
-                let is_replaceable = !self.file.bullet(bullet).has_children
-                    && self.file.entry(bullet).notice == entry.notice;
-                is_replaceable && self.claimed.insert(bullet)
+                self.file.entry(bullet).notice == entry.notice && self.claimed.insert(bullet)
             })
         })
     }
@@ -159,13 +165,26 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
             unmatched.push(entry);
         }
     }
+    // Changing a bullet that others stand under would move them, so its whole block is left alone.
+    let parents = bullets
+        .iter()
+        .filter(|&&bullet| file.bullet(bullet).has_children && !listed.claimed.contains(&bullet));
+    let mut frozen = HashSet::default();
+    for &parent in parents.filter(|_| !request.keep_edits) {
+        frozen.insert(file.bullet(parent).block);
+        let name = file.entry(parent).name();
+        found.warnings.push(format!(
+            "the bullet of {name} is out of date, but others stand under it; edit them by hand"
+        ));
+    }
+    let is_free = |bullet: &usize| !frozen.contains(&file.bullet(*bullet).block);
     for entry in unmatched {
         let is_listed = |id: PullId| listed.by_pull.contains_key(&id);
         if request.keep_edits {
             // A merged note is missing if the PR whose text it shows is.
             found.missing.extend((!entry.id().is_some_and(is_listed)).then_some(entry));
         } else if let Some(bullet) = listed.claim_any(entry) {
-            found.outdated.push((bullet, entry));
+            found.outdated.extend(is_free(&bullet).then_some((bullet, entry)));
         } else {
             found.missing.push(entry);
         }
@@ -179,19 +198,10 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
             && Blank::of(&entry.text).is_none()
             && entry.ids().all(|id| repos.contains(&id.repo))
     };
-    let free = bullets
+    let unclaimed = bullets
         .iter()
         .copied()
         .filter(|bullet| !request.keep_edits && !listed.claimed.contains(bullet));
-    for bullet in free.filter(is_ours) {
-        if file.bullet(bullet).has_children {
-            let name = file.entry(bullet).name();
-            found.warnings.push(format!(
-                "the bullet of {name} is out of date, but others stand under it; edit it by hand"
-            ));
-        } else {
-            found.gone.push(bullet);
-        }
-    }
+    found.gone = unclaimed.filter(is_free).filter(is_ours).collect();
     Ok(found)
 }

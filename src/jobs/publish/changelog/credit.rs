@@ -67,9 +67,20 @@ impl<'a> Writer<'a> {
             }
         }
         let mut uses: Vec<_> = uses.into_iter().collect();
-        uses.sort_by_key(|&(tag, count)| (count, tag));
+        // Of a section's tags, the one that bears its name wins, or else the commonest.
+        let taxonomy = file.request.options.taxonomy;
+        let is_named = |(section, tag): (Section, &str)| {
+            tag.trim_matches(['[', ']', ' ']).eq_ignore_ascii_case(section.usual_title(taxonomy))
+        };
+        uses.sort_by_key(|&(tag, count)| (is_named(tag), count, tag));
         writer.tags = uses.into_iter().map(|(tag, _)| tag).collect();
         writer
+    }
+
+    /// Whether a bullet has the tag that a section's notes are given.
+    pub fn is_tagged_for(&self, bullet: usize, section: Section) -> bool {
+        let own = self.file.bullet(bullet).tag.clone().map(|tag| &self.file.text[tag]);
+        own.is_some() && own == self.tags.get(&section).copied()
     }
 
     fn credit_of(&self, index: usize) -> Option<&'a str> {

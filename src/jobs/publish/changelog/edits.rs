@@ -77,7 +77,7 @@ pub fn apply(file: &File, edits: &[Edit]) -> String {
     let mut edits: Vec<&Edit> = edits.iter().collect();
     edits.sort_by_key(|edit| position(edit));
     let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
-    for edit in edits {
+    for (index, edit) in edits.iter().enumerate() {
         let start = position(edit).0.max(copied);
         new.push_str(&old[copied..start]);
         copied = start;
@@ -101,7 +101,10 @@ pub fn apply(file: &File, edits: &[Edit]) -> String {
             }
             Edit::Remove { bullet } => {
                 copied = next_line(old, file.bullet(*bullet).span.end);
-                if ends_in_blank_line(&new) {
+                // Two blank lines would be left, unless something takes the bullet's place.
+                let is_filled =
+                    edits.get(index + 1).is_some_and(|next| position(next) == (copied, 0));
+                if ends_in_blank_line(&new) && !is_filled {
                     copied = next_line(old, copied);
                 }
             }

@@ -9,7 +9,7 @@ use crate::formats::changelog::{
     self, Block, Bullet, Heading, LABEL_LEVEL, Outline, Purpose, Role,
 };
 use crate::model::titles::{SECURITY, UNCATEGORIZED, URGENT};
-use crate::model::{Entry, Notice, Release, Taxonomy, What};
+use crate::model::{Entry, Kind, Notice, Release, Taxonomy, What};
 
 /// The section that a note belongs in, whatever a file calls it. They stand in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -154,11 +154,16 @@ impl<'a> File<'a> {
             && !self.bullet_text(index).starts_with('>')
     }
 
-    /// Whether most of these bullets stand under headings that name a kind.
+    /// Whether these bullets are listed by kind. Projects that list by component, or not at all,
+    /// often still set their dependencies apart.
     pub fn is_sectioned(&self, bullets: &[usize]) -> bool {
-        let has_kind =
-            |bullet: &&usize| matches!(self.section_over(**bullet), Some(Section::Kind(_)));
-        bullets.iter().filter(has_kind).count() * 3 >= bullets.len()
+        let dependencies =
+            self.request.options.taxonomy.section_of(&[Kind::new("dependency")]).map(Section::Kind);
+        let sections = bullets.iter().map(|&bullet| self.section_over(bullet));
+        let sections = sections
+            .filter(|own| own.is_none_or(|own| !own.is_notice() && Some(own) != dependencies));
+        let (sorted, loose): (Vec<_>, Vec<_>) = sections.partition(Option::is_some);
+        sorted.len() * 2 >= loose.len()
     }
 
     /// The blocks of a heading and of those under it.

@@ -101,7 +101,7 @@ impl Planner<'_> {
         mut entries: Vec<&Entry>,
         headings: &[(usize, Section)],
     ) -> Result<Option<Edit>> {
-        let (file, taxonomy) = (self.file, self.file.request.options.taxonomy);
+        let file = self.file;
         entries.sort_by_cached_key(|entry| sort_key(&entry.text));
         let at_margin: Vec<usize> =
             self.bullets.iter().copied().filter(|&bullet| file.is_at_margin(bullet)).collect();
@@ -110,10 +110,7 @@ impl Planner<'_> {
         let is_flat = !file.is_sectioned(&self.bullets) && own_heading.is_none();
         let has_section = |&bullet: &usize| match file.section_over(bullet) {
             Some(own) => own == section,
-            None => {
-                file.bullet(bullet).tag.is_some()
-                    && Section::of(file.entry(bullet), taxonomy) == section
-            }
+            None => self.writer.is_tagged_for(bullet, section),
         };
         let mut lists = self.lists(at_margin.iter().copied().filter(has_section));
         if lists.is_empty() && is_flat {

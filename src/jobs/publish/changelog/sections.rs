@@ -90,8 +90,8 @@ pub fn order(file: &File) -> impl Fn(Section) -> (usize, Section) {
     };
     let fullest = lists.map(kinds).max_by_key(Vec::len).unwrap_or_default();
     move |section| {
-        let follows = || fullest.iter().rposition(|own| *own < section).map_or(1, |at| at + 2);
-        let rank = fullest.iter().position(|own| *own == section).map(|at| at + 2);
+        let follows = || fullest.iter().position(|own| *own > section).unwrap_or(fullest.len()) + 1;
+        let rank = fullest.iter().position(|own| *own == section).map(|at| at + 1);
         (if section.is_notice() { 0 } else { rank.unwrap_or_else(follows) }, section)
     }
 }
@@ -185,7 +185,7 @@ pub fn body(
     let bullets = nearest_bullets(file);
     let model = bullets.iter().find_map(|&bullet| {
         file.ancestry(file.heading_over(bullet))
-            .find(|&index| matches!(file.sections[index], Some(Section::Kind(_))))
+            .find(|&index| file.sections[index].is_some_and(|own| !own.is_notice()))
     });
     let model = model.filter(|_| file.is_sectioned(&bullets));
     if notes.entries.is_empty() && notes.dependencies.is_empty() {
