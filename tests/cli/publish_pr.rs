@@ -332,7 +332,16 @@ fn where_krels_two_files_agree_the_author_has_corrected_the_note() {
         team.edit("upstream", "main", &format!("release-notes-draft.{file}"), |_| text.clone());
     }
     team.0.github.edit(1, block("Fixed two leaks."));
-    team.publish().ok();
+    team.edit("upstream", "main", "maps/pr-3-map.yaml", |_| {
+        "pr: 3\nreleasenote:\n  text: Raced.\n".into()
+    });
+    for file in ["release-notes-draft.json", "release-notes-draft.md"] {
+        team.edit("upstream", "main", file, |text| text.replace("Fixed a race.", "Raced less."));
+    }
+    let refusal = team.publish().refused(&["#3: reworded"]);
+    assert!(!refusal.err.contains("#1:"));
+    team.follow(&refusal);
+    team.publish().ok().says(&["warning: #1 now read"]);
     assert_has(&team.on_branch("release-notes-draft.md"), &["two leaks"]);
 }
 

@@ -147,6 +147,22 @@ fn a_key_joins_a_note_with_the_one_that_it_is_like() {
 }
 
 #[test]
+fn a_cached_suggestion_is_offered_under_its_models_name() {
+    let mut project = Project::with_notes(&["fix a leak in the pool"]);
+    let reply = r#"{"choices":[{"finish_reason":"stop","message":{"content":"Fixed a leak of the pool."}}]}"#;
+    project.github.fail("chat/completions", 200, "", reply);
+    let without_model = project.place.env.clone();
+    project.place.set("RELNOTE_MODEL_URL", format!("{}/v1", project.github.url));
+    project.place.set("RELNOTE_MODEL", "tiny");
+    project.run("suggest").ok();
+    project.place.env = without_model;
+    let mut terminal = Terminal::open(&project, "review");
+    terminal.answer(&["by the model tiny"], "a");
+    terminal.close();
+    assert_has(&project.run("collect").ok().out, &["Fixed a leak of the pool."]);
+}
+
+#[test]
 fn a_terminal_shows_progress() {
     let project = Project::with_notes(&["Fixed a leak."]);
     let mut command = project.place.command(BINARY);

@@ -33,6 +33,8 @@ pub struct Edits {
     pub changes: BTreeMap<(PullId, usize), Change>,
     /// Hand-written text that no map can hold.
     pub unsavable: Vec<String>,
+    /// No edits: the PRs that read differently from both of krel's files.
+    pub corrected: BTreeSet<PullId>,
 }
 
 impl Edits {
@@ -87,6 +89,11 @@ pub fn find(draft: &Contents, present: &Present) -> Edits {
             }
         }
     }
+    let is_corrected = |entry: &&Entry| {
+        let Some(pull) = &entry.id().filter(|_| draft.record.is_none()) else { return false };
+        finder.both_files_agree(pull, Fact::Text) && !holds(&finder.ours, pull, &entry.text)
+    };
+    edits.corrected = draft.listed.iter().filter(is_corrected).filter_map(Entry::id).collect();
     let whole_pulls = finder.hidden().into_iter().flat_map(|pull| {
         (0..finder.apart(&pull).len().max(1))
             .map(move |index| ((pull.clone(), index), HIDDEN.to_owned()))
@@ -171,14 +178,17 @@ impl Finder<'_> {
         self.draft.record.iter().chain([&self.ours]).any(|record| holds(record, &NO_PULL, text))
     }
 
-    /// Whether krel's two files say the same. krel writes both at once and an editor changes one,
-    /// so that is what the PR said then, and a difference from the PR is its author's correction.
+    /// Whether krel's two files say the same. That is then taken for what the PR said at the time,
+    /// and a difference from the PR for its author's correction. No author can have changed a text
+    /// that came from a map, so there a difference is still an editor's.
     fn both_files_agree(&self, pull: &PullId, fact: Fact) -> bool {
         let (Some(listed), Some(stored)) = (self.listed.get(pull), self.stored.get(pull)) else {
             return false;
         };
         let stated = |entry| fact.of(entry, self.present.taxonomy).map(|fact| digest(&fact));
-        self.notes.contains_key(pull) && stated(listed) == stated(stored)
+        let has_text = self.present.maps.of(pull).iter().any(|map| map.note.text.is_some());
+        let is_from_map = fact == Fact::Text && (has_text || stored.is_mapped());
+        !is_from_map && self.notes.contains_key(pull) && stated(listed) == stated(stored)
     }
     fn is_superseded(&self, pull: &PullId, fact: &str) -> bool {
         self.present.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))

@@ -9,7 +9,7 @@ use super::notes::{owner_of, pair};
 use super::{Part, VERSION, krel, rows};
 use crate::formats::yaml;
 use crate::model::{Kind, PullId, Repo, Sig};
-use crate::text::{digest, lines};
+use crate::text::{digest, lines, marker};
 
 /// An answer about one note. What it leaves out stays as the map has it.
 #[derive(Clone, Debug, Default)]
@@ -199,7 +199,9 @@ fn settings(old: &Value, pull: &PullId, change: &Change) -> Result<Vec<Setting>>
             whole_text
         }
     };
-    let for_krel = krel::acceptable(&whole_text);
+    // krel takes the action-required marker out of an author's note, but not out of a map's.
+    let unmarked = marker::strip(&whole_text).filter(|_| now.text.is_none());
+    let for_krel = krel::acceptable(&unmarked.unwrap_or(whole_text));
     let is_copy = now.text.as_ref() != Some(&for_krel);
     let parts = (!now.parts.is_empty()).then(|| serde_yaml::to_value(&now.parts)).transpose()?;
     let mut settings = vec![("releasenote", "text", Some(for_krel.as_str().into()))];
@@ -327,6 +329,7 @@ mod tests {
             (Some("Run:\n```\ngearctl\n```"), "run it", "Run:\n```\ngearctl\n```\n."),
             (None, "fix leak", "fix leak."),
             (None, "Fixed a leak!", "Fixed a leak!"),
+            (None, "ACTION REQUIRED: Pass `--new`.", "Pass `--new`."),
             (None, "", "NONE."),
         ] {
             let (text, source_text) = (text.map(str::to_owned), Some(source.to_owned()));

@@ -100,7 +100,7 @@ fn written(key: &str, value: &Value) -> Result<String> {
                 .chars()
                 .all(|c| c == '\n' || !(c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c)))
     };
-    Ok(match value.as_str().filter(is_plain) {
+    Ok(match value.as_str().filter(|_| key.ends_with("text")).filter(is_plain) {
         Some(text) => text.lines().fold(format!("{key}: |-"), |block, line| {
             block + if line.is_empty() { "\n" } else { "\n  " } + line
         }),

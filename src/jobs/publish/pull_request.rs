@@ -1,6 +1,8 @@
 //! Commits the draft and its maps on a branch, pushes it, and opens or updates a draft PR. Each
 //! step looks at what is already there, so running it again finishes an interrupted job.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail};
 
 use serde_json::json;
@@ -95,11 +97,22 @@ impl Target<'_> {
         warning.inspect(|warning| (self.request.warn)(warning));
         let contents = draft.contents(&layout.draft, taxonomy)?;
         let present = Present { contents: &contents, sources, maps, taxonomy };
+        let mut corrected = BTreeSet::new();
         for (old, is_local) in &existing {
             let edits = edits::find(&old.contents(&layout.draft, taxonomy)?, &present);
             if !edits.is_empty() {
                 return Ok(Outcome::Refused(edits, (!is_local).then(|| old.clone())));
             }
+            corrected.extend(edits.corrected);
+        }
+        if !corrected.is_empty() {
+            let names: Vec<String> = corrected.iter().map(PullId::to_string).collect();
+            (self.request.warn)(&format!(
+                "{} now read differently from both krel's markdown and its JSON. That is taken for \
+                 their authors' corrections; if it was an editor's wording, put it back with \
+                 `relnote review --pr N`",
+                names.join(", ")
+            ));
         }
         if self.branch.base_moved(&layout.draft)? {
             (self.request.warn)(&format!(
@@ -232,6 +245,7 @@ impl Target<'_> {
                 || format!("cannot push {branch} to {}; mend that and run this again", self.remote),
             )?;
         }
+        self.checkout.note_fetched(&self.branch.base, &commit)?;
         self.checkout.note_published(&commit, &self.local_maps, &self.map_files)
     }
 }

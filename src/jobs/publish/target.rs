@@ -113,15 +113,18 @@ impl<'a> Target<'a> {
         })
     }
 
+    /// Lets a review in this checkout see the maps of the base and the branch, pulled or not.
+    pub fn note_fetched(&self) -> Result<()> {
+        self.checkout.note_fetched(&self.branch.base, &self.branch.parent)
+    }
+
     /// The maps to publish. `other_folders` may have krel's sessions beside them too.
     pub fn maps(&self, other_folders: &[PathBuf]) -> Result<Maps> {
         let mut maps = Maps::read(self.map_files.iter().map(|(path, bytes)| {
             files::decode(path.clone(), bytes).map(|file| (file.name, file.text))
         }))?;
-        let published = self.checkout.last_published();
-        let commits = [&self.branch.parent, &self.branch.base].into_iter().chain(&published);
-        self.checkout
-            .add_earlier_reviews(&mut maps, &commits.map(String::as_str).collect::<Vec<_>>())?;
+        let ends = [self.branch.base.clone(), self.branch.parent.clone()];
+        self.checkout.add_earlier_reviews(&mut maps, &ends)?;
         other_folders.iter().try_for_each(|folder| earlier::add_from_folder(&mut maps, folder))?;
         Ok(maps)
     }

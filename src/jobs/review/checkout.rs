@@ -18,6 +18,9 @@ use crate::outside::files;
 use crate::outside::git::Git;
 use crate::outside::git::tree::Blobs;
 
+/// What the names of the refs for the PR's two ends finish in.
+const ENDS: [&str; 2] = ["base", "tip"];
+
 pub struct Checkout {
     git: Git,
     /// The folder of maps, within the checkout.
@@ -78,23 +81,40 @@ impl Checkout {
         Ok(found)
     }
 
-    pub fn last_published(&self) -> Option<String> {
+    fn last_published(&self) -> Option<String> {
         self.git.find_commit(&self.published_ref)
+    }
+
+    /// Keeps the two ends of the PR as they were just fetched, for the next review.
+    pub fn note_fetched(&self, base: &str, tip: &str) -> Result<()> {
+        for (end, commit) in ENDS.into_iter().zip([base, tip]) {
+            self.git.text(&["update-ref", &format!("{}-{end}", self.published_ref), commit])?;
+        }
+        Ok(())
+    }
+
+    /// The base and the tip of the PR, as `publish pr` last saw them.
+    pub(super) fn last_fetched(&self) -> Option<[String; 2]> {
+        let [base, tip] =
+            ENDS.map(|end| self.git.find_commit(&format!("{}-{end}", self.published_ref)));
+        Some([base?, tip?])
     }
 
     /// The newest maps that can be known offline.
     pub(super) fn maps_for_review(&self, local: Files) -> Result<Files> {
-        let Some(published) = self.last_published() else { return Ok(local) };
-        let head = self.git.find_commit("HEAD").unwrap_or_else(|| published.clone());
-        match Branch::new(&self.git, head, Some(published), None) {
+        let Some([base, tip]) = self.last_fetched() else { return Ok(local) };
+        let is_ahead = |head: &String| self.git.merge_base(head, &base).as_ref() != Some(head);
+        let head = self.git.find_commit("HEAD").filter(is_ahead);
+        match Branch::new(&self.git, head.unwrap_or(base), Some(tip), None) {
             Ok(branch) => Ok(self.newest(&branch, local)?.files),
             Err(_) => Ok(local),
         }
     }
 
     /// Adds krel's sessions and the notes as first seen, from these commits and the working tree.
-    pub fn add_earlier_reviews(&self, maps: &mut Maps, commits: &[&str]) -> Result<()> {
-        for commit in commits {
+    pub fn add_earlier_reviews(&self, maps: &mut Maps, commits: &[String]) -> Result<()> {
+        let published = self.last_published();
+        for commit in commits.iter().chain(&published) {
             earlier::add_from_commit(maps, &self.git, commit, &self.folder)?;
         }
         earlier::add_from_folder(maps, &self.maps_folder())
@@ -212,8 +232,12 @@ impl Checkout {
                 memory.0.insert(path.clone(), mark);
                 continue;
             }
-            if mark.answered.is_some() && is_published && !staged.split('\0').any(|own| own == path)
-            {
+            // A new file with a `relnote:` block is an answer too, even if no memory says so.
+            let is_answer = mark.answered.is_some()
+                || (!checked_out.contains_key(path)
+                    && on_disk() == ours
+                    && memchr::memmem::find(content, b"\nrelnote:").is_some());
+            if is_answer && is_published && !staged.split('\0').any(|own| own == path) {
                 if checked_out.contains_key(path) {
                     self.git.text(&["checkout-index", "--force", "--index", "--", path])?;
                 } else {

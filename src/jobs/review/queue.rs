@@ -69,6 +69,16 @@ impl Queue {
         Self { items, rest, decisions: notes.decisions }
     }
 
+    /// Offers a model's wording where `cached` has one, and none is saved as a map.
+    pub fn offer(&mut self, cached: impl Fn(&str) -> Option<(String, String)>) {
+        for item in self.items.iter_mut().filter(|item| item.model.is_none()) {
+            let note = item.text_to_rewrite();
+            if let Some((model, text)) = cached(note).filter(|(_, text)| text != note) {
+                item.offer(model, text);
+            }
+        }
+    }
+
     /// Keeps the selected notes in the queue. Returns a warning for each filter that looks misspelled.
     pub fn select(&mut self, selection: &Selection, taxonomy: &Taxonomy) -> Result<Vec<String>> {
         let has =

@@ -117,8 +117,8 @@ impl Store {
             Ok((file.name, file.text))
         }))?;
         if let Some(checkout) = &self.checkout {
-            let published = checkout.last_published();
-            checkout.add_earlier_reviews(&mut maps, published.as_deref().as_slice())?;
+            let ends = checkout.last_fetched().map_or(Vec::new(), Vec::from);
+            checkout.add_earlier_reviews(&mut maps, &ends)?;
         }
         plain_folders.iter().try_for_each(|folder| earlier::add_from_folder(&mut maps, folder))?;
         Ok(maps)

@@ -73,6 +73,9 @@ pub fn run(destination: &Destination, common: &Common, project: &mut Project) ->
     let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
         Outcome::Ready(plan) => plan,
         Outcome::Refused(edits, remote_draft) => {
+            if !common.dry_run {
+                target.note_fetched()?;
+            }
             return refuse(&edits, remote_draft, &draft_path, destination, common);
         }
     };

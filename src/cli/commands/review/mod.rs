@@ -13,7 +13,9 @@ use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::review::checkout::Checkout;
 use crate::jobs::review::{self, Folders, Queue, Selection, Session, Store};
+use crate::jobs::suggest;
 use crate::model::Release;
+use crate::outside::git::Git;
 use crate::render::Options;
 use crate::text::count;
 
@@ -58,6 +60,8 @@ impl Keeping {
 }
 
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
+    // A wrong path is told before the wait for GitHub.
+    args.keeping.into.as_deref().map(Git::open).transpose()?;
     let input = args.source.read(args.keeping.release.as_ref(), project)?;
     let folders = Folders {
         given: &args.curating.maps,
@@ -69,7 +73,8 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     let (curation, mut maps) = (args.curating.curation(), store.maps(project)?);
     let settings = curation.settings(&input, &mut maps, project)?;
     if let Some(path) = &args.import {
-        let options = Options { layout: &project.config.layout, ..Options::new(settings.taxonomy) };
+        let layout = &project.config.layout;
+        let options = Options { layout, links: layout.links, ..Options::new(settings.taxonomy) };
         let edits = review::import(path, input.notes, settings, options, &store)?;
         return show_import(&edits, path, &store);
     }
@@ -78,6 +83,7 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     let selection = Selection { pulls: args.pulls, filter: args.filtering.filter() };
     queue.select(&selection, settings.taxonomy)?.iter().for_each(|slip| output::warn(slip));
     review::add_descriptions(&mut queue.items, project);
+    queue.offer(suggest::cached(project));
     if !args.list {
         store.note_seen(settings.maps, &sources)?;
     }

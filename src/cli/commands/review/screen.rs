@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use console::style;
-use similar::{ChangeTag, TextDiff};
 
+use crate::cli::word_diff::word_diff;
 use crate::jobs::review::Item;
 use crate::model::{Field, Pull, Taxonomy};
-use crate::text::{excerpt, printable};
+use crate::text::{excerpt, facts, printable};
 
 /// How many bytes a listing quotes of a note, and of what its PR says.
 const MOST_OF_A_NOTE: usize = 120;
@@ -99,8 +99,10 @@ pub fn page(
         part(&title, &word_diff(&printable(&entry.text), &printable(&item.suggestion)));
     }
     if let Some(other) = like {
-        let title =
-            format!("It is like {}; `j` credits both under these words", other.entry.name());
+        let loss = facts::lost(&entry.text, &other.entry.text);
+        let effect =
+            loss.map_or("credits both under these words".to_owned(), |loss| loss.to_string());
+        let title = format!("It is like {}; joining {effect}", other.entry.name());
         part(&title, &word_diff(&printable(&entry.text), &printable(&other.entry.text)));
     }
     if !item.doubts.is_empty() || !item.remarks.is_empty() {
@@ -137,21 +139,4 @@ fn credit(pull: &Pull) -> String {
     let link = pull.url().unwrap_or_else(|| format!("#{}", pull.number));
     let authors: String = pull.authors.iter().flat_map(|login| ["  @", login]).collect();
     format!("{link}{authors}  {}", pull.title.as_deref().unwrap_or_default())
-}
-
-/// As `git diff --word-diff` marks it, so that it reads without colour too.
-fn word_diff(old: &str, new: &str) -> String {
-    let mut runs: Vec<(ChangeTag, String)> = Vec::new();
-    for change in TextDiff::from_words(old, new).iter_all_changes() {
-        match runs.last_mut().filter(|(tag, _)| *tag == change.tag()) {
-            Some((_, run)) => run.push_str(change.value()),
-            None => runs.push((change.tag(), change.value().to_owned())),
-        }
-    }
-    let marked = |(tag, run): (ChangeTag, String)| match tag {
-        ChangeTag::Equal => run,
-        ChangeTag::Delete => style(format!("[-{run}-]")).red().to_string(),
-        ChangeTag::Insert => style(format!("{{+{run}+}}")).green().to_string(),
-    };
-    runs.into_iter().map(marked).collect()
 }
