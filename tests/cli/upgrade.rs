@@ -167,6 +167,17 @@ fn a_fix_is_known_whatever_component_each_line_names() {
 }
 
 #[test]
+fn words_that_every_patch_uses_show_nothing_about_the_target() {
+    let releases = [
+        ("v1.2.1", "- Rebuilt the images. #21"),
+        ("v1.2.0", "- Added cogs. #20"),
+        ("v1.1.2", "- Rebuilt the images. #12"),
+        ("v1.1.1", "- Rebuilt the images. #11"),
+    ];
+    assert!(!answer("--since v1.1.1 --until v1.2.0", &releases).out.contains("arrives"));
+}
+
+#[test]
 fn a_patch_of_newer_prs_than_the_targets_is_doubted() {
     let releases = [
         ("v1.2.0", "- Added cogs. #20"),

@@ -118,12 +118,12 @@ impl Common {
     }
 
     fn release(&self, notes: &Notes, options: Options) -> Result<String> {
-        if let Some(most) = self.max_chars {
-            return Ok(warn_of_cuts(fit::render(notes, options, most, 0)?, most));
-        }
         let written = release::render(notes, options)?;
         written.warning.inspect(|warning| output::warn(warning));
-        Ok(written.text)
+        Ok(match self.max_chars {
+            Some(most) => warn_of_cuts(fit::render(notes, options, most, 0)?, most),
+            None => written.text,
+        })
     }
 
     fn about(&self, source: &Source, Shaped { notes, hidden, .. }: &Shaped) -> About {

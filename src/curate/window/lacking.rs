@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Selection;
 use crate::curate::dedupe;
@@ -60,17 +60,29 @@ impl<'a> Evidence<'a> {
 struct Index<'a> {
     by_words: HashMap<u64, Evidence<'a>>,
     by_pull: HashMap<PullId, Vec<(&'a Entry, Evidence<'a>)>>,
+    /// Words that one line uses for several PRs, such as "Rebuilt the images". They name no one
+    /// change, so to find them after the target shows nothing.
+    recurring: HashSet<u64>,
 }
 
 impl<'a> Index<'a> {
     fn new(entries: impl Iterator<Item = &'a Entry>, target: &Release) -> Self {
         let mut index = Self::default();
+        let mut first_listings = HashMap::default();
         for entry in entries {
+            let key = key(entry);
+            if let Some(version) = entry.release().map(Release::version) {
+                let (patch, id) = first_listings
+                    .entry((key, version.line()))
+                    .or_insert((version.patch, entry.id()));
+                let is_again = *patch != version.patch && (id.is_none() || *id != entry.id());
+                index.recurring.extend(is_again.then_some(key));
+            }
             let evidence = Evidence::of(entry, target);
             if !evidence.is_in_target && evidence.arrival.is_none() {
                 continue;
             }
-            let known = index.by_words.entry(key(entry)).or_default();
+            let known = index.by_words.entry(key).or_default();
             *known = known.and(evidence);
             for id in related_pulls(entry) {
                 index.by_pull.entry(id).or_default().push((entry, evidence));
@@ -81,7 +93,11 @@ impl<'a> Index<'a> {
 
     fn about(&self, entry: &Entry) -> Evidence<'a> {
         let wording = Wording::of(&entry.text);
-        let by_words = self.by_words.get(&key(entry)).copied().unwrap_or_default();
+        let key = key(entry);
+        let mut by_words = self.by_words.get(&key).copied().unwrap_or_default();
+        if self.recurring.contains(&key) {
+            by_words.arrival = None;
+        }
         let is_pick = |entry: &Entry| entry.pulls.iter().any(|pull| !pull.picks.is_empty());
         related_pulls(entry)
             .filter_map(|id| self.by_pull.get(&id))
