@@ -59,6 +59,7 @@ pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
     };
     let mut source = Source::Block;
     let first = &mut notes[0];
+    first.documentation.clone_from(&description.documentation);
     if dialect.taxonomy.declining_label(&pull.labels).is_some() {
         notes.iter_mut().for_each(|note| note.reword("NONE".to_owned()));
     } else if Blank::of(&first.text) == Some(Blank::Empty) && !first.pulls[0].has_label(NONE_LABEL)
@@ -135,11 +136,7 @@ fn labelled_entry(data: &PullData, description: &Description, dialect: Dialect) 
     if description.labels.iter().any(|label| label == NONE_LABEL) && !pull.has_label(NONE_LABEL) {
         pull.labels.push(NONE_LABEL.to_owned());
     }
-    let mut entry = Entry {
-        documentation: description.documentation.clone(),
-        pulls: vec![pull],
-        ..Entry::default()
-    };
+    let mut entry = Entry { pulls: vec![pull], ..Entry::default() };
     dialect.taxonomy.apply_labels(&data.labels, &mut entry);
     if entry.kinds.is_empty() {
         let mut asked = Entry::default();

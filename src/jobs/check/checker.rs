@@ -173,7 +173,9 @@ impl Checker<'_> {
             self.found.push(kinds::missing_type("this note", place, config));
             return true;
         }
-        self.found.extend(kinds::unknown(entry, visible, &place, config));
+        // The first note speaks for the PR's `/kind` lines.
+        let commands = if stated.span == self.description.notes[0].span { visible } else { "" };
+        self.found.extend(kinds::unknown(entry, commands, &place, config));
         if !stated.meanings.contains(&Meaning::Urgent) {
             self.found.extend(kinds::missing(entry, place, config));
         }

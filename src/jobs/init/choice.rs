@@ -7,16 +7,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::headings;
-use super::survey::{Found, Survey};
+use super::survey::{FEWEST_SUBJECTS, Found, Survey};
 use crate::curate::exclude::Pattern;
 use crate::formats::description::{Description, NoteFrom, TypeFrom};
 use crate::formats::yaml;
 use crate::model::Release;
 use crate::settings::Config;
 use crate::settings::presets::{self, Preset};
-
-/// Fewer commits than this show no habit.
-const FEWEST_SUBJECTS: usize = 5;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -127,14 +124,12 @@ impl Choice {
             (Some(Found { path, .. }), None) if asks_for_none => {
                 self.take_titles(format!("{} has no block for a note", path.display()))
             }
-            (None, _)
-                if !writes_template && survey.changelog.is_none() && self.lacks_prow(survey) =>
-            {
+            (None, _) if !writes_template && survey.lacks_prow() => {
                 self.take_titles("There is no PR template".to_owned())
             }
             _ => {}
         }
-        if form.type_from == TypeFrom::Kind && self.lacks_prow(survey) {
+        if form.type_from == TypeFrom::Kind && survey.lacks_prow() {
             self.seen
                 .push("Nothing shows that Prow runs here, so kinds come from labels".to_owned());
             self.settings["description"]["prow"] = false.into();
@@ -144,14 +139,6 @@ impl Choice {
     fn take_titles(&mut self, why: String) {
         self.seen.push(format!("{why}, so a PR without a block gives its title"));
         self.settings["collect"]["note_from"] = "block-or-title".into();
-    }
-
-    /// A new, empty project shows nothing either way.
-    fn lacks_prow(&self, survey: &Survey) -> bool {
-        let has_commands =
-            survey.template.as_ref().is_some_and(|found| found.text.contains("/kind"));
-        let has_habits = survey.template.is_some() || survey.subjects.len() >= FEWEST_SUBJECTS;
-        has_habits && !has_commands && !survey.has_owners
     }
 
     fn fit_refs(&mut self, survey: &Survey) {

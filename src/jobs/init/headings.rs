@@ -19,7 +19,9 @@ pub fn fit(changelog: &Found, config: &Config, choice: &mut Choice) {
     let has = |title: &str| titles.iter().any(|other| other.eq_ignore_ascii_case(title));
     let mut wanted = serde_json::Map::new();
 
-    let (plain, inline) = (text.matches("(#").count(), text.matches("/pull/").count());
+    let numbers_after =
+        |mark| text.split(mark).skip(1).filter(|it| it.starts_with(char::is_numeric));
+    let (plain, inline) = (numbers_after(" (#").count(), numbers_after("/pull/").count());
     match layout.links {
         Links::Inline if plain > inline => _ = wanted.insert("links".into(), "plain".into()),
         Links::Plain if inline > plain => _ = wanted.insert("links".into(), "inline".into()),

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::model::titles::BY_KIND;
 use crate::model::{Version, limits};
 use crate::outside::files;
 use crate::outside::git::Git;
@@ -11,6 +12,8 @@ use crate::outside::git::Git;
 const RECENT_COMMITS: &str = "--max-count=100";
 const RECENT_REFS: &str = "--count=100";
 const TOP_LINES: usize = 400;
+/// Fewer commits than this show no habit.
+pub const FEWEST_SUBJECTS: usize = 5;
 
 /// A file that was found. Its text has LF line ends.
 pub struct Found {
@@ -27,7 +30,7 @@ pub struct Survey {
     pub tags: Vec<String>,
     pub branches: Vec<String>,
     /// Whether it has the `OWNERS` file that Prow reads.
-    pub has_owners: bool,
+    has_owners: bool,
 }
 
 impl Survey {
@@ -64,6 +67,14 @@ impl Survey {
             .concat(),
             has_owners: root.join("OWNERS").is_file(),
         }
+    }
+
+    /// Whether it has habits, and none of them is Prow's. A new project shows nothing either way.
+    pub fn lacks_prow(&self) -> bool {
+        let has = |file: &Option<Found>, words| file.iter().any(|it| it.text.contains(words));
+        let has_habits = self.template.is_some() || self.subjects.len() >= FEWEST_SUBJECTS;
+        let has_kinds = has(&self.template, "/kind") || has(&self.changelog, BY_KIND);
+        has_habits && !has_kinds && !self.has_owners
     }
 }
 

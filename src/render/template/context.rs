@@ -13,6 +13,8 @@ use crate::model::{Entry, ModuleChange, Notes};
 use crate::render::layout::{self, Section};
 use crate::render::{Options, bullet, markdown};
 
+use crate::text::split_prefix;
+
 type Fields = BTreeMap<String, Value>;
 
 pub fn of(
@@ -33,7 +35,8 @@ pub fn of(
         "dependencies": modules,
         "dependencies_markdown": modules_markdown,
     })));
-    let shown = entries.iter().map(|entry| note(entry, options)).collect::<Result<Vec<_>>>()?;
+    let shown = entries.iter().enumerate().map(|(position, entry)| note(entry, position, options));
+    let shown = shown.collect::<Result<Vec<_>>>()?;
     let addresses = entries.iter().map(|entry| std::ptr::from_ref(*entry));
     let by_address: HashMap<_, _> = addresses.zip(&shown).collect();
     let note_of = |entry: &Entry| by_address[&std::ptr::from_ref(entry)].clone();
@@ -56,19 +59,21 @@ fn section(section: &Section, note_of: impl Fn(&Entry) -> Value, options: Option
     notes.sort_by_cached_key(|note| layout::sort_key(note.group.as_deref().unwrap_or(&note.text)));
     let passages: Vec<String> =
         passages.into_iter().map(|entry| markdown::passage(entry, false, options)).collect();
+    let own = options.taxonomy.sections.iter().find(|own| own.title == section.title);
     let mut heading = String::new();
     markdown::push_headings(&mut heading, section);
     let mut all = fields(json!({
         "title": section.title,
         "heading": heading.trim_end(),
         "role": section.role,
+        "kinds": own.map_or(&[][..], |own| &own.kinds),
         "passages": passages,
     }));
     all.insert("notes".to_owned(), notes.into_iter().map(note_of).collect::<Vec<_>>().into());
     all.into()
 }
 
-fn note(entry: &Entry, options: Options) -> Result<Value> {
+fn note(entry: &Entry, position: usize, options: Options) -> Result<Value> {
     let mut json = serde_json::to_value(entry)?;
     let mut authors: Vec<Json> = Vec::new();
     let mut credited = foldhash::HashSet::default();
@@ -92,6 +97,8 @@ fn note(entry: &Entry, options: Options) -> Result<Value> {
         "url": entry.pulls.first().and_then(|pull| pull.url()),
         "authors": authors,
         "tags": entry.tags,
+        "prefix": split_prefix(&entry.text).map_or("", |(prefix, _)| prefix),
+        "position": position,
     })));
     Ok(all.into())
 }
@@ -99,5 +106,6 @@ fn note(entry: &Entry, options: Options) -> Result<Value> {
 /// A template's list is flat, so a note that needs its parent bullet gets it in front.
 fn with_group(entry: &Entry) -> Option<Entry> {
     let group = entry.group.as_deref()?.trim_end_matches([':', ' ']);
-    Some(Entry { text: format!("{group}: {}", entry.text), ..entry.clone() })
+    let colon = if group.ends_with(['.', '!', '?']) { "" } else { ":" };
+    Some(Entry { text: format!("{group}{colon} {}", entry.text), ..entry.clone() })
 }
