@@ -1,12 +1,16 @@
 //! Curates and filters what was read, and sums up what that did.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::{self, Filter, Settings, Window};
 use crate::formats::maps::Maps;
-use crate::model::{Entry, Notes, Rule, Skipped};
+use crate::model::{Entry, Notes, Rule, Skipped, limits};
+use crate::outside::files;
+use crate::render::Template;
 use crate::text::count;
 
 /// How one run curates, besides what the settings say.
@@ -37,16 +41,36 @@ impl Curation {
     }
 }
 
+/// Puts the `given` template, or else the one that the settings name, in the project's layout.
+pub fn read_template(given: Option<&Path>, project: &mut Project) -> Result<()> {
+    let config = &mut project.config;
+    if let Some(path) = given.or(config.template_file.as_deref()) {
+        let file = files::read(path, limits::SMALL_FILE_BYTES)?;
+        config.layout.template =
+            Some(Template { name: file.name, source: file.text, is_bundled: false });
+    }
+    Ok(())
+}
+
 pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Project) -> Shaped {
     // Stored JSON brings these decisions too, but they were counted when it was made.
     let made_now = input.notes.decisions.iter().filter(|_| input.unit == Unit::Pulls);
     let decided = |rule| made_now.clone().filter(|decision| decision.rule == rule).count();
     let (orphans, unselected) = (decided(Rule::NoPull), decided(Rule::NotSelected));
+    // A PR with several notes has an entry for each, one after the other.
+    let read = &input.notes.entries;
+    let pulls = (input.unit == Unit::Pulls)
+        .then(|| read.chunk_by(|a, b| a.id() == b.id()).count() + unselected);
     let (mut notes, mut tally) = curate::curate(input.notes, settings);
     tally.read += unselected;
     (0..unselected).for_each(|_| tally.count_gone(Rule::NotSelected.outcome()));
-    let noun = if input.unit == Unit::Pulls { "PR" } else { "item" };
-    let mut summary = tally.summary(noun, &notes.entries);
+    let mut summary = match pulls {
+        Some(pulls) if pulls == tally.read => tally.summary("PR", &notes.entries),
+        Some(pulls) => {
+            format!("{} gave {}", count(pulls, "PR"), tally.summary("item", &notes.entries))
+        }
+        None => tally.summary("item", &notes.entries),
+    };
     if orphans > 0 {
         summary.push_str(&format!("; {} without a PR", count(orphans, "commit")));
     }

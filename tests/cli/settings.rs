@@ -73,7 +73,7 @@ fn the_examples_in_the_manual_work() {
     };
     let place = Place::new();
     place.write(".relnote.yaml", example("docs/settings.md", "yaml"));
-    place.write(".relnote/maps/12.yaml", example("docs/formats.md", "yaml"));
+    place.write(".relnote/maps/12.yaml", example("docs/maps.md", "yaml"));
     place.write("notes.json", example("docs/formats.md", "json"));
     place.write("notes.jinja", example("docs/templates.md", "jinja"));
     place.write("more.md", "- ACTION REQUIRED: fix leak (#12, @dev-a)");

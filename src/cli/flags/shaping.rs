@@ -12,9 +12,8 @@ use crate::formats::maps::Maps;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::shape::{self, Curation, Shaped};
-use crate::model::{Kind, Release, Sig, limits};
-use crate::outside::files;
-use crate::render::{GroupBy, Links, Options, Template};
+use crate::model::{Kind, Release, Sig};
+use crate::render::{GroupBy, Links, Options};
 use crate::settings::Config;
 use crate::text::strip_prefix_any_case;
 
@@ -129,13 +128,7 @@ pub struct Shaping {
 impl Shaping {
     /// Reads the template that the flag or the settings name into the project's layout.
     pub fn apply(&self, project: &mut Project) -> Result<()> {
-        let config = &mut project.config;
-        if let Some(path) = self.template.as_ref().or(config.template_file.as_ref()) {
-            let file = files::read(path, limits::SMALL_FILE_BYTES)?;
-            config.layout.template =
-                Some(Template { name: file.name, source: file.text, is_bundled: false });
-        }
-        Ok(())
+        shape::read_template(self.template.as_deref(), project)
     }
 
     /// Curates and filters, and tells on stderr what that did.

@@ -10,7 +10,7 @@ mod visible;
 
 use std::ops::Range;
 
-use crate::model::{DocLink, Meaning, Remark, Taxonomy};
+use crate::model::{DocLink, Meaning, Remark};
 use crate::text::blank::Blank;
 
 use crate::text::{lines, strip_prefix_any_case};
@@ -44,11 +44,6 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn read(body: &str) -> Self {
-        let (taxonomy, form) = (&Taxonomy::default(), &Form::default());
-        Self::parse(body, Dialect { taxonomy, form, note_from: NoteFrom::Block, repos: &[] })
-    }
-
     pub fn parse(body: &str, dialect: Dialect) -> Self {
         let visible = visible::of(body);
         let found = blocks::find(&visible, dialect);

@@ -1,5 +1,5 @@
 # A `release-note` block, or else the title. A `release-note/*` label gives the section.
-collect: {note_from: block-or-title}
+collect: {note_from: block-or-title, pick_numbers: both}
 description:
   type_from: label
   types: [release-note/bug, release-note/minor, release-note/major, release-note/security,

@@ -98,6 +98,26 @@ fn a_block_can_name_its_audience_and_its_author() {
 }
 
 #[test]
+fn a_backport_names_both_prs_and_the_first_author() {
+    let project = merged("preset: cilium", "Oil gears", "", &["release-note/bug"]);
+    project.git("checkout -q -b release-1.1 v1.1.0");
+    let (title, body) = ("Backports".into(), "```upstream-prs\n1\n```".into());
+    project.merge(
+        2,
+        Pull { title, body, author: "dev-b".into(), ..Pull::default() },
+        Style::Squash,
+    );
+    let bullet = "* Oil gears (Backport PR #2, Upstream PR #1, @dev-a)";
+    assert_eq!(project.run("collect").ok().out, format!("**Bugfixes:**\n{bullet}\n"));
+}
+
+#[test]
+fn the_summary_tells_prs_from_their_notes() {
+    let body = "```release-notes\n[FEATURE] A crank.\n[BUGFIX] A lock.\n```";
+    merged("", "", body, &[]).run("collect").ok().says(&["1 PR gave 2 items: 2 notes"]);
+}
+
+#[test]
 fn a_label_can_mean_more_than_a_kind() {
     let settings = "labels: {Impact: action-required, cve: security, skip: none}";
     let with = |labels: &[&str]| notes(settings, "", &block("Oiled it."), labels).concat();

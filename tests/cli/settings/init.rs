@@ -60,6 +60,16 @@ fn subjects_and_tags_show_the_rest() {
 }
 
 #[test]
+fn unusual_release_branches_become_a_setting() {
+    let project = Project::new();
+    project.git("branch stable/1.1");
+    project.git("branch stable/1.2");
+    project.run("init").ok();
+    assert_has(&project.place.read(".relnote.yaml"), &["release_branch: stable/{major}.{minor}"]);
+    project.run("render").ok();
+}
+
+#[test]
 fn the_next_release_looks_like_the_last() {
     let place = Place::new();
     let last = "## Attention Needed\n\n- Removed the spin flag. (#3, @dev-a)\n\n\

@@ -158,8 +158,9 @@ fn from_event(
         }
     };
     // Running a job again replays its old event, so the live PR is better where it can be had.
-    if let Some(location) = location.clone().filter(|_| project.surroundings.github.token.is_some())
-    {
+    let github = &project.surroundings.github;
+    let has_token = github.token.is_some() || github.enterprise_token.is_some();
+    if let Some(location) = location.clone().filter(|_| has_token) {
         match fetch(location, pull.number, project) {
             Ok(live) => return Ok(Some(live)),
             Err(error) => {
