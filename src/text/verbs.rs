@@ -86,6 +86,24 @@ pub fn opposite(verb: &Verb) -> Option<&'static str> {
     PAIRS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == verb.base)?]))
 }
 
+/// The verbs that are never anything else, and so show where a sentence's predicate starts.
+pub const AUXILIARIES: [&str; 18] = [
+    "is", "are", "was", "were", "has", "have", "will", "can", "cannot", "now", "longer", "must",
+    "should", "may", "do", "does", "could", "would",
+];
+
+/// Whether a text says what happened. "IPv6 support" only names a thing.
+pub fn has_verb(text: &str) -> bool {
+    let is_finite = |word: &str| {
+        AUXILIARIES.contains(&word) || look_up(word).is_some_and(|(_, form)| form == Form::Past)
+    };
+    let (start, first) = leading_word(text);
+    // "Support for IPv6" opens with a noun.
+    let is_noun =
+        [" for ", " of "].iter().any(|next| text[start + first.len()..].starts_with(next));
+    (look_up(first).is_some() && !is_noun) || text.split([' ', '\n', '.', ',']).any(is_finite)
+}
+
 /// The offset and spelling of a note's first word after any `component:`.
 pub fn leading_word(text: &str) -> (usize, &str) {
     let rest = super::split_prefix(text).map_or(text, |(_, rest)| rest);

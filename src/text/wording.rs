@@ -1,10 +1,33 @@
-//! What a note says, apart from letter case, punctuation, backticks and its verb's tense.
+//! A note's wording is its words in order, apart from letter case, punctuation, backticks and the
+//! tense of its first verb. It is cheap enough to work out for every note.
 
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
-use super::{marker, verbs};
+use super::{facts, marker, verbs};
+
+/// The most words in the "from … to …" that ends a note about a setting.
+const LONGEST_VALUE: usize = 8;
+/// A note this many times as long as another is not like it.
+const MOST_LENGTH_RATIO: usize = 16;
+
+static TURNING: LazyLock<HashSet<u64>> = LazyLock::new(|| hashes(facts::turning_words()));
+static SETTING: LazyLock<HashSet<u64>> = LazyLock::new(|| {
+    hashes([
+        "default", "defaults", "change", "set", "switch", "increase", "decrease", "raise", "lower",
+        "reduce",
+    ])
+});
+static BEFORE_VALUE: LazyLock<HashSet<u64>> = LazyLock::new(|| hashes(["from", "to", "back"]));
+
+fn hashes(words: impl IntoIterator<Item = impl AsRef<str>>) -> HashSet<u64> {
+    let mut hashes = Vec::new();
+    words.into_iter().for_each(|word| push_words(word.as_ref(), &mut hashes));
+    hashes.into_iter().collect()
+}
 
 #[derive(Clone, Debug)]
 pub struct Wording {
@@ -32,6 +55,17 @@ impl Wording {
         FixedState::default().hash_one(&self.words)
     }
 
+    /// Equal for a change and the change that undoes it. It leaves out opposites, negations, and
+    /// the value that a setting is changed to.
+    pub fn topic(&self) -> u64 {
+        let tail = self.words.len().saturating_sub(LONGEST_VALUE);
+        let value = self.words[tail..].iter().position(|word| BEFORE_VALUE.contains(word));
+        let subject = value.map(|at| &self.words[..tail + at]);
+        let subject = subject.filter(|words| words.iter().any(|word| SETTING.contains(word)));
+        let words = subject.unwrap_or(&self.words).iter().filter(|word| !TURNING.contains(word));
+        words.fold(0, |hash, &word| mix(hash, word))
+    }
+
     pub fn words(&self) -> &[u64] {
         &self.words
     }
@@ -46,7 +80,9 @@ impl Wording {
     /// The share of the two wordings' words that both have.
     pub fn likeness(&self, other: &Self) -> f32 {
         // Many short notes may be held against one long one, which must not be sorted each time.
-        if self.words.len().max(other.words.len()) > 16 * self.words.len().min(other.words.len()) {
+        if self.words.len().max(other.words.len())
+            > MOST_LENGTH_RATIO * self.words.len().min(other.words.len())
+        {
             return 0.0;
         }
         let (ours, theirs) = (self.vocabulary(), other.vocabulary());
@@ -68,6 +104,10 @@ pub fn say_the_same(a: &str, b: &str) -> bool {
     key(a) == key(b)
 }
 
+fn mix(hash: u64, next: u64) -> u64 {
+    (hash.rotate_left(5) ^ next).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 fn push_words(text: &str, words: &mut Vec<u64>) {
     let lower;
     let text = if text.is_ascii() {
@@ -82,7 +122,7 @@ fn push_words(text: &str, words: &mut Vec<u64>) {
     while let Some(&first) = bytes.get(at) {
         let (start, mut hash) = (at, 0u64);
         while let Some(letter @ 1..) = bytes.get(at).map(|&byte| FOLDED[usize::from(byte)]) {
-            hash = (hash.rotate_left(5) ^ u64::from(letter)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            hash = mix(hash, u64::from(letter));
             at += 1;
         }
         if at == start {
@@ -91,10 +131,7 @@ fn push_words(text: &str, words: &mut Vec<u64>) {
             }
             at += 1;
         } else {
-            // `-v` and `-V` are different flags, and `100m` and `100M` different quantities.
-            let is_short_flag = at == start + 1 && start > 0 && starts_sign(bytes, start - 1);
-            let is_mega = first.is_ascii_digit() && bytes[at - 1] == b'M';
-            words.push(hash ^ u64::from(is_mega || (is_short_flag && first.is_ascii_uppercase())));
+            words.push(hash ^ u64::from(has_telling_capital(bytes, start, at)));
             at += usize::from(bytes.get(at) == Some(&b' '));
         }
     }
@@ -112,18 +149,33 @@ const FOLDED: [u8; 256] = {
     table
 };
 
+/// `-v` is not `-V`, `100m` is not `100M`, and `http_proxy` is not `HTTP_PROXY`.
+fn has_telling_capital(bytes: &[u8], start: usize, end: usize) -> bool {
+    if !bytes[end - 1].is_ascii_uppercase() {
+        return false;
+    }
+    let is_short_flag = end == start + 1 && start > 0 && starts_sign(bytes, start - 1);
+    let is_mega = bytes[start].is_ascii_digit() && bytes[end - 1] == b'M';
+    is_short_flag || is_mega || bytes.get(end) == Some(&b'_')
+}
+
 fn starts_sign(bytes: &[u8], at: usize) -> bool {
     bytes[at] == b'-' && (at == 0 || matches!(bytes[at - 1], b' ' | b'`' | b'='))
 }
 
-/// Comparisons and signs are punctuation that changes what a note says.
+/// Whether a symbol changes what a note says: an operator, a sign, or a quoted wildcard.
 fn carries_meaning(bytes: &[u8], at: usize) -> bool {
+    let previous = at.checked_sub(1).map_or(b' ', |before| bytes[before]);
     let next = bytes.get(at + 1).copied().unwrap_or(b' ');
     match bytes[at] {
-        b'<' | b'>' | b'%' | b'+' => true,
+        b'<' | b'>' | b'%' | b'+' | b'^' | b'~' | b'$' => true,
+        b'*' | b'?' => matches!(previous, b'`' | b'"') && next == previous,
+        b'&' | b'|' => next == bytes[at],
+        b'#' => previous.is_ascii_alphabetic() && !next.is_ascii_alphanumeric(),
+        b'-' | b':' | b'/' if previous.is_ascii_digit() => next.is_ascii_digit(),
         b'!' => next == b'=' || next.is_ascii_alphabetic(),
-        b'=' => at > 0 && matches!(bytes[at - 1], b'<' | b'>'),
-        b'_' => at > 0 && bytes[at - 1].is_ascii_alphanumeric() && next.is_ascii_alphanumeric(),
+        b'=' => matches!(previous, b'<' | b'>'),
+        b'_' => previous.is_ascii_alphanumeric() && next.is_ascii_alphanumeric(),
         b'-' => next.is_ascii_digit() && starts_sign(bytes, at),
         _ => false,
     }
@@ -143,5 +195,21 @@ mod tests {
         assert!(!same("Set the limit to `100m`", "Set the limit to `100M`"));
         assert!(!same("Added `--gear-count`", "Added `--gear_count`"));
         assert!(!same("Needs 1.2.3", "Needs 12.3"));
+        assert!(!same("Needs 1.5 gears", "Needs 1-5 gears"));
+        assert!(!same("Read `GEAR_HOME`", "Read `gear_home`"));
+        assert!(!same("Allowed `*`", "Allowed `?`"));
+    }
+
+    #[test]
+    fn a_change_and_its_undoing_have_one_topic() {
+        for (a, b, is_one) in [
+            ("Enabled the cache.", "Disabled the cache.", true),
+            ("Gears are now cached.", "Gears are no longer cached.", true),
+            ("Changed the mode to fast.", "Changed the mode from fast to slow.", true),
+            ("Enabled the cache.", "Disabled the pool.", false),
+            ("Added gears to the pool.", "Added gears to the cache.", false),
+        ] {
+            assert_eq!(Wording::of(a).topic() == Wording::of(b).topic(), is_one, "{a} {b}");
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::model::Rule;
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::Alike,
     summary: "Notes that share three quarters of their words are never merged, since the rest may \
-        be what matters. They are reported as candidates, by a search that can miss a pair.",
+        be what matters. Likeness is no evidence, so they are only reported, by a search that can miss a pair.",
     bad: "- Promoted the `GearCache` feature gate to beta for all clusters. (#11, @dev-a)\n- Promoted the `GearCache` feature gate to GA for all clusters. (#12, @dev-a)",
     good: "- Promoted the `GearCache` feature gate to beta for all clusters. (#11, @dev-a)\n- Promoted the `GearCache` feature gate to GA for all clusters. (#12, @dev-a)",
 };

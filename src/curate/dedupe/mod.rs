@@ -8,12 +8,16 @@ mod pool;
 mod revert;
 mod same_pr;
 mod same_text;
+#[cfg(test)]
+mod tests;
+mod turns;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Rules};
 use crate::text::wording::Wording;
 use crate::text::{splice, stable_hash, verbs};
 use pool::Pool;
+pub use turns::topic;
 
 /// The rules that look at history. They see blank entries too, since a revert often has no note.
 const HISTORY: [fn(&mut Vec<Entry>, &Rules, &mut Ledger); 2] =

@@ -1,19 +1,22 @@
 use super::pool::{Pool, Slot};
 use super::same_text;
 use crate::model::{Entry, Release, Rule};
+use crate::text::facts;
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::SamePr,
-    summary: "A PR's note that is listed again becomes one entry. A copy that holds all of another \
-        and more wins; otherwise a later release's wording does. Two different notes of \
-        one PR both stay.",
+    summary: "A PR's note that is listed again becomes one entry. The evidence is the same PR, and a \
+        copy that starts or ends with all of the other, or a later release's rewording that keeps \
+        most of the words and contradicts no fact. If the PR has several notes, it must keep every \
+        fact. Only between the candidates of one release may a PR's one note correct a fact. The \
+        decision names a fact that is lost. Other notes of one PR both stay.",
     bad: "- Fixed a leak in the... (#11, @dev-a)\n- Fixed a leak in the gear pool. (#11, @dev-a)",
     good: "- Fixed a leak in the gear pool. (#11, @dev-a)",
 };
 
 /// A note is compared with this many earlier notes of its PR, and no more.
-const REACH: usize = 16;
+const MOST_COMPARED: usize = 16;
 /// A PR with more different notes than this is no real one, and merging them would be quadratic.
 const MOST_NOTES: usize = 256;
 /// How many of the releases that list a note are compared.
@@ -31,7 +34,7 @@ pub fn apply(pool: &mut Pool) {
     {
         let mut pairs = Vec::new();
         for (at, &(_, later)) in group.iter().enumerate() {
-            for &(_, earlier) in &group[at.saturating_sub(REACH)..at] {
+            for &(_, earlier) in &group[at.saturating_sub(MOST_COMPARED)..at] {
                 let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
                 if is_same_subject(&a.entry, &b.entry) {
                     pairs.extend(
@@ -60,7 +63,9 @@ fn is_same_subject(a: &Entry, b: &Entry) -> bool {
 
 /// How close two notes of one PR are, if they are one note. Above 1, one contains the other.
 fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
-    if a.wording.key() == b.wording.key() || completes(a, b) || completes(b, a) {
+    let is_equal = a.wording.key() == b.wording.key()
+        && facts::difference(&a.entry.text, &b.entry.text).is_none();
+    if is_equal || completes(a, b) || completes(b, a) {
         return Some(2.0);
     }
     // Two notes that one release lists side by side are two notes.
@@ -77,7 +82,17 @@ fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
         (true, false) => 0.6,
         (false, _) => 0.7,
     };
-    (likeness >= least).then_some(likeness)
+    if likeness < least {
+        return None;
+    }
+    let (old, new) =
+        if wins(b, a) { (&a.entry.text, &b.entry.text) } else { (&b.entry.text, &a.entry.text) };
+    let facts_agree = match (only_two, is_one_cycle) {
+        (true, true) => true,
+        (true, false) => !facts::difference(old, new).is_some_and(|found| found.is_contradiction()),
+        (false, _) => facts::lost(old, new).is_none(),
+    };
+    facts_agree.then_some(likeness)
 }
 
 fn completes(whole: &Slot, part: &Slot) -> bool {
@@ -87,7 +102,8 @@ fn completes(whole: &Slot, part: &Slot) -> bool {
     is_part && whole.wording.extends(&part.wording, part.entry.cut_off)
 }
 
-fn merge(pool: &mut Pool, earlier: usize, later: usize) {
+/// Whether the first is the better copy: the whole one, else the one of the later release.
+fn wins(one: &Slot, other: &Slot) -> bool {
     let rank = |slot: &Slot| {
         let newest: Option<Release> = slot.entry.releases().max().cloned();
         (
@@ -98,8 +114,11 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
             same_text::rank(&slot.entry),
         )
     };
-    let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
-    let later_wins = (completes(b, a), rank(b)) > (completes(a, b), rank(a));
+    (completes(one, other), rank(one)) > (completes(other, one), rank(other))
+}
+
+fn merge(pool: &mut Pool, earlier: usize, later: usize) {
+    let later_wins = wins(&pool.slots[later], &pool.slots[earlier]);
     let (from, into) = if later_wins { (earlier, later) } else { (later, earlier) };
     let (loser, winner) = (&pool.slots[from], &pool.slots[into]);
     let reason = match winner.entry.releases().max() {
@@ -107,7 +126,9 @@ fn merge(pool: &mut Pool, earlier: usize, later: usize) {
             "the same note of the same PR is listed again".to_owned()
         }
         Some(release) if !completes(winner, loser) => {
-            format!("{release} has the final wording of this note")
+            let change = facts::lost(&loser.entry.text, &winner.entry.text);
+            let change = change.map(|change| format!(", which {change}")).unwrap_or_default();
+            format!("{release} has the final wording of this note{change}")
         }
         _ => "the same PR has a whole copy of this note".to_owned(),
     };

@@ -1,56 +1,80 @@
 use std::cell::OnceCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::pool::Pool;
-
-use crate::model::{Entry, Mapping, Rule};
-use crate::text::verbs;
+use super::turns::Turns;
+use crate::model::{Entry, Field, Mapping, Rule};
+use crate::text::{facts, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::SameText,
-    summary: "Notes that are the same but for letter case, punctuation, backticks or the tense of \
-        their first verb become one, which credits every PR. Signs and comparisons count as words. \
-        What was enabled, disabled and enabled again in a later release stays three notes.",
+    summary: "Equal notes become one, which credits every PR. The evidence is the same words in \
+        the same order and the same facts, under the same parent bullet. Letter case and \
+        punctuation count in code and numbers only, and the first verb's tense does not count. \
+        Words without a verb must also be of the same kind, so \"IPv6 support\" under Added is not \
+        that under Fixed. A change that is made again after it was undone is a change of its own.",
     bad: "- fix a leak in the gear pool (#11, @dev-a)\n- Fixed a leak in the gear pool. (#12, @dev-b)",
     good: "- Fixed a leak in the gear pool. (#12, @dev-b, #11, @dev-a)",
 };
 
 /// Looking through all of a much-merged note's PRs each time would take quadratic time.
 const MOST_PULLS_SEARCHED: usize = 32;
+/// How many different changes with the same words a note is compared with.
+const MOST_NAMESAKES: u64 = 8;
 
 pub fn apply(pool: &mut Pool) {
     let mut first_with: HashMap<u64, usize> =
         HashMap::with_capacity_and_hasher(pool.slots.len(), Default::default());
-    // Few runs need it, and a merge only moves keys, so it is the same whenever it is made.
-    let all_keys: OnceCell<HashSet<u64>> = OnceCell::new();
+    // Worked out only if two PRs have the same words.
+    let turns = OnceCell::new();
     for index in 0..pool.slots.len() {
         for at in 0..pool.slots[index].keys.len() {
-            let Some(&key) = pool.slots[index].keys.get(at) else { break };
-            let is_open = pool.allows(Rule::SameText, index);
-            let Some(&earlier) = first_with.get(&key) else {
-                if is_open {
-                    first_with.insert(key, index);
+            let Some(&key) = pool.slots[index].keys.get(at).filter(|_| pool.is_live(index)) else {
+                break;
+            };
+            // Different changes with the same words are filed under the keys that follow.
+            for key in (0..MOST_NAMESAKES).map(|step| key.wrapping_add(step)) {
+                let Some(&earlier) = first_with.get(&key) else {
+                    if pool.allows(Rule::SameText, index) {
+                        first_with.insert(key, index);
+                    }
+                    break;
+                };
+                let earlier = pool.follow(earlier);
+                if earlier == index {
+                    break;
                 }
-                continue;
-            };
-            let earlier = pool.follow(earlier);
-            let keys = || pool.slots.iter().flat_map(|slot| slot.keys.iter().copied()).collect();
-            let is_redone = |a: &Entry, b: &Entry| {
-                a.release() != b.release()
-                    && a.id() != b.id()
-                    && super::opposite_key(b)
-                        .is_some_and(|key| all_keys.get_or_init(keys).contains(&key))
-            };
-            if earlier != index
-                && pool.is_live(index)
-                && !is_redone(pool.entry(earlier), pool.entry(index))
-            {
-                merge(pool, earlier, index);
+                if are_one_change(pool, earlier, index, &turns) {
+                    merge(pool, earlier, index);
+                    break;
+                }
             }
         }
     }
+}
+
+/// The two share a wording, though either may have been reworded since.
+fn are_one_change(pool: &Pool, earlier: usize, later: usize, turns: &OnceCell<Turns>) -> bool {
+    let (a, b) = (pool.entry(earlier), pool.entry(later));
+    let is_reworded = pool.slots[earlier].keys[0] != pool.slots[later].keys[0];
+    if !is_reworded && facts::difference(&a.text, &b.text).is_some() {
+        return false;
+    }
+    if a.id().is_some() && a.id() == b.id() {
+        return true;
+    }
+    let has_other_meaning = have_other_kinds(a, b) && !verbs::has_verb(&a.text);
+    !has_other_meaning
+        && (is_reworded || !turns.get_or_init(|| Turns::of(pool)).differ(earlier, later))
+}
+
+/// Whether a label or a heading gives each a kind, and they share none.
+fn have_other_kinds(a: &Entry, b: &Entry) -> bool {
+    let is_stated = |entry: &Entry| !entry.kinds.is_empty() && !entry.is_inferred(Field::Kinds);
+    let is_shared = |kind| b.kinds.contains(kind);
+    is_stated(a) && is_stated(b) && !a.kinds.iter().any(is_shared)
 }
 
 fn merge(pool: &mut Pool, earlier: usize, later: usize) {

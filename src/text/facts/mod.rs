@@ -13,6 +13,7 @@ use std::fmt;
 use foldhash::HashSet;
 
 use super::{excerpt, split_prefix, verbs};
+pub use senses::turning_words;
 use tokens::{Shape, Token};
 
 /// How many words may be run together in a name, as in "persistent volume claim".
@@ -46,6 +47,16 @@ pub enum Difference {
     Added(Fact),
     Changed(Fact, Fact),
     Swapped(Fact, Fact),
+}
+
+impl Difference {
+    /// Whether the two texts cannot both be true, as opposed to one saying more. A link may move.
+    pub fn is_contradiction(&self) -> bool {
+        match self {
+            Self::Lost(fact) | Self::Added(fact) => fact.kind == "negation",
+            Self::Changed(fact, _) | Self::Swapped(fact, _) => fact.kind != "link",
+        }
+    }
 }
 
 impl fmt::Display for Difference {
@@ -133,7 +144,7 @@ impl<'a> Facts<'a> {
     }
 
     /// As [`Self::missing_from`], and what an editor may add but not take away: a proper name, a
-    /// `component:` prefix, and the order of the tokens in code.
+    /// `component:` prefix, "by default", and the order of the tokens in code.
     fn lost_in(&self, other: &Self) -> Option<Fact> {
         let prefix_end =
             split_prefix(self.text).map_or(0, |(_, rest)| self.text.len() - rest.len());
@@ -144,6 +155,9 @@ impl<'a> Facts<'a> {
                 let pair = (previous.key.clone(), token.key.clone());
                 return (!other.neighbours.contains(&pair))
                     .then(|| Fact::new("code", &self.text[code.clone()]));
+            }
+            if token.key == "default" && previous.is_some_and(|previous| previous.key == "by") {
+                return (!other.has(token)).then(|| Fact::new("words", "by default"));
             }
             let is_within_sentence = previous
                 .is_some_and(|previous| previous.shape != Shape::Symbol)
@@ -374,6 +388,7 @@ mod tests {
             ("Fixed gears on Windows", "Fixed gears", "loses the name `Windows`"),
             ("widgetd: fixed gears", "Fixed gears", "loses the name `widgetd`"),
             ("Fixed it", "Fixed it: https://example.com.", "adds the link `https://example.com`"),
+            ("It warns by default", "It warns", "loses the words `by default`"),
             ("It is not ready", "It is ready", "loses the negation `not`"),
             ("Promoted it to beta", "Promoted it to GA", "changes the word `beta` to `GA`"),
             ("Added gears", "Removed gears", "changes the word `Added` to `Removed`"),

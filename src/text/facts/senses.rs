@@ -1,8 +1,20 @@
 //! The ordinary words that are facts: negations, stages, units and opposites. Each function takes
 //! a token's key, which is in lower case and has no plural `s`.
 
+const NEGATIONS: [&str; 6] = ["no", "not", "never", "cannot", "neither", "without"];
+/// What may follow a stem of [`OPPOSITES`].
+const ENDINGS: [&str; 4] = ["", "e", "ed", "ing"];
+
 pub fn is_negation(key: &str) -> bool {
-    matches!(key, "no" | "not" | "never" | "cannot" | "neither" | "without") || key.ends_with("n't")
+    NEGATIONS.contains(&key) || key.ends_with("n't")
+}
+
+/// Every word by which a note can differ from the note that undoes it.
+pub fn turning_words() -> impl Iterator<Item = String> {
+    let stems = OPPOSITES.iter().flatten().copied().flatten();
+    let forms = stems.flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")));
+    let others = ["true", "false", "on", "off", "now", "longer", "again", "re"];
+    forms.chain(NEGATIONS.into_iter().chain(others).map(str::to_owned))
 }
 
 /// Words that can say what a negation said: "does not exit" becomes "instead of exiting".
@@ -54,10 +66,14 @@ pub fn number(key: &str) -> Option<&'static str> {
 }
 
 /// Pairs of opposites. Each side lists the stems of the words that mean it.
-pub const OPPOSITES: [[&[&str]; 2]; 17] = [
+pub const OPPOSITES: [[&[&str]; 2]; 18] = [
+    [&["lock"], &["unlock"]],
     [&["enabl"], &["disabl"]],
     [&["add", "introduc"], &["remov", "drop", "dropp", "delet"]],
-    [&["allow", "accept", "permit", "permitt"], &["reject", "deny", "deni", "forbid", "forbidden"]],
+    [
+        &["allow", "accept", "permit", "permitt"],
+        &["disallow", "reject", "deny", "deni", "forbid", "forbidden"],
+    ],
     [&["increas", "rais"], &["decreas", "reduc", "lower"]],
     [&["upgrad", "promot", "graduat"], &["downgrad", "demot"]],
     [&["includ"], &["exclud"]],
@@ -76,9 +92,7 @@ pub const OPPOSITES: [[&[&str]; 2]; 17] = [
 
 /// Which pair of [`OPPOSITES`] a word belongs to, and on which side.
 pub fn side(key: &str) -> Option<(usize, usize)> {
-    let is_form = |stem: &&str| {
-        key.strip_prefix(stem).is_some_and(|end| ["", "e", "ed", "ing"].contains(&end))
-    };
+    let is_form = |stem: &&str| key.strip_prefix(stem).is_some_and(|end| ENDINGS.contains(&end));
     OPPOSITES.iter().enumerate().find_map(|(pair, sides)| {
         Some((pair, sides.iter().position(|stems| stems.iter().any(is_form))?))
     })

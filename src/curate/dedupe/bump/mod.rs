@@ -1,0 +1,122 @@
+mod reading;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::pool::Pool;
+use super::same_text;
+use crate::model::{Action, Entry, Place, Rule};
+use crate::text::splice;
+use reading::Bump;
+
+#[cfg(test)]
+pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
+    rule: Rule::Bump,
+    summary: "Bumps of one thing fold into the one where you end up, across releases too. It \
+        credits all, and starts from the lowest version that any started from. The evidence is a \
+        verb of updating or building, the same words around it, and a number that is surely a \
+        version: it has a `v` or three parts, or is called one. An urgent note is a step to take, \
+        and stays. A later PR with a lower version is flagged; the higher bump stays beside it if \
+        the step back is known, or is to an older minor line.",
+    bad: "- Bumped gearctl from v0.8.0 to v0.9.0. (#11, @dev-a)\n- Bumped gearctl from v0.9.0 to v0.10.0. (#12, @dev-b)",
+    good: "- Bumped gearctl from v0.8.0 to v0.10.0. (#12, @dev-b, #11, @dev-a)",
+};
+
+/// A bump, and its index in the pool.
+type Found = (Bump, usize);
+
+pub fn apply(pool: &mut Pool) {
+    let mut by_subject: BTreeMap<String, Vec<Found>> = BTreeMap::new();
+    for index in pool.open_to(Rule::Bump) {
+        if let Some(bump) = reading::read(pool.entry(index)) {
+            by_subject.entry(bump.subject.clone()).or_default().push((bump, index));
+        }
+    }
+    for bumps in by_subject.into_values() {
+        // One sure version shows that the subject is something that has versions.
+        if bumps.len() > 1 && bumps.iter().any(|(bump, _)| bump.is_surely_version) {
+            fold(pool, bumps);
+        }
+    }
+}
+
+fn fold(pool: &mut Pool, mut bumps: Vec<Found>) {
+    bumps.sort_by_cached_key(|(bump, index)| {
+        Reverse((bump.to.clone(), same_text::rank(pool.entry(*index))))
+    });
+    let (highest, last) = (&bumps[0], final_bump(pool, &bumps));
+    if last.0.to < highest.0.to {
+        flag(pool, last, highest, "both stay");
+    } else if let Some(newest) =
+        newest_pull(pool, &bumps, last).filter(|(bump, _)| bump.to < last.0.to)
+    {
+        flag(pool, newest, last, "the higher is shown");
+    }
+    // After a step back, the way to the higher version is another story.
+    let is_step_back = last.0.from.as_ref().is_some_and(|(from, _)| *from > last.0.to);
+    let is_folded =
+        |(bump, index): &&Found| *index != last.1 && bump.to <= last.0.to && !is_step_back;
+    let starts = bumps.iter().filter(is_folded).filter_map(|(bump, index)| {
+        let (version, span) = bump.from.as_ref()?;
+        Some((version, pool.entry(*index).text[span.clone()].to_owned()))
+    });
+    let lowest = starts.min();
+    for (_, index) in bumps.iter().filter(is_folded) {
+        let reason =
+            format!("{} bumps the same dependency as far or further", pool.entry(last.1).name());
+        pool.merge(*index, last.1, Rule::Bump, reason);
+    }
+    if let (Some((own, span)), Some((lowest, spelled))) = (&last.0.from, lowest)
+        && lowest < own
+    {
+        let text = splice(&pool.entry(last.1).text, [(span.clone(), spelled.as_str())]);
+        let reason = format!("the merged bumps start from {spelled}");
+        pool.ledger.record(&pool.slots[last.1].entry, Action::Edited, Rule::Bump, reason);
+        pool.reword(last.1, text);
+    }
+}
+
+/// The bump where a reader ends up. `bumps` has the highest first, and is not empty.
+fn final_bump<'a>(pool: &Pool, bumps: &'a [Found]) -> &'a Found {
+    let entry = |found: &Found| pool.entry(found.1);
+    // Release branches run side by side, so only where the last release ends up is sure.
+    let are_dated = bumps.iter().all(|found| entry(found).place != Place::Unknown);
+    let date =
+        |found: &Found| (entry(found).place == Place::Unreleased, entry(found).releases().max());
+    let last_date = bumps.iter().map(date).max();
+    let in_last = bumps.iter().filter(|found| !are_dated || Some(date(found)) == last_date);
+    let highest = in_last.clone().next().unwrap_or(&bumps[0]);
+    let merged_at = |found: &&Found| {
+        entry(found).pulls.iter().map(|pull| pull.provenance).max().filter(|at| !at.is_file())
+    };
+    if in_last.clone().all(|found| merged_at(&found).is_some()) {
+        return in_last.max_by_key(merged_at).unwrap_or(highest);
+    }
+    // PRs are not merged in the order of their numbers, so a lower patch proves no step back.
+    let steps_back = |(bump, _): &&Found| {
+        bump.to.line() < highest.0.to.line()
+            || bump.from.as_ref().is_some_and(|(from, _)| *from > bump.to)
+    };
+    newest_pull(pool, bumps, highest).filter(steps_back).unwrap_or(highest)
+}
+
+/// Of the bumps in one release with `beside`, the one whose PR was opened last.
+fn newest_pull<'a>(pool: &Pool, bumps: &'a [Found], beside: &Found) -> Option<&'a Found> {
+    let beside = pool.entry(beside.1);
+    let repo = beside.id()?.repo;
+    let number = |entry: &Entry| entry.ids().filter(|id| id.repo == repo).map(|id| id.number).max();
+    let peers = bumps.iter().filter(|(_, index)| pool.entry(*index).place == beside.place);
+    // Of one PR's bumps, the first and highest is taken.
+    peers.min_by_key(|(_, index)| Reverse(number(pool.entry(*index))))
+}
+
+fn flag(pool: &mut Pool, later: &Found, higher: &Found, outcome: &str) {
+    let spelled = |(bump, index): &Found| &pool.entry(*index).text[bump.to_span.clone()];
+    let message = format!(
+        "it comes after {}, but goes to {} where that went to {}; {outcome}",
+        pool.entry(higher.1).name(),
+        spelled(later),
+        spelled(higher),
+    );
+    pool.ledger.flag(&pool.slots[later.1].entry, Rule::Bump, message);
+}

@@ -1,0 +1,152 @@
+//! Reads a bump: a note which says that something is now at some version. It has one of the forms
+//! "Updated X to V", "X was updated to V" and "X is built with Y V".
+
+use std::ops::Range;
+
+use crate::model::{Entry, Version};
+use crate::text::verbs::{self, AUXILIARIES, Form};
+
+/// A note longer than this says more than a version.
+const LONGEST: usize = 200;
+/// In "X was updated to V", a longer X is a clause: "Gears jam when the pool is updated to V".
+const MOST_WORDS_BEFORE_VERB: usize = 3;
+/// Words that may stand in a bump without changing which thing it is about.
+const FILLER: [&str; 8] = ["the", "a", "version", "release", "dependency", "been", "module", "now"];
+/// What joins a product to its compiler, as in "the Go version used to build X".
+const BUILD_FILLER: [&str; 8] = ["with", "using", "used", "use", "to", "for", "of", "environment"];
+
+pub struct Bump {
+    /// All that the note says but its verb and its versions. Bumps merge only if it is the same.
+    pub subject: String,
+    pub to: Version,
+    pub to_span: Range<usize>,
+    pub from: Option<(Version, Range<usize>)>,
+    /// Without a `v`, a third number or the word "version", 1.5 may as well be a quantity.
+    pub is_surely_version: bool,
+}
+
+struct Word {
+    span: Range<usize>,
+    lower: String,
+}
+
+pub fn read(entry: &Entry) -> Option<Bump> {
+    let text = &entry.text;
+    // An urgent note is a step to take on the way, which no later version replaces.
+    if text.len() > LONGEST || entry.is_urgent() || !has_dotted_number(text) || text.contains('\n')
+    {
+        return None;
+    }
+    let words = words(text);
+    let at = words.iter().rposition(|word| version(&word.lower).is_some())?;
+    let (target, tail) = (&words[at], &words[at + 1..]);
+    let mut head: Vec<&Word> = words[..at].iter().collect();
+    head.retain(|word| !FILLER.contains(&word.lower.as_str()));
+    let names_go =
+        head.pop_if(|word| is_go(&word.lower)).is_some() || target.lower.starts_with("go");
+    let has_to = head.pop_if(|word| word.lower == "to").is_some();
+    let mut from = None;
+    if let [.., word, old] = head[..]
+        && word.lower == "from"
+    {
+        from = Some((version(&old.lower)?, old.span.clone()));
+        head.truncate(head.len() - 2);
+    }
+    let subject = subject(text, &head, names_go, has_to)?;
+    let says_version = words[..at].iter().any(|word| word.lower == "version");
+    let is_surely_version = target.lower.starts_with('v')
+        || target.lower.matches('.').count() >= 2
+        || says_version
+        || subject.contains(&"go");
+    let tail: Vec<&str> = tail.iter().map(|word| &text[word.span.clone()]).collect();
+    let group = entry.group.as_deref().unwrap_or_default();
+    Some(Bump {
+        subject: format!("{group}\n{}\n{}", subject.join(" "), tail.join(" ")),
+        to: version(&target.lower)?,
+        to_span: target.span.clone(),
+        from,
+        is_surely_version,
+    })
+}
+
+/// What is bumped, if the words before the version have the form of a bump.
+fn subject<'a>(
+    text: &str,
+    head: &[&'a Word],
+    names_go: bool,
+    has_to: bool,
+) -> Option<Vec<&'a str>> {
+    let find = |bases: &[&str]| {
+        head.iter().enumerate().find_map(|(at, word)| {
+            let (verb, form) = verbs::look_up(&word.lower)?;
+            bases.contains(&verb.base).then_some((at, form))
+        })
+    };
+    let (update, build) = (find(&["bump", "update", "upgrade"]), find(&["build"]));
+    let (opening, first_word) = verbs::leading_word(text);
+    let (verb, form) = update.or(build)?;
+    let is_own_word =
+        |word: &&&Word| word.span.start >= opening && !AUXILIARIES.contains(&word.lower.as_str());
+    let words_before = head[..verb].iter().filter(is_own_word).count();
+    let is_passive = form == Form::Past
+        && words_before <= MOST_WORDS_BEFORE_VERB
+        && verbs::look_up(first_word).is_none();
+    let follows_verb =
+        |next: &[&str]| head.get(verb + 1).is_some_and(|word| next.contains(&word.lower.as_str()));
+    let is_bump = match (update, words_before) {
+        (None, _) => (words_before == 0 || is_passive) && follows_verb(&["with", "using"]),
+        // "Bump etcd v3.6.1" leaves out its "to".
+        (Some(_), 0) => has_to || names_go || head.len() == verb + 2,
+        (Some(_), _) => is_passive && has_to && head.len() == verb + 1,
+    };
+    let is_verb = |at: usize| at == verb || build.is_some_and(|(build, _)| build == at);
+    let others = head.iter().enumerate().filter(|(at, _)| !is_verb(*at));
+    let others =
+        others.map(|(_, word)| if is_go(&word.lower) { "go" } else { word.lower.as_str() });
+    let mut subject: Vec<&str> = others.filter(|word| !AUXILIARIES.contains(word)).collect();
+    if names_go && !subject.contains(&"go") {
+        subject.push("go");
+    }
+    if build.is_some() {
+        // "X is built with Go" and "the Go used to build X" name one thing in two orders.
+        subject.retain(|word| !BUILD_FILLER.contains(word));
+        subject.sort_unstable();
+        subject.push("(build)");
+    }
+    (is_bump && !subject.is_empty()).then_some(subject)
+}
+
+fn is_go(word: &str) -> bool {
+    matches!(word, "go" | "golang")
+}
+
+fn has_dotted_number(text: &str) -> bool {
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    memchr::memchr_iter(b'.', text.as_bytes())
+        .any(|at| at > 0 && is_digit(at - 1) && is_digit(at + 1))
+        && crate::text::mentions(text, &["bump", "updat", "upgrad", "buil"])
+}
+
+/// The letters after `1.5` are a unit, unless they name a pre-release, as in `1.5rc1`.
+fn version(word: &str) -> Option<Version> {
+    let word = word.strip_prefix("go").unwrap_or(word);
+    let has_unit = word.matches('.').count() == 1 && word.ends_with(char::is_alphabetic);
+    Version::parse(word).filter(|_| !has_unit || word.starts_with('v'))
+}
+
+/// The words, without backticks, quotes, link targets or the punctuation after them.
+fn words(text: &str) -> Vec<Word> {
+    let mut start = 0;
+    let mut words = Vec::new();
+    for piece in text.split(' ') {
+        let opened = piece.trim_start_matches(['`', '"', '[']);
+        let word =
+            opened.split("](").next().unwrap_or(opened).trim_end_matches(['`', '"', ':', '.', ',']);
+        let from = start + piece.len() - opened.len();
+        if !word.is_empty() {
+            words.push(Word { span: from..from + word.len(), lower: word.to_lowercase() });
+        }
+        start += piece.len() + 1;
+    }
+    words
+}

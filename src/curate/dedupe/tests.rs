@@ -1,0 +1,153 @@
+//! For each rule that merges by wording, a table of changelogs and what is left of them.
+
+use super::merge_repeats;
+use crate::curate::ledger::Ledger;
+use crate::formats::changelog;
+use crate::model::{Entry, Rule, Rules, Taxonomy};
+
+fn dedupe(log: &str) -> (Vec<Entry>, Ledger) {
+    let mut entries = changelog::read("log.md", log, &Taxonomy::default()).unwrap().notes.entries;
+    let mut ledger = Ledger::default();
+    merge_repeats(&mut entries, &Rules::default(), &mut ledger);
+    (entries, ledger)
+}
+
+/// Notes parted by ` | `, as the bullets of PRs 1, 2 and so on. A changelog stays as it is.
+fn log(notes: &str) -> String {
+    if notes.starts_with('#') {
+        return notes.to_owned();
+    }
+    notes.split(" | ").zip(1..).map(|(note, number)| format!("- {note} (#{number})\n")).collect()
+}
+
+/// Each row's result lists the entries that are left, each as its PRs with the shown one first.
+#[track_caller]
+fn assert_left(table: &[(&str, &str)]) {
+    for (notes, expected) in table {
+        let numbers = |entry: &Entry| {
+            entry.pulls.iter().map(|pull| pull.number.to_string()).collect::<Vec<_>>().join("+")
+        };
+        let left: Vec<String> = dedupe(&log(notes)).0.iter().map(numbers).collect();
+        assert_eq!(left.join(" "), *expected, "{notes}");
+    }
+}
+
+fn findings(notes: &str, rule: Rule) -> Vec<String> {
+    let findings = dedupe(&log(notes)).1.findings.into_iter();
+    findings.filter(|finding| finding.rule == rule).map(|finding| finding.message).collect()
+}
+
+#[test]
+fn same_text_needs_the_same_words_and_facts() {
+    assert_left(&[
+        ("fix the gear pool | Fixed the `gear` pool.", "2+1"),
+        ("Set mode `Fast`. | Set mode `fast`.", "1 2"),
+        ("Took `a=b`. | Took `a:b`. | Took `a:b`.", "1 2+3"),
+        ("Matched `gear*`. | Matched `gear?`.", "1 2"),
+        ("Added an F# client. | Added an F client.", "1 2"),
+        ("Kept 2.4 gears. | Kept 2-4 gears.", "1 2"),
+    ]);
+}
+
+#[test]
+fn same_text_reads_words_without_a_verb_with_their_heading() {
+    assert_left(&[
+        ("### Added\n- Gear sync (#1)\n### Fixed\n- Gear sync (#2)\n", "1 2"),
+        ("### Added\n- Support for gears (#1)\n### Fixed\n- Support for gears (#2)\n", "1 2"),
+        ("### Fixed\n- Gear sync (#1)\n- Gear sync (#2)\n", "1+2"),
+        ("### Added\n- Gears now sync. (#1)\n### Fixed\n- Gears now sync. (#2)\n", "1+2"),
+    ]);
+}
+
+#[test]
+fn same_text_keeps_a_change_that_is_made_again() {
+    assert_left(&[
+        ("Added spin. | Removed spin. | Added spin.", "1 2 3"),
+        ("Added spin. | Added spin. | Removed spin.", "1+2 3"),
+        ("Spin is on by default. | Spin is off by default. | Spin is on by default.", "1 2 3"),
+        ("Set the pace to low. | Set the pace to high. | Set the pace to low.", "1 2 3"),
+        (
+            "# v1.2.0\n- Locked spin. (#1)\n# v1.1.0\n- Unlocked spin. (#3)\n# v1.0.0\n- Locked spin. (#2)\n",
+            "1 3 2",
+        ),
+    ]);
+}
+
+#[test]
+fn same_pr_needs_a_whole_copy_or_a_rewording_with_the_same_facts() {
+    let twice = |new: &str, old: &str, [after, before]: [&str; 2]| {
+        format!("# {after}\n- {new} (#1)\n# {before}\n- {old} (#1)\n")
+    };
+    let (cycle, lines) = (["v1.1.0", "v1.1.0-rc.1"], ["v1.1.0", "v1.0.3"]);
+    let old = "Fixed a leak in the pool under `--fast`.";
+    assert_left(&[
+        ("# v1.0.0\n- Fixed a leak in the... (#1)\n- Fixed a leak in the pool. (#1)\n", "1"),
+        ("# v1.0.0\n- Added `--gear` to widgetd. (#1)\n- Added `--cog` to widgetd. (#1)\n", "1 1"),
+        (&twice("Fixed a slow leak in the pool under `--fast`.", old, lines), "1"),
+        (&twice("Fixed a leak in the pool under `--slow`.", old, lines), "1 1"),
+        (&twice("Fixed a leak in the pool under `--slow`.", old, cycle), "1"),
+    ]);
+    let (_, ledger) = dedupe(&twice("Fixed a leak in the pool under `--slow`.", old, cycle));
+    assert!(ledger.decisions[0].reason.ends_with("which loses the flag `--fast`"));
+}
+
+#[test]
+fn bump_needs_a_version_and_the_same_subject() {
+    assert_left(&[
+        ("Updated cogd to v1.2. | Bump cogd to 1.3", "2+1"),
+        ("Bumped the cogd version to 1.2. | cogd has been upgraded to 1.3.", "2+1"),
+        ("Updated cogd to v1.2.0 in the chart. | Updated cogd to v1.3.0 in the chart.", "2+1"),
+        (
+            "Widgets is now built with Go 1.30.1. | Updated the Go version used to build Widgets to `1.30.2`.",
+            "2+1",
+        ),
+        ("Built with Rust 1.90.0. | Built using Rust 1.91.0.", "2+1"),
+        ("Updated the gear share to 0.2. | Updated the gear share to 0.4.", "1 2"),
+        ("Bumped the cache to 1.5Gi. | Bumped the cache to 2.5Gi.", "1 2"),
+        ("Updated cogd to v1.2.0 to fix a hang. | Updated cogd to v1.3.0.", "1 2"),
+        ("Updated cogd to v1.2.0. | Updated the cogd client to v1.3.0.", "1 2"),
+        ("Fixed a hang when upgrading to v1.2.0. | Fixed a hang when upgrading to v1.3.0.", "1 2"),
+        (
+            "Gears jam when cogd is upgraded to v1.2.0. | Gears jam when cogd is upgraded to v1.3.0.",
+            "1 2",
+        ),
+        (
+            "ACTION REQUIRED: Upgrade cogd to v1.2.0. | ACTION REQUIRED: Upgrade cogd to v1.3.0.",
+            "1 2",
+        ),
+    ]);
+}
+
+#[test]
+fn bump_folds_into_where_the_reader_ends_up() {
+    let releases = |versions: [&str; 3]| -> String {
+        let release = |(version, n)| format!("# v1.{n}.0\n- Updated cogd to {version}. (#{n})\n");
+        versions.into_iter().zip(1..).map(release).collect()
+    };
+    assert_left(&[
+        (&releases(["v2.0.0", "v2.2.0", "v2.3.0"]), "3+2+1"),
+        (&releases(["v2.2.0", "v2.0.0", "v2.3.0"]), "3+1+2"),
+        (&releases(["v2.0.0", "v2.3.0", "v2.2.0"]), "2 3+1"),
+        ("Updated cogd to v2.1.0. | Updated cogd to v2.0.9.", "1 2"),
+        ("Updated cogd to v2.1.1. | Updated cogd to v2.1.0.", "1+2"),
+    ]);
+}
+
+#[test]
+fn bump_flags_a_later_pr_with_a_lower_version() {
+    assert_eq!(
+        findings("Updated cogd to v2.1.1. | Updated cogd to v2.1.0.", Rule::Bump),
+        ["it comes after #1, but goes to v2.1.0 where that went to v2.1.1; the higher is shown"]
+    );
+    assert!(findings("Updated cogd to v2.1.0. | Updated cogd to v2.1.1.", Rule::Bump).is_empty());
+}
+
+#[test]
+fn alike_reports_and_merges_nothing() {
+    let note = "Fixed a leak in the gear pool when a widget is deleted during a resize";
+    for (other, found) in [(format!("{note} twice"), 1), ("Added a turbo mode".to_owned(), 0)] {
+        let notes = format!("{note} | {other}");
+        assert_left(&[(&notes, "1 2")]);
+        assert_eq!(findings(&notes, Rule::Alike).len(), found, "{notes}");
+    }
+}

@@ -1,0 +1,47 @@
+//! A turn is a run of equal notes on one topic, in order of time. Enabling a cache, disabling it
+//! and enabling it again are three turns, and notes of different turns are different changes.
+
+use foldhash::HashMap;
+
+use super::pool::Pool;
+use crate::model::Entry;
+use crate::text::wording::Wording;
+
+/// The turn of each note whose topic has more than one wording.
+pub struct Turns(HashMap<usize, usize>);
+
+impl Turns {
+    pub fn of(pool: &Pool) -> Self {
+        let live = (0..pool.slots.len()).filter(|&index| pool.is_live(index));
+        let mut notes: Vec<(u64, usize)> = live
+            .map(|index| (topic(pool.entry(index), &pool.slots[index].wording), index))
+            .collect();
+        notes.sort_unstable();
+        let key = |&(_, index): &(u64, usize)| pool.slots[index].keys[0];
+        let mut turns = HashMap::default();
+        for on_topic in notes.chunk_by_mut(|a, b| a.0 == b.0) {
+            if on_topic.iter().all(|note| key(note) == key(&on_topic[0])) {
+                continue;
+            }
+            on_topic.sort_by_key(|&(_, index)| {
+                let entry = pool.entry(index);
+                (&entry.place, entry.pulls.first().map(|pull| (pull.provenance, pull.number)))
+            });
+            for (turn, run) in on_topic.chunk_by(|a, b| key(a) == key(b)).enumerate() {
+                turns.extend(run.iter().map(|&(_, index)| (index, turn)));
+            }
+        }
+        Self(turns)
+    }
+
+    /// Whether something else was said on their topic between two equal notes.
+    pub fn differ(&self, a: usize, b: usize) -> bool {
+        self.0.get(&a) != self.0.get(&b)
+    }
+}
+
+/// Equal for two entries of which one may undo the other.
+pub fn topic(entry: &Entry, wording: &Wording) -> u64 {
+    let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).topic());
+    wording.topic() ^ group.rotate_left(1)
+}
