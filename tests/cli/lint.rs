@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 
 use crate::support::{Place, assert_has};
 
-const LOG: &str = "<!-- fix this -->\r\n# v1.0.0\r\n\r\n*   fix the --gear flag (#1, @dev-a)\r\n    - in pods too\r\n\
+const LOG: &str = "<!-- fix this -->\r\n# v1.0.0\r\n\r\n*   fix the --gear flag (#1, @dev-a)\r\n    - in cronjobs too\r\n\
     *   We added paging ([#2](https://github.com/example/widgets/pull/3))\r\n*   Fixed a hang. (#4, @dev-a)\r\n*   Fixed a hang. (#5, @dev-a)\r\n";
 
 #[test]
@@ -30,7 +30,7 @@ fn a_fix_changes_only_its_own_bytes() {
     assert_eq!(std::fs::read(place.path("log.md")).unwrap(), utf16(LOG));
     let fixed = LOG
         .replace("fix the --gear", "Fixed the `--gear`")
-        .replace("pods", "Pods")
+        .replace("cronjobs", "CronJobs")
         .replace("paging (", "paging. (");
     for _ in 0..2 {
         place.run("lint --fix log.md");

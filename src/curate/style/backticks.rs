@@ -1,5 +1,7 @@
+use std::ops::Range;
+
 use super::Note;
-use super::vocabulary;
+use super::{commands, vocabulary};
 use crate::model::{Remark, Rule, Version};
 use crate::text::split_prefix;
 
@@ -8,7 +10,8 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::Backticks,
     summary: "Flags, commands, fields, feature gates, metrics, paths and versions go in \
         backticks. Fixed where the shape of the word, the word next to it or the \
-        vocabulary leaves no doubt. `style.code` adds words.",
+        vocabulary leaves no doubt, and then for all of a list or a command, or for none of it. \
+        `style.code` adds words.",
     bad: "Added the --gear-count flag and the gear_turns_total metric.",
     good: "Added the `--gear-count` flag and the `gear_turns_total` metric.",
 };
@@ -21,44 +24,81 @@ pub fn check(note: &Note) -> Vec<Remark> {
     }
     let prefix_end = split_prefix(note.text).map_or(0, |(_, rest)| note.text.len() - rest.len());
     let mut remarks = Vec::new();
-    let mut index = 0;
-    while let Some(word) = note.words.get(index) {
-        let length = command_length(note, index).or_else(|| is_code(note, index).then_some(1));
-        if let Some(length) = length.filter(|_| word.start >= prefix_end) {
-            let span = word.start..note.words[index + length - 1].span().end;
-            let code = format!("`{}`", &note.text[span.clone()]);
-            remarks.push(
-                Remark::new(Rule::Backticks, span, format!("write {code}, in backticks"))
-                    .with_fix(code),
-            );
-        }
-        index += length.unwrap_or(1);
+    let mut index = note.words.partition_point(|word| word.start < prefix_end);
+    while index < note.words.len() {
+        let (length, marked) = match commands::at(note, index) {
+            Some(command) => (
+                command.length,
+                Vec::from_iter(command.is_whole.then_some(index..index + command.length)),
+            ),
+            None => list_at(note, index),
+        };
+        remarks.extend(marked.into_iter().map(|words| mark(note, words)));
+        index += length;
     }
     remarks
 }
 
-/// How many words a known command such as `kubectl get --watch` takes.
-fn command_length(note: &Note, index: usize) -> Option<usize> {
-    let mut command = note.words[index].text.to_owned();
-    let mut length = 1;
-    while let Some(next) = note.following(index, length).filter(|_| length < 8) {
-        command = format!("{command} {next}");
-        let is_on_line = note.text[note.words[index].start..].starts_with(&command);
-        // `kubectl get pods` is typed as it stands.
-        let is_resource = length == 2
-            && next.bytes().all(|b| b.is_ascii_lowercase())
-            && vocabulary::proper_name(next, note.style).is_some();
-        let is_argument = is_resource || (length > 1 && is_flag(next));
-        if !is_on_line || !(is_argument || vocabulary::is_code(&command, note.style)) {
-            break;
+fn mark(note: &Note, words: Range<usize>) -> Remark {
+    let span = note.words[words.start].start..note.words[words.end - 1].span().end;
+    let code = format!("`{}`", &note.text[span.clone()]);
+    Remark::new(Rule::Backticks, span, format!("write {code}, in backticks")).with_fix(code)
+}
+
+/// The length of the list of names that starts at a word, and the words of it to mark. A word on
+/// its own is a list of one.
+fn list_at(note: &Note, start: usize) -> (usize, Vec<Range<usize>>) {
+    let mut items = vec![start];
+    if is_name_like(note, start) {
+        while let Some(next) = next_item(note, items[items.len() - 1]) {
+            items.push(next);
         }
-        length += 1;
     }
-    // "The kubectl version skew" and "updated kubectl version to v1.2" are about no command.
-    let is_noun = length == 2
-        && note.words[index + 1].text == "version"
-        && !matches!(note.following(index, 2), Some("command" | "output" | "now" | "no"));
-    (length > 1 && !is_noun).then_some(length)
+    let length = items[items.len() - 1] + 1 - start;
+    // Beside one that is surely code, `GangScheduling` is no product's name.
+    let fits = |&index: &usize| {
+        let word = note.words[index].text;
+        is_code(note, index)
+            || (humps(word) > 0
+                && word.chars().all(char::is_alphanumeric)
+                && !vocabulary::is_name(word, note.style))
+    };
+    if !items.iter().any(|&index| is_code(note, index)) || !items.iter().all(fits) {
+        items.clear();
+    }
+    (length, items.into_iter().map(|index| index..index + 1).collect())
+}
+
+/// The name that follows this one after a comma, "and" or "or".
+fn next_item(note: &Note, index: usize) -> Option<usize> {
+    let is_joined = |&next: &usize| {
+        let between =
+            note.words.get(next).map(|word| &note.text[note.words[index].span().end..word.start]);
+        between.is_some_and(|between| [", ", " and ", " or ", ", and ", ", or "].contains(&between))
+    };
+    [index + 2, index + 1]
+        .into_iter()
+        .find(is_joined)
+        .filter(|&next| is_name_like(note, next) && commands::at(note, next).is_none())
+}
+
+fn is_name_like(note: &Note, index: usize) -> bool {
+    let word = note.words[index].text;
+    let has_capital = index > 0 && word.contains(char::is_uppercase);
+    has_capital
+        || humps(word) > 0
+        || vocabulary::is_program(word, note.style)
+        || is_code(note, index)
+}
+
+/// Whether a word is in backticks, or has a shape that belongs in them.
+pub fn looks_like_code(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', ',', ';', ':']);
+    word.starts_with('`')
+        || is_flag(word)
+        || is_version(word)
+        || is_identifier(word)
+        || humps(word) > 0
 }
 
 fn is_code(note: &Note, index: usize) -> bool {
@@ -82,7 +122,7 @@ fn is_code(note: &Note, index: usize) -> bool {
         || vocabulary::is_code(word, note.style)
 }
 
-fn is_flag(word: &str) -> bool {
+pub fn is_flag(word: &str) -> bool {
     word.strip_prefix("--").is_some_and(|name| {
         name.starts_with(|c: char| c.is_ascii_lowercase())
             && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./=:".contains(&b))

@@ -3,6 +3,7 @@
 mod action_steps;
 mod backticks;
 mod capital;
+mod commands;
 mod leading_bullet;
 mod past_tense;
 mod prefix_case;
@@ -238,16 +239,41 @@ mod tests {
             "Upgrade the database first.",
             "Fix a typo, add an example.",
             "Fixed kubectl version skew warnings.",
+            "Delete the stale lease by hand.",
+            "Remove the stale lease.",
+            "Remove `--spin` from each node.",
+            "Disable the `GearCache` gate when memory runs low.",
+            "Add the label to your nodes.",
+            "Upgrade order of the API servers matters and requires care.",
+            "Drop counters reset at midnight.",
+            "Updates stall less often.",
+            "Add a crank and teach the pool to turn it.",
+            "Promote gears to beta and enable them by default.",
+            "Fixed kubectl get gearclass for empty pools.",
+            "Fixed helm install --wait for gears.",
+            "Fixed kube-proxy and kubelet.",
+            "Fixed stuck pods.",
         ] {
             assert_eq!(polish(text, false, &Style::default(), &Rules::default()).0, text);
         }
     }
 
     #[test]
-    fn a_command_keeps_its_resource() {
-        let polished =
-            polish("Fixed kubectl get pods hanging", false, &Style::default(), &Rules::default()).0;
-        assert_eq!(polished, "Fixed `kubectl get pods` hanging.");
+    fn a_fix_is_whole_and_changes_no_fact() {
+        for (before, after) in [
+            ("Fixed kubectl get pods hanging", "Fixed `kubectl get pods` hanging."),
+            ("Remove the --spin flag", "Removed the `--spin` flag."),
+            ("update cogd to v1.2.3", "Updated cogd to `v1.2.3`."),
+            ("Removes the stale lease", "Removed the stale lease."),
+            ("Add a flag to start and stop gears", "Added a flag to start and stop gears."),
+            (
+                "Locked the GearCache, CogPool and FastGearSync gates",
+                "Locked the `GearCache`, `CogPool` and `FastGearSync` gates.",
+            ),
+        ] {
+            assert_eq!(polish(before, false, &Style::default(), &Rules::default()).0, after);
+            assert_eq!(crate::text::facts::difference(before, after), None);
+        }
     }
 
     #[test]

@@ -1,73 +1,65 @@
-use super::Note;
+use super::{Note, backticks};
 use crate::model::{Remark, Rule};
-use crate::text::verbs::{self, Form};
+use crate::text::verbs::{self, AUXILIARIES, Form, Verb};
 use crate::text::{capitalize, mentions};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::PastTense,
     summary: "A note tells what changed, in the past tense. A leading verb is fixed, also after \
-        `component:`. Where the word may be a noun (\"Support for…\") or an instruction \
-        (\"Use…\"), or where a second verb would be left behind, it is only suggested.",
+        `component:`. A verb that may be an instruction (\"Remove…\") or a noun (\"Updates…\") needs \
+        evidence that it is neither: an object such as a flag, a gate or a version, and no word on \
+        when or how to do it. Without that, or where a second verb would be left behind, it is \
+        only suggested.",
     bad: "widgetd: fix a leak in the pool.",
     good: "widgetd: fixed a leak in the pool.",
 };
 
-/// Verbs that hardly ever open a note as a noun or as an instruction to the reader.
-const PLAIN_VERBS: &str = "add adjust allow avoid bump clarify correct demote deprecate disable \
-    disallow drop eliminate emit enable enforce enhance expand expose extend fix forbid graduate \
-    implement improve introduce optimize prevent promote re-add re-enable reduce refactor \
-    reintroduce reject relax remove rename resolve restore restrict revert simplify tighten \
-    update upgrade";
-
-/// Verbs that are as likely to tell the reader what to do.
-const INSTRUCTIONS: [&str; 12] = [
-    "check", "ensure", "install", "keep", "let", "migrate", "pass", "run", "set", "use", "verify",
-    "wait",
-];
-
+/// What only a project's developers do, so it is no instruction to the reader.
+const DEVELOPERS_DO: &str = "add allow bump clarify correct demote deprecate disallow eliminate \
+    emit enforce enhance expand expose extend fix forbid graduate implement improve introduce \
+    optimize prevent promote re-add refactor reintroduce reject relax resolve simplify tighten";
+/// What developers and readers both do. Any other verb is fixed only in the third person.
+const BOTH_DO: &str = "adjust avoid change disable drop enable increase make mark move re-enable \
+    reduce remove rename replace restore restrict revert switch update upgrade";
+/// Of those two lists, the verbs that open a note as nouns too.
+const ALSO_NOUNS: &str = "change drop increase mark move switch update upgrade";
+/// What developers change, as opposed to what a reader has in a cluster.
+const PRODUCT_PARTS: &str = "alpha api behavior behaviour beta default dependency deprecated error \
+    feature field flag ga gate library logging message method metric option support unused \
+    validation version warning";
+/// Words that tell the reader when or how to do something.
+const CIRCUMSTANCES: &str = "after any beforehand each every first hand if instead manually once \
+    otherwise prior unless until when";
+const ADDRESSES_READER: &str = "before please upgrading you your yourself";
 /// Prefixes that name no component, but address the reader.
 const ADVICE: [&str; 8] =
     ["note", "warning", "workaround", "important", "caution", "attention", "tip:", "todo"];
 
-const DETERMINERS: [&str; 9] = ["a", "an", "the", "all", "some", "several", "two", "more", "new"];
-const AFTER_NOUN: [&str; 16] = [
-    "of", "for", "to", "in", "on", "from", "with", "is", "are", "was", "were", "has", "have",
-    "and", "or", "that",
-];
-const AUXILIARIES: [&str; 13] = [
-    "is", "are", "was", "were", "has", "have", "will", "can", "now", "no", "must", "should", "may",
-];
-const CLAUSE_OPENERS: [&str; 14] = [
-    "that", "which", "where", "when", "if", "so", "because", "to", "whose", "while", "as", "since",
-    "after", "in",
-];
+const DETERMINERS: &str = "a an the all some several two more new";
+const AFTER_NOUN: &str = "of for to in on from with is are was were has have and or that";
+const CLAUSE_OPENERS: &str = "that which where when if so because whose while";
+const PHRASE_OPENERS: &str = "to as since after in";
+/// How much of the first sentence is read.
+const MOST_WORDS: usize = 60;
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|own| own == word)
+}
 
 pub fn check(note: &Note) -> Vec<Remark> {
     let (start, word) = verbs::leading_word(note.text);
     let Some((verb, form)) = verbs::look_up(word).filter(|(_, form)| *form != Form::Past) else {
         return Vec::new();
     };
-    // An urgent note that opens with a bare verb may be telling the reader what to do.
-    if note.action_required && form == Form::Base {
-        return Vec::new();
-    }
     let span = start..start + word.len();
     let Some(rest) = note.text[span.end..].strip_prefix([' ', '\n']) else { return Vec::new() };
-    let sentence = rest.split(". ").next().unwrap_or(rest).to_lowercase();
-    let words: Vec<&str> = sentence.split_whitespace().take(40).collect();
-    let next = words.first().copied().unwrap_or_default();
-    let has_object = DETERMINERS.contains(&next);
-    // In "Update requests are now retried", the sentence's verb comes later.
-    let mut main_clause = words
-        .iter()
-        .take_while(|word| !CLAUSE_OPENERS.contains(word) && !word.ends_with([',', ':', ';', '.']));
-    let is_subject = !has_object && main_clause.any(|word| AUXILIARIES.contains(word));
-    let is_advice = mentions(&note.text[..start], &ADVICE);
-    let is_instruction = form == Form::Base && (is_advice || INSTRUCTIONS.contains(&verb.base));
-    if note.verbatim.overlaps(&span)
-        || word.len() > 1 && word == word.to_uppercase()
-        || (is_subject && !AFTER_NOUN.contains(&next))
+    let sentence = Sentence::starting(rest);
+    // An urgent note that opens with a bare verb may be telling the reader what to do.
+    if (note.action_required && form == Form::Base)
+        || note.verbatim.overlaps(&span)
+        || word == word.to_uppercase()
+        || sentence.has_own_predicate()
     {
         return Vec::new();
     }
@@ -76,49 +68,127 @@ pub fn check(note: &Note) -> Vec<Remark> {
     } else {
         verb.past.clone()
     };
-    let is_plain = PLAIN_VERBS.split_whitespace().any(|plain| plain == verb.base);
-    let tells_reader = form == Form::Base
-        && (words.iter().any(|word| ["you", "your", "before"].contains(word))
-            || sentence.trim_end_matches('.').ends_with(" first")
-            || mentions(&sentence, &["to use this", "to use it"]));
-    let is_safe = (has_object || (is_plain && !AFTER_NOUN.contains(&next)))
-        && !is_instruction
-        && !(tells_reader && verb.base != "fix" && verb.base != "add");
-    if !is_safe {
-        let message = format!("if `{word}` is a verb here, write `{past}`");
-        return if is_subject {
-            Vec::new()
-        } else {
-            vec![Remark::new(Rule::PastTense, span, message)]
-        };
-    }
-    let message = format!("write `{past}`, in the past tense");
-    match second_verb(note, span.end, form) {
-        None => vec![Remark::new(Rule::PastTense, span, message).with_fix(past)],
-        Some(second) => {
-            vec![Remark::new(Rule::PastTense, span, format!("{message}, and `{second}` too"))]
-        }
-    }
+    let is_advice = mentions(&note.text[..start], &ADVICE);
+    let may_instruct = form == Form::Base && (is_advice || sentence.may_instruct(verb));
+    let remark = |message| Remark::new(Rule::PastTense, span, message);
+    let advice = format!("write `{past}`, in the past tense");
+    vec![if may_instruct || sentence.may_follow_noun(verb) {
+        remark(format!("if `{word}` tells of a change here, write `{past}`"))
+    } else if let Some(second) = sentence.second_verb(form) {
+        remark(format!("{advice}, and `{second}` too"))
+    } else {
+        remark(advice).with_fix(past)
+    }]
 }
 
-/// The `remove` of "Add X and remove Y", which a fix to the first verb alone would strand.
-fn second_verb<'a>(note: &Note<'a>, from: usize, form: Form) -> Option<&'a str> {
-    let sentence_end = note.text[from..].find(". ").map_or(note.text.len(), |at| from + at);
-    let clause = note
-        .words
-        .iter()
-        .enumerate()
-        .filter(|(_, word)| (from..sentence_end).contains(&word.start));
-    let mut clause = clause.take_while(|(_, word)| !CLAUSE_OPENERS[..9].contains(&word.text));
-    clause.find_map(|(index, word)| {
-        let next = note.following(index, 1).filter(|_| word.text == "and");
-        let after_comma = note
-            .words
-            .get(index + 1)
-            .filter(|next| note.text[word.span().end..next.start] == *", ");
-        let next = next.or(after_comma.map(|next| next.text))?;
-        let (verb, its_form) = verbs::look_up(next)?;
-        (its_form == form && PLAIN_VERBS.split_whitespace().any(|plain| plain == verb.base))
-            .then_some(next)
-    })
+/// The rest of a note's first sentence, after its first word.
+struct Sentence<'a> {
+    /// As they are written, with their punctuation.
+    written: Vec<&'a str>,
+    /// The same words, in lower case and without it.
+    words: Vec<String>,
+}
+
+impl<'a> Sentence<'a> {
+    fn starting(rest: &'a str) -> Self {
+        let mut written: Vec<&str> = rest.split_whitespace().take(MOST_WORDS).collect();
+        let end = written.iter().position(|word| word.ends_with('.'));
+        written.truncate(end.map_or(MOST_WORDS, |last| last + 1));
+        let plain = |word: &&str| word.trim_end_matches(['.', ',', ';', ':']).to_lowercase();
+        Self { words: written.iter().map(plain).collect(), written }
+    }
+
+    fn word(&self, at: usize) -> &str {
+        self.words.get(at).map_or("", String::as_str)
+    }
+
+    fn has(&self, list: &str) -> bool {
+        self.words.iter().any(|word| is_in(list, word))
+    }
+
+    fn is_infinitive(&self, at: usize) -> bool {
+        self.word(at) == "to"
+            && verbs::look_up(self.word(at + 1)).is_some_and(|(_, form)| form == Form::Base)
+    }
+
+    /// In "Update requests are now retried", the sentence's verb comes later.
+    fn has_own_predicate(&self) -> bool {
+        let is_in_clause = |(word, written): &(&String, &&str)| {
+            !is_in(CLAUSE_OPENERS, word)
+                && !is_in(PHRASE_OPENERS, word)
+                && !written.ends_with([',', ':', ';'])
+        };
+        let mut main_clause = self.words.iter().zip(&self.written).take_while(is_in_clause);
+        !is_in(DETERMINERS, self.word(0))
+            && main_clause.any(|(word, _)| AUXILIARIES.contains(&word.as_str()))
+    }
+
+    fn names_part_of_product(&self) -> bool {
+        let is_part = |word: &String| is_in(PRODUCT_PARTS, word.strip_suffix('s').unwrap_or(word));
+        self.words.iter().any(is_part)
+            || self.written.iter().any(|word| backticks::looks_like_code(word))
+    }
+
+    fn may_instruct(&self, verb: &Verb) -> bool {
+        if is_in(DEVELOPERS_DO, verb.base) {
+            return verb.base != "fix" && (self.has(ADDRESSES_READER) || self.has("hand manually"));
+        }
+        // "Enable the gate to use gears" gives the reader's purpose.
+        let has_purpose =
+            verb.base.ends_with("able") && (0..self.words.len()).any(|at| self.is_infinitive(at));
+        !is_in(BOTH_DO, verb.base)
+            || !self.names_part_of_product()
+            || self.has(ADDRESSES_READER)
+            || self.has(CIRCUMSTANCES)
+            || has_purpose
+    }
+
+    fn may_follow_noun(&self, verb: &Verb) -> bool {
+        if is_in(DETERMINERS, self.word(0)) {
+            return false;
+        }
+        if is_in(AFTER_NOUN, self.word(0))
+            || !(is_in(DEVELOPERS_DO, verb.base) || is_in(BOTH_DO, verb.base))
+        {
+            return true;
+        }
+        // "Upgrade path requires…", "Drop rules apply…" and "Updates fail…" have a later verb.
+        let is_predicate = |at: usize| match verbs::look_up(self.word(at)) {
+            Some((_, Form::ThirdPerson)) => at > 0,
+            Some((_, Form::Base)) => at > 0 && self.word(at - 1).ends_with('s'),
+            _ => false,
+        };
+        let main_clause = self.words.iter().take_while(|word| !is_in(CLAUSE_OPENERS, word)).count();
+        is_in(ALSO_NOUNS, verb.base)
+            && (!self.names_part_of_product() || (0..main_clause).any(is_predicate))
+    }
+
+    /// The `remove` of "Add X and remove Y", which a fix to the first verb alone would strand.
+    fn second_verb(&self, form: Form) -> Option<&str> {
+        // A verb after "that" or "to stop" may belong to that clause.
+        let in_main_clause =
+            |&at: &usize| !is_in(CLAUSE_OPENERS, self.word(at)) && !self.is_infinitive(at);
+        let is_joint = |&at: &usize| {
+            is_in("and but then also", self.word(at)) || self.written[at].ends_with([',', ';'])
+        };
+        let is_verb = |&at: &usize| {
+            let word = self.word(at);
+            match verbs::look_up(word) {
+                Some((verb, its_form)) => {
+                    let takes_object = is_in(DETERMINERS, self.word(at + 1))
+                        || is_in("it them its their by to", self.word(at + 1));
+                    let is_plain = is_in(DEVELOPERS_DO, verb.base) || is_in(BOTH_DO, verb.base);
+                    its_form == form && (is_plain || takes_object || self.word(at + 1).is_empty())
+                }
+                None => {
+                    self.word(at - 1) == "and"
+                        && !word.ends_with("ed")
+                        && !is_in(AFTER_NOUN, word)
+                        && is_in("it them a an the", self.word(at + 1))
+                }
+            }
+        };
+        let joints = (0..self.words.len()).take_while(in_main_clause).filter(is_joint);
+        joints.map(|at| at + 1).find(is_verb).map(|at| self.word(at))
+    }
 }

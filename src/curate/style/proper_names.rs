@@ -6,9 +6,9 @@ use crate::model::{Remark, Rule};
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::ProperNames,
     summary: "Kubernetes and its API kinds are capitalised. Fixed outside compounds, commands \
-        and code. `style.names` adds names.",
+        and code. A kind that is also a plain noun, such as pod, is left alone. `style.names` adds names.",
     bad: "Fixed a leak when a statefulset deletes its pods.",
-    good: "Fixed a leak when a StatefulSet deletes its Pods.",
+    good: "Fixed a leak when a StatefulSet deletes its pods.",
 };
 
 pub fn check(note: &Note) -> Vec<Remark> {

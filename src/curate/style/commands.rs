@@ -1,0 +1,71 @@
+//! Finds the commands that a note quotes without backticks, and where each of them ends.
+
+use super::backticks::is_flag;
+use super::{Note, vocabulary};
+use crate::text::verbs::{self, AUXILIARIES, Form};
+
+/// The most words that are read as one command.
+const MOST_WORDS: usize = 10;
+/// Words that are no command's argument, so the command has ended before them.
+const PROSE: &str = "a after an and as before but by command commands flag flags for from if in \
+    no of on option or output so subcommand that the to when where which while with without";
+
+pub struct Command {
+    /// In words.
+    pub length: usize,
+    /// Whether it is sure where the command starts and ends.
+    pub is_whole: bool,
+}
+
+pub fn at(note: &Note, index: usize) -> Option<Command> {
+    let program = note.words[index].text;
+    let is_argument =
+        |&distance: &usize| note.following(index, distance).is_some_and(|word| !is_prose(word));
+    let known = known_length(note, index);
+    if known > 1 {
+        let length = known + (known..MOST_WORDS).take_while(is_argument).count();
+        // "The kubectl version skew" and "updated kubectl version to v1.2" are about no command.
+        let is_noun = known == 2
+            && note.words[index + 1].text == "version"
+            && !matches!(note.following(index, 2), Some("command" | "output" | "now" | "no"));
+        // A placeholder or a quoted argument is not among the note's words.
+        let goes_on = note.text[note.words[index + known - 1].span().end..].starts_with(" <");
+        return (!is_noun).then_some(Command { length, is_whole: length == known && !goes_on });
+    }
+    // An unknown command shows by its shape: a program, a verb and a flag.
+    let subcommand = note
+        .following(index, 1)
+        .filter(|_| note.following(index, 2).is_some_and(|word| word.starts_with('-')))?;
+    let is_verb = verbs::look_up(subcommand).is_some_and(|(_, form)| form == Form::Base);
+    let is_program =
+        program.starts_with(char::is_lowercase) && !is_prose(program) && program != "not";
+    let length = 1 + (1..MOST_WORDS).take_while(is_argument).count();
+    (is_verb && is_program).then_some(Command { length, is_whole: false })
+}
+
+/// How many words are a command of the vocabulary, with its resource and its flags.
+fn known_length(note: &Note, index: usize) -> usize {
+    let mut command = note.words[index].text.to_owned();
+    let mut length = 1;
+    while let Some(next) = note.following(index, length).filter(|_| length < MOST_WORDS) {
+        command = format!("{command} {next}");
+        let is_on_line = note.text[note.words[index].start..].starts_with(&command);
+        let is_resource = length == 2
+            && next.bytes().all(|b| b.is_ascii_lowercase())
+            && (vocabulary::is_plain_kind(next)
+                || vocabulary::proper_name(next, note.style).is_some());
+        let is_argument = is_resource || (length > 1 && is_flag(next));
+        if !is_on_line || !(is_argument || vocabulary::is_code(&command, note.style)) {
+            break;
+        }
+        length += 1;
+    }
+    length
+}
+
+fn is_prose(word: &str) -> bool {
+    PROSE.split_whitespace().any(|prose| prose == word)
+        || AUXILIARIES.contains(&word)
+        || word.ends_with("ing")
+        || verbs::look_up(word).is_some_and(|(_, form)| form != Form::Base)
+}
