@@ -1,15 +1,19 @@
 //! Guesses the kind of a note that has no label or heading for one, and abstains when unsure.
 
+mod breaks;
 mod cues;
 mod features;
 mod model;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
-use crate::text::{find_any_case, mentions, verbs};
+
 use model::{KINDS, Model};
 
 const MODEL: Model = Model(include_bytes!("kinds.bin"));
+
+/// The kinds under which no reader looks for a deprecation.
+const MISFILED_UNDER: [&str; 2] = ["bug", "feature"];
 
 pub fn guess(text: &str, taxonomy: &Taxonomy) -> Option<Kind> {
     let mut found = Vec::with_capacity(256);
@@ -32,41 +36,20 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
                 entry.mark_inferred(Field::Kinds);
             }
         }
-        if has_deprecations
-            && !entry.action_required
-            && !entry.kinds.contains(&deprecation)
-            && reads_like_deprecation(&entry.text)
-        {
+        if entry.action_required {
+            continue;
+        }
+        if let Some(sign) = breaks::sign(&entry.text) {
+            let message = format!("it says \"{sign}\", but is not marked as action required");
+            ledger.flag(entry, Rule::UnmarkedAction, message);
+        }
+        // Projects file deprecations under cleanup or API change on purpose.
+        let is_misfiled =
+            matches!(&entry.kinds[..], [kind] if MISFILED_UNDER.contains(&kind.as_str()));
+        if has_deprecations && is_misfiled && cues::kind(&entry.text) == Some("deprecation") {
             let section = taxonomy.section_title(&entry.kinds);
-            let message =
-                format!("it reads like a deprecation or a removal, but is listed under {section}");
+            let message = format!("it announces a deprecation, but is listed under {section}");
             ledger.flag(entry, Rule::UnlabelledDeprecation, message);
         }
-    }
-}
-
-fn reads_like_deprecation(text: &str) -> bool {
-    const ANNOUNCED: [&str; 7] = ["is ", "are ", "been ", "now ", "was ", "were ", "be "];
-    const INTERFACES: [&str; 10] = [
-        "flag",
-        "--",
-        "api",
-        "field",
-        "metric",
-        "gate",
-        "support",
-        "option",
-        "command",
-        "deprecated",
-    ];
-    let announces = |word| {
-        find_any_case(text, word).any(|at| ANNOUNCED.iter().any(|lead| text[..at].ends_with(lead)))
-    };
-    let subject = &text[..text.floor_char_boundary(120)];
-    match verbs::look_up(verbs::leading_word(text).1).map(|(verb, _)| verb.base) {
-        Some("deprecate") => true,
-        Some("remove" | "drop") => mentions(subject, &INTERFACES),
-        Some("fix") => false,
-        _ => announces("deprecated") || (announces("removed") && mentions(subject, &INTERFACES)),
     }
 }
