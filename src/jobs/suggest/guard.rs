@@ -44,7 +44,8 @@ pub fn unwrapped(note: &str, reply: &Reply) -> String {
     let is_one_bullet = !note.starts_with("- ") && !text.contains("\n- ");
     let text = text.strip_prefix("- ").filter(|_| is_one_bullet).unwrap_or(text);
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let text = quoted.filter(|inner| !inner.contains('"') && !note.starts_with('"')).unwrap_or(text);
+    let text =
+        quoted.filter(|inner| !inner.contains('"') && !note.starts_with('"')).unwrap_or(text);
     lines::tidy(marker::strip(text).as_deref().unwrap_or(text))
 }
 
@@ -67,6 +68,10 @@ pub fn fault(note: &str, text: &str) -> Option<String> {
     if let Some(chatter) = chatter(note, text) {
         return Some(format!("it has chatter: \"{}\"", excerpt(chatter, LONGEST_QUOTE)));
     }
+    let has_open_backtick = |text: &str| text.matches('`').count() % 2 == 1;
+    if has_open_backtick(text) && !has_open_backtick(note) {
+        return Some("it leaves a backtick open".to_owned());
+    }
     if let Some(difference) = facts::difference(note, text) {
         return Some(format!("it {difference}"));
     }
@@ -82,7 +87,9 @@ pub fn fault(note: &str, text: &str) -> Option<String> {
         return Some("it says much more than the note".to_owned());
     }
     let (component, _) = split_prefix(text)?;
-    let is_new = stems(component).is_disjoint(&ours) && !stems(component).is_empty() && verbs::look_up(component).is_none();
+    let is_new = stems(component).is_disjoint(&ours)
+        && !stems(component).is_empty()
+        && verbs::look_up(component).is_none();
     is_new.then(|| format!("it adds the prefix `{component}:`"))
 }
 
@@ -151,7 +158,11 @@ mod tests {
             (format!("```\n{NOTE}\n```"), "it has chatter: \"```"),
             (format!("{NOTE}\u{1b}[2J"), "it adds control characters"),
             (format!("{NOTE}, thanks @everyone"), "it adds the symbol `@`"),
-            (format!("{NOTE}, with action required of all"), "it changes whether action is required"),
+            (
+                format!("{NOTE}, with action required of all"),
+                "it changes whether action is required",
+            ),
+            (format!("`{NOTE}"), "it leaves a backtick open"),
             (format!("Scheduler: {NOTE}"), "it adds the prefix `Scheduler:`"),
             ("Do not use --fast.".to_owned(), "it leaves out most"),
             (format!("{NOTE}{}", " and so on".repeat(9)), "it says much more"),
