@@ -101,6 +101,8 @@ fn bump_needs_a_version_and_the_same_subject() {
             "Widgets is now built with Go 1.30.1. | Updated the Go version used to build Widgets to `1.30.2`.",
             "2+1",
         ),
+        ("Built Widgets with Go 1.30.1. | Widgets is now built using Go 1.30.2.", "2+1"),
+        ("cogd bump to 1.2.1 | Bump cogd to 1.2.2", "2+1"),
         ("Built with Rust 1.90.0. | Built using Rust 1.91.0.", "2+1"),
         ("Updated the gear share to 0.2. | Updated the gear share to 0.4.", "1 2"),
         ("Bumped the cache to 1.5Gi. | Bumped the cache to 2.5Gi.", "1 2"),

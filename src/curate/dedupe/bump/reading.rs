@@ -91,13 +91,14 @@ fn subject<'a>(
     let is_passive = form == Form::Past
         && words_before <= MOST_WORDS_BEFORE_VERB
         && verbs::look_up(first_word).is_none();
-    let follows_verb =
-        |next: &[&str]| head.get(verb + 1).is_some_and(|word| next.contains(&word.lower.as_str()));
+    let names_tool =
+        head[verb..].iter().any(|word| ["with", "using"].contains(&word.lower.as_str()));
+    let is_noun = words_before == 1 && head[verb].lower == "bump";
     let is_bump = match (update, words_before) {
-        (None, _) => (words_before == 0 || is_passive) && follows_verb(&["with", "using"]),
+        (None, _) => (words_before == 0 || is_passive) && names_tool,
         // "Bump etcd v3.6.1" leaves out its "to".
         (Some(_), 0) => has_to || names_go || head.len() == verb + 2,
-        (Some(_), _) => is_passive && has_to && head.len() == verb + 1,
+        (Some(_), _) => (is_passive || is_noun) && has_to && head.len() == verb + 1,
     };
     let is_verb = |at: usize| at == verb || build.is_some_and(|(build, _)| build == at);
     let others = head.iter().enumerate().filter(|(at, _)| !is_verb(*at));
