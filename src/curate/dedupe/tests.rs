@@ -131,6 +131,8 @@ fn bump_folds_into_where_the_reader_ends_up() {
         (&releases(["v2.2.0", "v2.0.0", "v2.3.0"]), "3+1+2"),
         (&releases(["v2.0.0", "v2.3.0", "v2.2.0"]), "2 3+1"),
         ("Updated cogd to v2.1.0. | Updated cogd to v2.0.9.", "1 2"),
+        ("Bumped cogd from v2.1 to v2.2. | Bumped cogd from v2.0 to v2.1.", "1+2"),
+        ("Bumped cogd from v2.1 to v2.2. | Bumped cogd from v2.2 to v2.1.", "1 2"),
         ("Updated cogd to v2.1.1. | Updated cogd to v2.1.0.", "1+2"),
     ]);
 }

@@ -253,6 +253,7 @@ mod tests {
             "Fixed helm install --wait for gears.",
             "Fixed kube-proxy and kubelet.",
             "Fixed stuck pods.",
+            "Fixed docker build . on Windows.",
         ] {
             assert_eq!(polish(text, false, &Style::default(), &Rules::default()).0, text);
         }

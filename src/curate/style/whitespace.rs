@@ -1,13 +1,23 @@
 use super::Note;
 use crate::model::{Remark, Rule};
+use crate::text::verbs::{self, Form};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::Whitespace,
-    summary: "No stray white space. Always fixed, outside code and quotations.",
+    summary: "No stray white space. Always fixed, outside code and quotations, unless \
+        a dot may be a command's argument.",
     bad: "Fixed a  leak in the pool .",
     good: "Fixed a leak in the pool.",
 };
+
+/// In "docker build . now" and "apply -f ." the dot is an argument.
+fn may_be_folder(before: &str, after: &str) -> bool {
+    let word = before.rsplit([' ', '\n']).next().unwrap_or(before);
+    word.starts_with('-')
+        || verbs::look_up(word).is_some_and(|(_, form)| form == Form::Base)
+        || after.trim_start().starts_with(char::is_lowercase)
+}
 
 pub fn check(note: &Note) -> Vec<Remark> {
     let text = note.text;
@@ -19,6 +29,7 @@ pub fn check(note: &Note) -> Vec<Remark> {
         let closes_sentence = after.strip_prefix(['.', ',']).is_some_and(|rest| {
             (rest.is_empty() || rest.starts_with([' ', '\n']))
                 && text[..start].ends_with(char::is_alphanumeric)
+                && !(after.starts_with('.') && may_be_folder(&text[..start], rest))
         });
         let is_layout =
             text[..start].ends_with(['\n', '\r', '|', '-', '*', '+']) || after.starts_with('|');

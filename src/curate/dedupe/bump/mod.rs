@@ -100,12 +100,19 @@ fn final_bump<'a>(pool: &Pool, bumps: &'a [Found]) -> &'a Found {
     newest_pull(pool, bumps, highest).filter(steps_back).unwrap_or(highest)
 }
 
-/// Of the bumps in one release with `beside`, the one whose PR was opened last.
+/// Of the bumps in one release with `beside`, the one whose PR was opened last. A bump that
+/// leads up to where `beside` starts came before it, whatever its number.
 fn newest_pull<'a>(pool: &Pool, bumps: &'a [Found], beside: &Found) -> Option<&'a Found> {
+    let rises = |bump: &Bump| bump.from.as_ref().is_none_or(|(from, _)| *from <= bump.to);
+    let leads_up = |bump: &Bump| {
+        rises(bump) && beside.0.from.as_ref().is_some_and(|(from, _)| bump.to <= *from)
+    };
     let beside = pool.entry(beside.1);
     let repo = beside.id()?.repo;
     let number = |entry: &Entry| entry.ids().filter(|id| id.repo == repo).map(|id| id.number).max();
-    let peers = bumps.iter().filter(|(_, index)| pool.entry(*index).place == beside.place);
+    let peers = bumps
+        .iter()
+        .filter(|(bump, index)| pool.entry(*index).place == beside.place && !leads_up(bump));
     // Of one PR's bumps, the first and highest is taken.
     peers.min_by_key(|(_, index)| Reverse(number(pool.entry(*index))))
 }
