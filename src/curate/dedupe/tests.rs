@@ -141,7 +141,7 @@ fn bump_folds_into_where_the_reader_ends_up() {
 fn bump_flags_a_later_pr_with_a_lower_version() {
     assert_eq!(
         findings("Updated cogd to v2.1.1. | Updated cogd to v2.1.0.", Rule::Bump),
-        ["it comes after #1, but goes to v2.1.0 where that went to v2.1.1; the higher is shown"]
+        ["it lowers a version to v2.1.0, after #1 raised it to v2.1.1; the higher is shown"]
     );
     assert!(findings("Updated cogd to v2.1.0. | Updated cogd to v2.1.1.", Rule::Bump).is_empty());
 }

@@ -120,9 +120,9 @@ fn newest_pull<'a>(pool: &Pool, bumps: &'a [Found], beside: &Found) -> Option<&'
 fn flag(pool: &mut Pool, later: &Found, higher: &Found, outcome: &str) {
     let spelled = |(bump, index): &Found| &pool.entry(*index).text[bump.to_span.clone()];
     let message = format!(
-        "it comes after {}, but goes to {} where that went to {}; {outcome}",
-        pool.entry(higher.1).name(),
+        "it lowers a version to {}, after {} raised it to {}; {outcome}",
         spelled(later),
+        pool.entry(higher.1).name(),
         spelled(higher),
     );
     pool.ledger.flag(&pool.slots[later.1].entry, Rule::Bump, message);
