@@ -229,6 +229,16 @@ fn changes_keep_the_order_of_their_releases() {
 }
 
 #[test]
+fn a_default_that_is_changed_back_is_news() {
+    let releases = [
+        ("v1.2.0", "- Changed the default mode to slow."),
+        ("v1.1.0", "- Changed the default mode to fast."),
+        ("v1.0.0", "- Changed the default mode to slow."),
+    ];
+    assert_in_order(&answer("--since v1.0.0", &releases).out, &["to fast", "to slow. [v1.2.0]"]);
+}
+
+#[test]
 fn a_note_of_no_release_is_last_and_never_urgent() {
     let place = Place::new();
     place.write(

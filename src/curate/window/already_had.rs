@@ -46,8 +46,14 @@ pub fn apply(
                 .map(|number| (number, (release.clone(), wording.clone()))),
         );
     }
-    let key = |entry: &Entry| dedupe::key(entry, &Wording::of(&entry.text));
-    let news: HashSet<u64> = entries.iter().map(key).collect();
+    // A change that the window undoes and makes again is news, though `since` had the same words.
+    let mut news: HashMap<u64, HashSet<u64>> = HashMap::default();
+    for entry in entries.iter() {
+        let wording = Wording::of(&entry.text);
+        news.entry(dedupe::topic(entry, &wording))
+            .or_default()
+            .insert(dedupe::key(entry, &wording));
+    }
     // The first pass goes by text. The second follows those PRs to where an editor reworded them.
     for by_wording in [true, false] {
         let mut notes_of: HashMap<_, usize> = HashMap::default();
@@ -71,7 +77,9 @@ pub fn apply(
                                 || numbers.first().is_none_or(|first| number < first))
                     };
                     entry.id().is_none_or(|n| numbers.contains(&n) || is_parent(&n))
-                        && !dedupe::opposite_key(entry).is_some_and(|key| news.contains(&key))
+                        && news
+                            .get(&dedupe::topic(entry, &wording))
+                            .is_none_or(|keys| keys.len() == 1)
                 };
                 by_text
                     .get(&dedupe::key(entry, &wording))
