@@ -42,9 +42,9 @@ pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
     let mut location = git.project_among(&remotes, config.repo.as_ref())?;
     let endpoint = project.endpoint(&location.host)?;
     let api_host = endpoint.host.clone();
-    let web_hosts =
-        remotes.iter().filter(|remote| remote.is_web).flat_map(|remote| &remote.location);
-    if web_hosts.into_iter().all(|web| web.host != location.host) && is_web_host(&endpoint) {
+    let mut on_the_web = remotes.iter().filter(|r| r.is_web).flat_map(|remote| &remote.location);
+    let may_be_alias = on_the_web.all(|web| web.host != location.host);
+    if may_be_alias && is_web_host(&endpoint) {
         location.host.clone_from(&api_host);
     }
     let asked = Asked {
@@ -55,18 +55,19 @@ pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
         release_branch: config.collect.release_branch.as_ref(),
     };
 
-    // git works in a second thread, while this one signs in and then waits for GitHub.
-    let (range, client) = thread::scope(|scope| {
+    // git and the cache are read in other threads, while this one signs in and waits for GitHub.
+    let folder = project.surroundings.cache_folder.as_deref();
+    let (range, cache, client) = thread::scope(|scope| {
         let range = scope.spawn(|| git::choose_range(&git, &remotes, asked));
+        let cache = scope.spawn(|| Pulls::load(&api_host, &location.repo, folder, wanted.cache));
         let client = (!wanted.offline).then(|| project.sign_in(endpoint)).transpose();
-        (finish(range), client)
+        (finish(range), finish(cache), client)
     });
     let (range, client) = (range?, client?);
     announce(&location, &range, project);
-    let folder = project.surroundings.cache_folder.as_deref();
     let (log, pulls) = thread::scope(|scope| {
         let log = scope.spawn(|| Log::read(&git, &range, &paths));
-        let pulls = Pulls::open(client.as_ref(), &api_host, &location.repo, folder, wanted.cache);
+        let pulls = Pulls::check(cache, client.as_ref());
         (finish(log), pulls)
     });
     let (log, mut pulls) = (log?, pulls?);

@@ -41,6 +41,13 @@ pub struct Pulls<'a> {
     save_at: Option<Instant>,
 }
 
+/// A repository's cache, before GitHub has been asked whether it is still true.
+pub struct Unchecked {
+    repo: Repo,
+    file: Option<PathBuf>,
+    cache: Cache,
+}
+
 impl<'a> Pulls<'a> {
     pub fn open(
         client: Option<&'a Client<'a>>,
@@ -49,13 +56,20 @@ impl<'a> Pulls<'a> {
         folder: Option<&Path>,
         usage: CacheUse,
     ) -> Result<Self> {
+        Self::check(Self::load(host, repo, folder, usage), client)
+    }
+
+    /// The first half of [`Pulls::open`], which another thread can do.
+    pub fn load(host: &str, repo: &Repo, folder: Option<&Path>, usage: CacheUse) -> Unchecked {
         let file = folder.map(|folder| cache::path(folder, host, repo));
-        let cache = file
-            .as_deref()
-            .filter(|_| usage == CacheUse::Check)
-            .and_then(Cache::load)
-            .unwrap_or_default();
-        let mut pulls = Self { client, repo: repo.clone(), file, cache, save_at: None };
+        let cache = file.as_deref().filter(|_| usage == CacheUse::Check).and_then(Cache::load);
+        Unchecked { repo: repo.clone(), file, cache: cache.unwrap_or_default() }
+    }
+
+    /// The second half, which forgets the PRs that have changed.
+    pub fn check(loaded: Unchecked, client: Option<&'a Client<'a>>) -> Result<Self> {
+        let Unchecked { repo, file, cache } = loaded;
+        let mut pulls = Self { client, repo, file, cache, save_at: None };
         if let Some(client) = client.filter(|_| pulls.cache.synced_at > 0) {
             pulls
                 .forget_changed(client)
@@ -80,11 +94,14 @@ impl<'a> Pulls<'a> {
     fn forget_changed(&mut self, client: &Client) -> Result<()> {
         let cache = &mut self.cache;
         let horizon = cache.synced_at.saturating_sub(SYNC_MARGIN);
-        // Pages come one by one and batches six at a time, so past this refilling is cheaper.
+        // Pages are fetched one by one, and PRs six batches at a time. With more pages than this,
+        // it is quicker to fetch every PR again.
         let most_pages = 2 + cache.pulls.len() / (4 * PULL_BATCH);
         let (mut cursor, mut started) = (None, None);
         cache.commits.retain(|_, pulls| pulls.is_some());
-        for _ in 0..most_pages {
+        let contents = |cache: &Cache| (cache.pulls.len(), cache.commits.len(), cache.name.clone());
+        let before = contents(cache);
+        for earlier_pages in 0..most_pages {
             let query = queries::recently_updated(&self.repo, cursor.as_deref());
             let updates: Updates =
                 client.persist(async || queries::ask_whole(client, &query).await)?;
@@ -118,8 +135,12 @@ impl<'a> Pulls<'a> {
                 page.nodes().any(|node| replies::seconds(&node.updated_at) < horizon);
             cursor = page.next_page().filter(|_| !is_past_horizon);
             if cursor.is_none() {
+                // A cache that is all still true is not worth writing again for its time alone,
+                // unless that spares the next run a page.
+                if earlier_pages > 0 || contents(cache) != before {
+                    self.save_at = Some(Instant::now());
+                }
                 cache.synced_at = now;
-                self.save_at = Some(Instant::now());
                 return Ok(());
             }
         }
