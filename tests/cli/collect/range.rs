@@ -94,6 +94,11 @@ fn a_doubtful_range_is_pointed_out() {
     for (steps, args, warning) in [
         ("=v1.1.0 =v1.2.0-rc.0 =v1.3.0-alpha.0", "", "v1.2.0-rc.0 has no final tag"),
         ("=v0.8.0 =v0.15.25 =v1.0.0", "", "starts at v0.15.25, a patch whose .0 is not tagged"),
+        (
+            "=v1.0.0 @release-1.0 +",
+            "--release v1.0.3",
+            "no patch is tagged between v1.0.0 and v1.0.3",
+        ),
         ("=v1.0.0 +", "--release v1.1.1", "no 1.1 is tagged"),
         ("=v1.0.0 =v1.2.0 +", "--release v1.1.0", "already holds v1.2.0"),
         ("=v1.0.0 =2030.05.13.1 +", "", "takes in the tag 2030.05.13.1"),

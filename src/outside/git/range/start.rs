@@ -85,7 +85,8 @@ impl Chooser<'_> {
         let is_between = |tag: &&Tag| start.line() < tag.line() && tag.line() < version.line();
         let way_out = "if that is wrong, run `git fetch --tags` or give the range as FROM..TO";
         if start.line() == version.line() {
-            None
+            let skips_one = version.patch.saturating_sub(start.core().2) > 1;
+            skips_one.then(|| format!("no patch is tagged between {name} and {release}; {way_out}"))
         } else if let Some(tag) = self.tags.versions.iter().rfind(is_between) {
             Some(format!(
                 "{0} has no final tag yet, so its PRs are included; to leave them out, give the range {0}..",
