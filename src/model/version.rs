@@ -1,3 +1,5 @@
+//! Versions, and releases, which are versions that keep their spelling.
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
@@ -24,7 +26,7 @@ enum Part {
 
 impl Version {
     pub fn parse(text: &str) -> Option<Self> {
-        // Every note of a release repeats its name.
+        // Each note is written with its release's name, so a huge name would blow the output up.
         const LONGEST: usize = 128;
         if text.len() > LONGEST {
             return None;
@@ -46,12 +48,12 @@ impl Version {
         !self.pre.is_empty()
     }
 
-    /// The minor line that it belongs to.
+    /// Its major and minor number, which all the releases of one *line* share.
     pub fn line(&self) -> (u64, u64) {
         (self.major, self.minor)
     }
 
-    /// What a pre-release and its final release share.
+    /// Its three numbers, which are the same for a pre-release and its final release.
     pub fn core(&self) -> (u64, u64, u64) {
         (self.major, self.minor, self.patch)
     }

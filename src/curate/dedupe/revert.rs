@@ -9,7 +9,7 @@ use crate::formats::description::relations;
 use crate::model::{Entry, PullId, Revert, Rule, Rules};
 use crate::text::blank::Blank;
 use crate::text::wording::Wording;
-use crate::text::{facts, verbs};
+use crate::text::{facts, split_prefix, strip_prefix_any_case, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -196,8 +196,11 @@ fn says_nothing_more(revert: &Entry, undone: &[&Entry]) -> bool {
             .and_then(|(verb, _)| verbs::opposite(verb));
         opposite.is_some_and(|opposite| base_of(opposite) == base_of(&revert.text))
     };
-    let rest = if relations::opens_with_revert(&revert.text) {
-        revert.text.trim_start_matches(char::is_alphabetic).to_owned()
+    // The note may name its component first, as in `gears: Revert "…"`.
+    let unprefixed = split_prefix(&revert.text).map(|(_, rest)| rest);
+    let mut texts = [revert.text.as_str()].into_iter().chain(unprefixed);
+    let rest = if let Some(text) = texts.find(|text| relations::opens_with_revert(text)) {
+        text.trim_start_matches(char::is_alphabetic).to_owned()
     } else if undone.iter().any(undoes) {
         [&revert.text[..start], &revert.text[start + verb.len()..]].concat()
     } else {
@@ -247,7 +250,7 @@ fn find_reverts(entries: &[Entry]) -> Vec<(usize, Vec<Revert>)> {
 
 /// A quick test that spares most notes a closer reading.
 fn starts_like_a_revert(text: &str) -> bool {
-    crate::text::strip_prefix_any_case(text, "revert").is_some()
+    strip_prefix_any_case(text, "revert").is_some()
 }
 
 /// The PRs under their wordings, for the notes that end as some `Revert "…"` does.

@@ -3,7 +3,7 @@
 use super::Request;
 use super::history::{Change, Evidence, Parent};
 use super::picks::PICK_DEPTH;
-use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source, relations};
+use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source};
 use crate::model::{Action, Decision, Entry, Finding, Notes, Pull, Repo, Rule};
 use crate::outside::github::Pulls;
 use crate::settings::collect::PickNumbers;
@@ -78,9 +78,13 @@ impl Reader<'_> {
         parents: impl Iterator<Item = &'p Parent>,
         depth: usize,
     ) -> Vec<ParentNote> {
+        const MANY_PARENTS: usize = 16;
+        let parents: Vec<&Parent> = parents.filter(|_| depth > 0).collect();
+        // Batches of batches of batches would take too long, so a batch counts as two steps.
+        let steps = if parents.len() > MANY_PARENTS { 2 } else { 1 };
         let mut notes = Vec::new();
-        for &Parent { number, evidence, .. } in parents.filter(|_| depth > 0) {
-            let entries = self.read_pull(number, None, depth - 1).entries;
+        for &Parent { number, evidence, .. } in parents {
+            let entries = self.read_pull(number, None, depth.saturating_sub(steps)).entries;
             notes.extend(entries.into_iter().map(|entry| ParentNote { entry, evidence }));
         }
         notes
@@ -188,7 +192,7 @@ fn take_notes(pick: &Entry, parents: &[ParentNote], log: &mut Notes) {
         noted.push(blank.remove(missing.unwrap_or(0)));
     }
     let is_sole = pick.pulls[0].picks.len() == 1;
-    for parent in noted.iter().take(relations::MOST_PARENTS) {
+    for parent in noted {
         let theirs = &parent.entry;
         let mut entry = Entry { pulls: pick.pulls.clone(), ..theirs.clone() };
         if entry.text.is_empty() && is_declined(theirs) {

@@ -48,7 +48,7 @@ fn compare(mut old: BTreeMap<String, String>, new: BTreeMap<String, String>) -> 
     changes
 }
 
-/// Each required module's version after `replace`. One replaced by a folder is the project's own.
+/// Each required module's version after `replace`. One that a folder replaces is left out.
 fn modules(text: &str) -> BTreeMap<String, String> {
     let mut required = BTreeMap::new();
     let mut replaced = Vec::new();

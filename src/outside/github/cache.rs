@@ -1,5 +1,5 @@
-//! One file a repository. It is replaced whole and holds its own checksum, so whichever of two
-//! runs writes last leaves a true cache, and a damaged one is simply refilled.
+//! The cache of PRs: one file for each repository. The file is always replaced whole, so two runs
+//! can share it. It holds its own checksum, and a damaged one is ignored and filled again.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -52,7 +52,7 @@ impl Cache {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut folder = fs::DirBuilder::new();
-        // A private repository's descriptions are for their reader alone.
+        // The repository may be private, so other users must not read the cache.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         path.parent().map(|parent| folder.recursive(true).create(parent)).transpose()?;

@@ -29,6 +29,7 @@ fn only_a_sure_revert_cancels() {
         ("revert: add turbo", "", "NONE", &[]),
         ("Undo it", "", "Reverted #1.", &[]),
         ("Undo it", "Reverts #1", "Removed the turbo mode.", &[]),
+        ("Undo it", "Reverts #1", "engine: Revert \"add turbo\"", &[]),
         ("Undo it", "Reverts #1", "Added a turbo mode.", &[]),
         ("Undo it", "Reverts #1", "Removed the turbo mode and `--fast`.", &[2]),
         ("Revert \"feat: add turbo\"", "", "Added a `--backend` flag.", &[2]),

@@ -111,7 +111,8 @@ fn in_title(title: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
     let mut parents = parts.find_map(|part| stated(part, repos))?;
     // `Automated cherry pick of #10: A title #11: Another title`
     if after_words(title, "automated").is_some() {
-        let further = title.split(" #").skip(1).filter_map(references::number);
+        let starts = title.match_indices(" #").filter(|&(at, _)| !title[..at].ends_with(" of"));
+        let further = starts.filter_map(|(at, mark)| references::number(&title[at + mark.len()..]));
         parents
             .extend(further.filter(|(_, rest)| rest.starts_with(": ")).map(|(number, _)| number));
     }
@@ -207,6 +208,7 @@ mod tests {
                 ("[1.2] Cherry pick #10 Mend gears", &[10]),
                 ("fix: mend gears (cherry-pick #10 for 1.2)", &[10]),
                 ("Automated cherry pick of #10: Mend #3 too #11: Oil cogs", &[10, 11]),
+                ("Automated cherry pick of #11: Automated cherry pick of #10: Mend", &[11]),
                 ("v1.2 backports 2030-07-14", &[]),
                 ("Backport 7 small fixes", &[]),
                 ("Cherry pick 10 to release-1.2", &[]),
