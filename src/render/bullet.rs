@@ -7,6 +7,7 @@ use crate::formats::changelog::{Definitions, attribution};
 use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
 use crate::text::marker::Urgency;
+use crate::text::spans::Spans;
 use crate::text::{escape, printable, splice};
 
 const NO_HEADINGS: usize = 7;
@@ -98,6 +99,12 @@ fn disarm_attributions(text: String) -> String {
         let opening = found.map(|found| line.len() - line[found.span.start..].trim_start().len());
         offsets.extend(opening.filter(|&at| line[at..].starts_with('(')).map(|at| start + at));
     }
+    if offsets.is_empty() {
+        return text;
+    }
+    // Indented code has no fence, and would show the backslash.
+    let code = Spans::code(&text);
+    offsets.retain(|&at| !code.contains(at));
     splice(&text, offsets.into_iter().map(|at| (at..at, "\\")))
 }
 

@@ -51,6 +51,12 @@ fn each_preset_writes_its_layout_and_reads_it_back() {
 }
 
 #[test]
+fn indented_code_gets_no_escapes() {
+    let bullet = "- Run:\n\n      oil <gear> (#7)\n        --twice\n\n  Then wait. (#3, @dev-a)\n";
+    assert_has(&Place::new().pipe("render --links plain", bullet).ok().out, &[bullet]);
+}
+
+#[test]
 fn any_key_overrides_its_preset() {
     let render =
         |settings| with_settings(settings).pipe("render --repo example/widgets", NOTES).ok().out;
