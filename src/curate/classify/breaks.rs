@@ -45,6 +45,8 @@ const SIGNS: [(&str, Sign); 25] = [
     ("must now", Sign::Statement),
 ];
 
+/// "Not a " before a sign splits into three pieces, the last of them empty.
+const MOST_WORDS_IN_A_DENIAL: usize = 3;
 /// How much of a sentence is read before a sign.
 const LONGEST_LEAD: usize = 200;
 
@@ -65,7 +67,7 @@ pub fn sign(text: &str) -> Option<&str> {
             .is_some_and(|(verb, _)| ["fix", "prevent", "resolve", "revert"].contains(&verb.base));
         let is_denied = lead
             .rsplit([' ', '-'])
-            .take(3)
+            .take(MOST_WORDS_IN_A_DENIAL)
             .any(|word| ["no", "not", "non", "without"].contains(&word.to_lowercase().as_str()));
         let clause =
             if lead.is_empty() { rest.split(", ").nth(1).unwrap_or_default() } else { lead };

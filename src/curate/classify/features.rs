@@ -1,6 +1,8 @@
 //! What the classifier sees of a note. `tools/train` compiles this file too, so a change here
 //! needs a new model.
 
+/// A colon further into the note ends no `component:` prefix.
+const LONGEST_PREFIX: usize = 32;
 /// Later words add more noise than evidence.
 const MOST_WORDS: usize = 60;
 
@@ -17,11 +19,11 @@ enum Family {
     Shape,
 }
 
-/// Replaces `found` with the note's features, sorted and each once. None is zero.
+/// Replaces `found` with the note's features, sorted and each once. No feature is zero.
 pub fn extract(text: &str, found: &mut Vec<u32>) {
     found.clear();
     let mut add = |family: Family, a: u32, b: u32| found.push(mix(mix(family as u32, a), b) | 1);
-    let prefix_end = text.as_bytes().iter().take(32).position(|&byte| byte == b':').unwrap_or(0);
+    let prefix_end = text.as_bytes().iter().take(LONGEST_PREFIX).position(|&byte| byte == b':').unwrap_or(0);
     let prefix_end = if text[prefix_end..].starts_with(": ") { prefix_end } else { 0 };
     let (mut previous, mut lead, mut position, mut count) = (0, 0, 0, 0u32);
     for (at, word) in words(text).take(MOST_WORDS) {

@@ -13,7 +13,7 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
 };
 
 const THRESHOLD: f32 = 0.75;
-/// How many different orders the words are put in.
+/// How many ways each word is hashed. Each way puts a note's words in another random order.
 const ORDERS: usize = 12;
 const MULTIPLIERS: [[u32; BAND]; ORDERS / BAND] = [
     [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d],

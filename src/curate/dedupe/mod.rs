@@ -1,4 +1,5 @@
-//! One entry for each change. A file a rule; no rule compares all pairs.
+//! Leaves one entry for each change. Each rule has its own file, and none compares all pairs of
+//! notes, so the time grows in step with the input.
 
 mod alike;
 mod already_released;
@@ -54,7 +55,7 @@ pub(super) fn merge_repeats(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mu
     *entries = pool.into_entries();
 }
 
-/// Equal for two entries that say the same of the same subject.
+/// A hash of an entry's wording and of its parent bullet's, by which repeats are found.
 pub fn key(entry: &Entry, wording: &Wording) -> u64 {
     let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).key());
     let notice = entry.notice.filter(|_| entry.is_passage()).map(|notice| notice as u8);

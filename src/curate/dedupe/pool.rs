@@ -1,4 +1,5 @@
-//! The entries being deduped, and the one way in which two become one.
+//! The pool holds the entries while they are deduped, each in a slot. A merged entry leaves its
+//! slot behind, so that indexes stay valid. Every merge goes through here, and is recorded.
 
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, Release, Rule, Rules};
@@ -48,7 +49,7 @@ impl<'a> Pool<'a> {
         (0..self.slots.len()).filter(|&index| self.allows(rule, index)).collect()
     }
 
-    /// Where an entry is now.
+    /// The index of the entry that this one was merged into in the end, or its own.
     pub fn follow(&mut self, index: usize) -> usize {
         let mut at = index;
         while let Some(next) = self.slots[at].merged_into {
@@ -115,7 +116,8 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// The earliest release brought a change, but a final release stands for its pre-releases.
+/// Records that a release lists the entry. Its own release becomes the earliest such, except that
+/// a final release is preferred to its candidates; the others go to `also_in`.
 fn add_release(entry: &mut Entry, release: Release) {
     let rank = |release: &Release| {
         (release.version().core(), release.version().is_prerelease(), release.clone())
