@@ -91,7 +91,8 @@ fn subcommands(span: &str) -> impl Iterator<Item = String> {
         word.starts_with(char::is_alphabetic)
             && word.bytes().all(|b| b.is_ascii_lowercase() || b == b'-')
     };
-    let words: Vec<&str> = span.split(' ').take_while(is_word).take(MOST_WORDS_IN_A_COMMAND).collect();
+    let words: Vec<&str> =
+        span.split(' ').take_while(is_word).take(MOST_WORDS_IN_A_COMMAND).collect();
     let is_tool = matches!(words.first(), Some(&"kubectl" | &"kubeadm"));
     (2..=words.len()).filter(move |_| is_tool).map(move |length| words[..length].join(" "))
 }

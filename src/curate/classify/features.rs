@@ -23,7 +23,8 @@ enum Family {
 pub fn extract(text: &str, found: &mut Vec<u32>) {
     found.clear();
     let mut add = |family: Family, a: u32, b: u32| found.push(mix(mix(family as u32, a), b) | 1);
-    let prefix_end = text.as_bytes().iter().take(LONGEST_PREFIX).position(|&byte| byte == b':').unwrap_or(0);
+    let prefix_end =
+        text.as_bytes().iter().take(LONGEST_PREFIX).position(|&byte| byte == b':').unwrap_or(0);
     let prefix_end = if text[prefix_end..].starts_with(": ") { prefix_end } else { 0 };
     let (mut previous, mut lead, mut position, mut count) = (0, 0, 0, 0u32);
     for (at, word) in words(text).take(MOST_WORDS) {
