@@ -15,8 +15,8 @@ mod turns;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Rules};
+use crate::text::stable_hash;
 use crate::text::wording::Wording;
-use crate::text::{splice, stable_hash, verbs};
 use pool::Pool;
 pub use turns::topic;
 
@@ -60,12 +60,4 @@ pub fn key(entry: &Entry, wording: &Wording) -> u64 {
     let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).key());
     let notice = entry.notice.filter(|_| entry.is_passage()).map(|notice| notice as u8);
     wording.key() ^ group.rotate_left(1) ^ stable_hash(notice)
-}
-
-/// The key of the note that would undo this one, as "Disabled X" does "Enabled X".
-pub fn opposite_key(entry: &Entry) -> Option<u64> {
-    let (start, word) = verbs::leading_word(&entry.text);
-    let opposite = verbs::opposite(verbs::look_up(word)?.0)?;
-    let text = splice(&entry.text, [(start..start + word.len(), opposite)]);
-    Some(key(entry, &Wording::of(&text)))
 }
