@@ -11,21 +11,27 @@
 //!
 //! The same goes for each [`Fact`] of a note, such as its section.
 
+mod deleted;
+mod krel;
+mod several;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Contents, Fact, NO_PULL, Record, SEVERAL, UNLISTED, of_note};
+use super::{Contents, Fact, NO_PULL, Record, SEVERAL, of_note};
 use crate::formats::maps::edit::Change;
-use crate::formats::maps::{self, Maps, Note, Sources};
+use crate::formats::maps::{Maps, Note, Sources};
 use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
 use crate::model::{Entry, PullId, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::wording::say_the_same;
-use crate::text::{digest, excerpt, marker};
+use crate::text::{digest, excerpt};
 
 /// What a map's `supersedes` lists once it has saved the deletion of a bullet.
 const HIDDEN: &str = "hidden";
+/// How many bytes of a note a message quotes.
+const MOST_QUOTED: usize = 80;
 
 #[derive(Default)]
 pub struct Edits {
@@ -52,7 +58,10 @@ impl Edits {
                 (change.kinds.is_some() || change.action_required.is_some())
                     .then(|| "moved".to_owned()),
                 change.sigs.as_ref().map(|_| "other SIGs".to_owned()),
-                change.text.as_ref().map(|text| format!("reworded to \"{}\"", excerpt(text, 80))),
+                change
+                    .text
+                    .as_ref()
+                    .map(|text| format!("reworded to \"{}\"", excerpt(text, MOST_QUOTED))),
             ];
             format!("{pull}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         };
@@ -135,39 +144,6 @@ fn holds(record: &Record, pull: &PullId, fact: &str) -> bool {
 }
 
 impl Finder<'_> {
-    /// A PR's notes if each is mapped on its own, and otherwise none.
-    fn apart(&self, pull: &PullId) -> &[Note<'_>] {
-        let notes = self.notes.get(pull).filter(|notes| notes.iter().any(|note| note.is_apart));
-        notes.map_or(&[], Vec::as_slice)
-    }
-
-    /// For each entry, which of its PR's notes it is. `None` is a bullet beyond those that the PR has.
-    fn places(&self, entries: &[Entry]) -> Vec<Option<usize>> {
-        let mut places = vec![Some(0); entries.len()];
-        let mut by_pull: HashMap<PullId, Vec<usize>> = HashMap::default();
-        for (at, entry) in entries.iter().enumerate() {
-            let id = entry.id().filter(|id| !self.apart(id).is_empty());
-            id.into_iter().for_each(|id| by_pull.entry(id).or_default().push(at));
-        }
-        for (pull, own) in by_pull {
-            let texts: Vec<&str> = own.iter().map(|&at| entries[at].text.as_str()).collect();
-            let known: Vec<Vec<&str>> = self.apart(&pull).iter().map(Note::wordings).collect();
-            let paired = maps::pair(&texts, &known);
-            // A bullet that was rewritten beyond recognition is the note that is left over.
-            let mut left_over = (0..known.len()).filter(|index| !paired.contains(&Some(*index)));
-            for (at, index) in own.into_iter().zip(&paired) {
-                places[at] = index.or_else(|| left_over.next());
-            }
-        }
-        places
-    }
-
-    /// The note of a further PR of a bullet that is most like that bullet.
-    fn note_like(&self, pull: PullId, entry: &Entry) -> (PullId, usize) {
-        let known: Vec<Vec<&str>> = self.apart(&pull).iter().map(Note::wordings).collect();
-        (pull, maps::pair(&[&entry.text], &known)[0].unwrap_or(0))
-    }
-
     /// The text of one note: its map's, or else its author's.
     fn text_of(&self, (pull, index): &(PullId, usize)) -> Option<&str> {
         self.notes.get(pull)?.get(*index).map(Note::text)
@@ -178,27 +154,17 @@ impl Finder<'_> {
         self.draft.record.iter().chain([&self.ours]).any(|record| holds(record, &NO_PULL, text))
     }
 
-    /// Whether krel's two files say the same. That is then taken for what the PR said at the time,
-    /// and a difference from the PR for its author's correction. No author can have changed a text
-    /// that came from a map, so there a difference is still an editor's.
-    fn both_files_agree(&self, pull: &PullId, fact: Fact) -> bool {
-        let (Some(listed), Some(stored)) = (self.listed.get(pull), self.stored.get(pull)) else {
-            return false;
-        };
-        let stated = |entry| fact.of(entry, self.present.taxonomy).map(|fact| digest(&fact));
-        let has_text = self.present.maps.of(pull).iter().any(|map| map.note.text.is_some());
-        let is_from_map = fact == Fact::Text && (has_text || stored.is_mapped());
-        !is_from_map && self.notes.contains_key(pull) && stated(listed) == stated(stored)
-    }
     fn is_superseded(&self, pull: &PullId, fact: &str) -> bool {
         self.present.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))
     }
 
-    /// Whether a fact was generated, then or now, or a map has taken it over.
+    /// Whether a fact is no unsaved edit: relnote wrote it last time, would write it now, or a map
+    /// says that it has replaced it.
     fn is_accounted_for(&self, entry: &Entry, fact: Fact, stated: &str) -> bool {
         let pull = &entry.id().unwrap_or(NO_PULL);
         let record = self.draft.record.as_ref();
-        // If relnote would write just what it wrote last time, no map has taken a new wording over.
+        // An editor may go back to a wording that a map once replaced. That is a new edit if the
+        // maps have not changed the note since the draft was written.
         let is_new_wording = fact == Fact::Text
             && record.is_some_and(|record| record.get(pull) == self.ours.get(pull));
         holds(&self.ours, pull, stated)
@@ -237,43 +203,6 @@ impl Finder<'_> {
         self.draft.headings.iter().filter(is_new).map(|(line, title)| {
             format!("line {line}: no map can hold the heading \"{title}\"; undo it, or set it under `sections` in the settings")
         })
-    }
-
-    /// With no record to go by, whatever krel could have made of the PR and its maps is no edit.
-    fn may_be_krels(&self, entry: &Entry, fact: Fact, wanted: &str) -> bool {
-        let Some(pull) = &entry.id() else { return false };
-        let maps = self.present.maps.of(pull);
-        let ours = self.shown.get(pull);
-        match fact {
-            Fact::Text | Fact::Section | Fact::Sigs if self.both_files_agree(pull, fact) => true,
-            Fact::Text => {
-                let in_maps = maps.iter().flat_map(|map| [&map.krel_text, &map.review.source_text]);
-                let whole = in_maps.flatten().chain(self.present.sources.get(pull));
-                let each = self.notes.get(pull).into_iter().flatten().flat_map(Note::wordings);
-                whole.map(String::as_str).chain(each).any(|text| digest(text) == wanted)
-            }
-            // krel capitalises every note.
-            Fact::Initial => true,
-            Fact::Credit => self.joined_by_hand(entry).next().is_none(),
-            Fact::Section if entry.action_required => {
-                ours.is_none()
-                    || maps.iter().any(|map| map.note.action_required.is_some())
-                    || marker::Urgency::of(&entry.text) != marker::Urgency::Unstated
-            }
-            Fact::Section => {
-                let section = self.present.taxonomy.section_of(&entry.kinds);
-                let fits = |ours: &&Entry| {
-                    ours.kinds
-                        .chunks(1)
-                        .any(|kind| self.present.taxonomy.section_of(kind) == section)
-                };
-                ours.is_none_or(fits) || maps.iter().any(|map| map.note.kinds.is_some())
-            }
-            Fact::Sigs => {
-                ours.is_none_or(|ours| ours.pulls.len() > 1)
-                    || maps.iter().any(|map| map.note.sigs.is_some())
-            }
-        }
     }
 
     /// The further PRs of a bullet that relnote would give bullets of their own.
@@ -319,7 +248,7 @@ impl Finder<'_> {
                 if fact == Fact::Text {
                     edits.unsavable.push(format!(
                         "{place}: \"{}\" is no note of these PRs; {MOVE_IT}",
-                        excerpt(&entry.text, 60)
+                        excerpt(&entry.text, MOST_QUOTED)
                     ));
                 }
                 continue;
@@ -362,61 +291,5 @@ impl Finder<'_> {
                 change.do_not_publish = Some(false);
             }
         }
-    }
-
-    /// The notes that an editor took out of the markdown, of PRs that still have a bullet there.
-    /// Each comes with what its map is to supersede.
-    fn hidden_among_several(&self) -> Vec<((PullId, usize), String)> {
-        let Some(record) = &self.draft.record else { return Vec::new() };
-        let placed = |entries: &'_ [Entry]| -> Vec<Option<(PullId, usize)>> {
-            entries.iter().zip(self.places(entries)).map(|(entry, at)| entry.id().zip(at)).collect()
-        };
-        let kept: HashSet<_> = placed(&self.draft.listed).into_iter().flatten().collect();
-        let ours = &self.present.contents.listed;
-        let deleted = |(entry, note): (&Entry, Option<(PullId, usize)>)| {
-            let (pull, _) = note.as_ref().filter(|note| !kept.contains(*note))?;
-            let fact = of_note(HIDDEN, entry);
-            let is_deleted = holds(record, pull, SEVERAL)
-                && holds(record, pull, &entry.text)
-                && self.listed.contains_key(pull)
-                && !self.is_superseded(pull, &fact);
-            note.filter(|_| is_deleted).zip(Some(fact))
-        };
-        ours.iter().zip(placed(ours)).filter_map(deleted).collect()
-    }
-
-    /// The PRs that would be published, though an editor took them out of the draft.
-    fn hidden(&self) -> BTreeSet<PullId> {
-        let Contents { stored, record, .. } = self.draft;
-        let (in_markdown, in_json) = (&self.listed, &self.stored);
-        let had_note = |entry: &&Entry| Blank::of(&entry.text).is_none();
-        let generated: HashSet<PullId> = match record {
-            Some(record) => record.keys().cloned().collect(),
-            None => stored.iter().filter(had_note).filter_map(Entry::id).collect(),
-        };
-        let is_removed = |pull: &PullId| {
-            let is_missing = |entries: &HashMap<PullId, &Entry>| {
-                !entries.is_empty() && !entries.contains_key(pull)
-            };
-            // krel's JSON marks a PR whose only note is a map's, though its markdown lists it.
-            let is_marked = in_json.get(pull).is_some_and(|entry| entry.do_not_publish)
-                && (record.is_some() || !in_markdown.contains_key(pull));
-            let was_listed = record.as_ref().is_none_or(|record| !holds(record, pull, UNLISTED));
-            (was_listed && is_missing(in_markdown)) || is_missing(in_json) || is_marked
-        };
-        // A note that is now merged into another is no longer a bullet to take out.
-        let is_bullet = |pull: &PullId| {
-            self.shown.get(pull).is_some_and(|entry| entry.id().as_ref() == Some(pull))
-        };
-        let hidden = generated
-            .into_iter()
-            .filter(is_removed)
-            .filter(is_bullet)
-            .filter(|pull| !self.is_superseded(pull, HIDDEN));
-        let with_repeats = |pull: PullId| self.shown[&pull].ids();
-        hidden
-            .flat_map(with_repeats)
-            .filter(|pull| !in_markdown.contains_key(pull) || is_removed(pull))
-            .collect()
     }
 }

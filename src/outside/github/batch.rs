@@ -1,4 +1,5 @@
-//! Asks about many keys, several batches at a time, and survives what can be survived.
+//! Asks about many keys (PR numbers or commit ids) in batches, several at a time. A batch that
+//! fails is halved and sent again.
 
 use std::collections::VecDeque;
 
@@ -19,6 +20,8 @@ const MOST_IN_FLIGHT: usize = 6;
 const MOST_TRIES: u32 = 3;
 /// After this many answers in a row, a fault is taken to have passed.
 const RECOVERY: usize = 12;
+/// A batch of this size is not too heavy for GitHub.
+const SMALL_BATCH: usize = 8;
 
 pub struct Job<'a, K, T> {
     pub noun: &'a str,
@@ -143,8 +146,9 @@ impl<K> Schedule<K> {
         }
         let stored = asked - unanswered.len();
         if !unanswered.is_empty() {
-            // While halving still helps to find a query that is light enough, it is no try.
-            let tries = batch.tries + u32::from(unanswered.len() == 1 || stored > 0 || asked <= 8);
+            // A large batch that fails whole may just be too heavy, which is not its keys' fault.
+            let tries = batch.tries
+                + u32::from(unanswered.len() == 1 || stored > 0 || asked <= SMALL_BATCH);
             self.retry(
                 Batch { keys: unanswered, tries, is_fresh: false },
                 &format!("GitHub failed to answer ({why})"),
