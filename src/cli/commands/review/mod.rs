@@ -13,7 +13,7 @@ use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::review::checkout::Checkout;
 use crate::jobs::review::{self, Folders, Queue, Selection, Session, Store};
-use crate::jobs::suggest;
+use crate::jobs::{shape, suggest};
 use crate::model::Release;
 use crate::outside::git::Git;
 use crate::render::Options;
@@ -62,6 +62,7 @@ impl Keeping {
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
     // A wrong path is told before the wait for GitHub.
     args.keeping.into.as_deref().map(Git::open).transpose()?;
+    shape::read_template(None, project)?;
     let input = args.source.read(args.keeping.release.as_ref(), project)?;
     let folders = Folders {
         given: &args.curating.maps,
