@@ -44,8 +44,14 @@ const IN_BRIEF: &[(Rule, &str)] = &[
     (Rule::NoRelease, "With `--since` or `--until`, no release can be told for some notes."),
     (Rule::UnusedMap, "A map matches no PR of the notes."),
     (Rule::StaleMap, "A PR's note has changed since its map was made."),
-    (Rule::UnlabelledDeprecation, "A note reads like a deprecation, but has another kind."),
-    (Rule::UnmarkedAction, "A note reads like a break or an upgrade step, but is not urgent."),
+    (
+        Rule::UnlabelledDeprecation,
+        "A note opens by announcing a deprecation, but its only kind is bug or feature.",
+    ),
+    (
+        Rule::UnmarkedAction,
+        "A note that is not urgent gives an upgrade step, or says that something will break or that users must act.",
+    ),
     (Rule::NotInTemplate, "A template leaves a note out."),
     (Rule::Excluded, "The `exclude` setting leaves the PR out."),
     (

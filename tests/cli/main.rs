@@ -19,6 +19,7 @@ mod review;
 mod settings;
 #[cfg(unix)]
 mod shipping;
+mod suggest;
 mod support;
 mod upgrade;
 mod wording;

@@ -105,6 +105,8 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
                 if !before.trim_end().ends_with(['(', ',']) {
                     break;
                 }
+                // The author of an upstream PR did not write its backport.
+                tokens.extend(rest[before.len()..].starts_with("Upstream").then_some(Token::Break));
                 rest = before;
                 continue;
             }
@@ -187,8 +189,11 @@ pub fn opening(line: &str, definitions: &Definitions) -> Option<Attribution> {
         let target = near.get(label_end + 1..end - 1).filter(|_| is_linked);
         let follows_pull =
             !tokens.is_empty() && line[..line.len() - rest.len()].ends_with([')', ']']);
+        let next = near[end..].strip_prefix('[').and_then(|next| next.split_once(']'));
+        let has_login =
+            next.is_some_and(|(next, _)| is_login(next) && definitions.get(next).is_none());
         let (token, end) = match link(label, target.or_else(|| definitions.get(label))) {
-            Some(token) if is_linked || label.starts_with("PR #") => (token, end),
+            Some(token) if is_linked || has_login || label.starts_with("PR #") => (token, end),
             None if follows_pull && rest[end..].starts_with("]") && label.ends_with("[bot") => {
                 (Token::Author(&rest[1..end]), end + 1)
             }

@@ -77,20 +77,22 @@ pub fn of_paragraph(text: &str) -> What {
     } else if opens(&["thank", "special thanks", "many thanks"]) {
         What::Contributors
     } else if Blank::of(text).is_some()
-        || (is_short
-            && (is_only_link
-                || opens(&[
-                    "see ",
-                    "full changelog",
-                    "released on",
-                    "release date",
-                    "table of contents",
-                ])))
+        || (is_short && (is_only_link || dates_a_release(bare)))
+        || (is_short && opens(&["see ", "full changelog", "table of contents"]))
     {
         What::Prose
     } else {
         What::Story
     }
+}
+
+/// A line such as `Released on: 2030-05-01`.
+pub fn dates_a_release(text: &str) -> bool {
+    let rest = strip_prefix_any_case(text, "release").map(|rest| rest.trim_start_matches('d'));
+    rest.is_some_and(|rest| {
+        [" on", " date"].iter().any(|word| strip_prefix_any_case(rest, word).is_some())
+            && rest.contains(|c: char| c.is_ascii_digit())
+    })
 }
 
 /// Whether a lead-in or a heading tells how mature the notes under it are.

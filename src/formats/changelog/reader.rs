@@ -195,7 +195,8 @@ impl Reader<'_> {
             && text.len() <= LONGEST_LEAD_IN
             && text.starts_with(char::is_uppercase)
             && !text.ends_with('.')
-            && !heading::is_structural(text);
+            && !heading::is_structural(text)
+            && !prose::dates_a_release(text);
         let leads_in = is_label && source.opens_list(end) && !self.scopes.scope.is_story;
         if self.passage.is_none() {
             self.point_out(first..end, text);
@@ -261,9 +262,12 @@ impl Reader<'_> {
     fn count_from(&mut self, baseline: Release) {
         let has_heading =
             |release: &Release| self.starts.values().any(|start| start.release == *release);
+        let place = &self.scopes.place;
+        let has_notes = self.outline.notes.entries.last().is_some_and(|last| last.place == *place);
         let missing = self.baseline.replace(baseline.clone()).filter(|last| {
-            let is_headed = self.scopes.place.release() != self.outline.own_release.as_ref();
-            is_headed && baseline < *last && !last.version().is_prerelease() && !has_heading(last)
+            let is_headed = place.release() != self.outline.own_release.as_ref();
+            let is_older = baseline < *last && !last.version().is_prerelease();
+            has_notes && is_headed && is_older && !has_heading(last)
         });
         if let Some(missing) = missing {
             self.close_passage();

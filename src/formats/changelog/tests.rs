@@ -36,6 +36,7 @@ fn credits_are_read_wherever_a_project_puts_them() {
         credited,
         &[
             ("- Oil it. (#7, @dev-a)", "Oil it. <#7 @dev-a>"),
+            ("- Oil it (Backport PR #8, Upstream PR #7, @dev-a)", "Oil it <#8 #7 @dev-a>"),
             ("- Oil it. #7 #8", "Oil it. <#7 #8>"),
             ("- Oil it (#7) (@dev-a)", "Oil it <#7 @dev-a>"),
             ("- [PR #7][dev-a] Oil it (#3)", "Oil it (#3) <#7 @dev-a>"),
@@ -54,7 +55,7 @@ fn credits_are_read_wherever_a_project_puts_them() {
                 "* Oil it (#3) [@dev-a](https://github.com/dev-a) [#7](PULL/7)",
                 "Oil it (#3) <#7 @dev-a>",
             ),
-            ("* Oil it (Backport PR #9, Upstream PR #7, @dev-a)", "Oil it <#9 @dev-a #7 @dev-a>"),
+            ("- [#7][dev-a] Oil it", "Oil it <#7 @dev-a>"),
             ("- Oil [the crank](PULL/7) daily.", "Oil the crank daily. <#7>"),
             ("> - Oil it\n>   daily. (#7, @dev-a)", "Oil it\ndaily. <#7 @dev-a>"),
             ("## Notes for contributors\n- Oil it. (#7)", "Oil it. <#7>"),
@@ -275,4 +276,16 @@ fn a_file_of_too_many_notes_is_refused() {
         &Taxonomy::default(),
     );
     assert!(error.unwrap_err().to_string().ends_with("notes; split it"));
+}
+
+#[test]
+fn a_second_baseline_with_no_notes_before_it_starts_no_release() {
+    let text = "# v2.1.2\n## Changelog since v2.1.1\n## Changelog since v2.1.0\n- a (#8)";
+    check(release, &[(text, "v2.1.2")]);
+}
+
+#[test]
+fn the_date_of_a_release_labels_no_note() {
+    let group = |entry: &Entry| format!("{:?}", entry.group);
+    check(group, &[("## v2.1.0\nReleased on: 2030-05-01\n\n- Oil it", "None")]);
 }
