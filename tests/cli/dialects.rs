@@ -7,7 +7,7 @@ fn render(args: &str, log: &str) -> String {
 }
 
 #[test]
-fn a_component_s_heading_tells_twins_apart() {
+fn a_component_s_heading_tells_lookalikes_apart() {
     let log = "### Chart\n- Updated the image to v1.2.0 (#3)\n- Fixed a leak. (#5)\n### Operator\n- Updated the image to v3.0.0 (#4)\n";
     assert_has(
         &render("", log),
