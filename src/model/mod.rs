@@ -82,15 +82,19 @@ impl Notes {
         }
     }
 
-    /// A PR written as `owner/name#12` counts only if every PR is written that way.
+    /// A PR written as `owner/name#12` counts only if every PR is written that way. A stray link
+    /// among bare numbers says nothing of where those belong.
     fn commonest_repo(&self) -> Option<&Repo> {
+        const MOST_BARE_NUMBERS_TO_A_LINK: usize = 20;
         let pulls = || self.entries.iter().flat_map(|entry| &entry.pulls);
         let has_home = pulls().any(|pull| pull.standing == Standing::Home);
         let mut counts = foldhash::HashMap::default();
         for pull in pulls().filter(|pull| pull.standing == Standing::Home || !has_home) {
             pull.repo.iter().for_each(|repo| *counts.entry(repo).or_insert(0) += 1);
         }
-        counts.into_iter().max_by_key(|&(repo, count)| (count, repo)).map(|(repo, _)| repo)
+        let (repo, links) = counts.into_iter().max_by_key(|&(repo, count)| (count, repo))?;
+        let bare = pulls().filter(|pull| pull.repo.is_none()).count();
+        (bare <= links * MOST_BARE_NUMBERS_TO_A_LINK).then_some(repo)
     }
 }
 

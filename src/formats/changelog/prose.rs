@@ -76,6 +76,8 @@ pub fn of_paragraph(text: &str) -> What {
         What::Downloads
     } else if opens(&["thank", "special thanks", "many thanks"]) {
         What::Contributors
+    } else if tallies_work(text) {
+        What::Statistics
     } else if Blank::of(text).is_some()
         || (is_short && (is_only_link || dates_a_release(bare)))
         || (is_short && opens(&["see ", "full changelog", "table of contents"]))
@@ -84,6 +86,17 @@ pub fn of_paragraph(text: &str) -> What {
     } else {
         What::Story
     }
+}
+
+/// One sentence that counts commits or contributions, and may list their PRs.
+fn tallies_work(text: &str) -> bool {
+    const MOST_WORDS: usize = 16;
+    let sentence = text.split_once(" (#").map_or(text, |(sentence, _)| sentence);
+    let words: Vec<&str> = sentence.split_whitespace().take(MOST_WORDS + 1).collect();
+    let is_tally = |pair: &[&str]| {
+        pair[0].parse::<u32>().is_ok() && mentions(pair[1], &["commit", "contribut"])
+    };
+    words.len() <= MOST_WORDS && !sentence.contains(". ") && words.windows(2).any(is_tally)
 }
 
 /// A line such as `Released on: 2030-05-01`.

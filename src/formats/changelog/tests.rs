@@ -1,7 +1,7 @@
 //! Tables of changelog text, and what is read from it.
 
 use super::read;
-use crate::model::{Entry, Notes, Taxonomy};
+use crate::model::{Entry, Notes, Taxonomy, What};
 
 fn notes_of(file: &str, text: &str) -> Notes {
     let text = text.replace("PULL", "https://github.com/example/widgets/pull");
@@ -288,4 +288,21 @@ fn a_second_baseline_with_no_notes_before_it_starts_no_release() {
 fn the_date_of_a_release_labels_no_note() {
     let group = |entry: &Entry| format!("{:?}", entry.group);
     check(group, &[("## v2.1.0\nReleased on: 2030-05-01\n\n- Oil it", "None")]);
+}
+
+#[test]
+fn a_tally_of_work_is_no_story() {
+    let what = |text: &str| notes_of("log.md", text).skipped[0].what;
+    assert_eq!(what("The manual got 2 contributions as well. (#7, #8)"), What::Statistics);
+    assert_eq!(what("The pool now batches 2 commits. That halves its writes."), What::Story);
+}
+
+#[test]
+fn a_stray_link_among_bare_numbers_is_not_their_repository() {
+    for (bare, has_home) in [(3, true), (30, false)] {
+        let bullets: String = (0..bare).map(|n| format!("- Oil it (#{})\n", n + 10)).collect();
+        let mut notes = notes_of("log.md", &format!("{bullets}- Spin it ([#7](PULL/7))"));
+        notes.settle_home(None);
+        assert_eq!(notes.home.is_some(), has_home, "{bare} bare numbers");
+    }
 }
