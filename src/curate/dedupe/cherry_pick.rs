@@ -31,13 +31,18 @@ pub fn apply(pool: &mut Pool) {
     if picks.is_empty() {
         return;
     }
-    let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
+    let wanted = picks.iter().flat_map(|(_, (ids, _))| ids);
+    let mut by_id: HashMap<PullId, Vec<usize>> =
+        wanted.map(|id| (id.clone(), Vec::new())).collect();
     for &index in &open {
         // A backport that credits its parent is not that parent.
         let copied = pool.entry(index).pulls.first().map_or(&[][..], |pull| &pull.picks);
         let own = pool.entry(index).ids().filter(|id| !copied.contains(&id.number));
-        own.for_each(|id| by_id.entry(id).or_default().push(index));
+        for id in own {
+            by_id.entry(id).and_modify(|notes| notes.push(index));
+        }
     }
+    by_id.retain(|_, notes| !notes.is_empty());
     for (pick, (ids, is_only_title)) in picks {
         let listed = ids.iter().filter_map(|id| by_id.get(id));
         let has_all = listed.clone().count() == ids.len();

@@ -46,6 +46,7 @@ pub(super) fn merge_repeats(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mu
     let mut pool = Pool::new(std::mem::take(entries), rules, ledger);
     loop {
         let before = pool.merges;
+        pool.round += 1;
         MERGING.iter().for_each(|step| step(&mut pool));
         if pool.merges == before {
             break;

@@ -10,6 +10,11 @@ pub struct Slot {
     pub wording: Wording,
     /// The key of its own wording, then those of the other wordings of the same note.
     pub keys: Vec<u64>,
+    pub topic: u64,
+    /// False once its text is known to be no bump, which no merge can change.
+    pub may_be_bump: bool,
+    /// The last round in which it changed.
+    changed_in: usize,
     /// The entry that it went into, if it was merged.
     merged_into: Option<usize>,
     has_absorbed: bool,
@@ -20,6 +25,8 @@ pub struct Pool<'a> {
     pub ledger: &'a mut Ledger,
     rules: &'a Rules,
     pub merges: usize,
+    /// How many times the rules have begun to go over the pool.
+    pub round: usize,
 }
 
 impl<'a> Pool<'a> {
@@ -27,9 +34,18 @@ impl<'a> Pool<'a> {
         let slot = |entry: Entry| {
             let wording = Wording::of(&entry.text);
             let keys = vec![super::key(&entry, &wording)];
-            Slot { entry, wording, keys, merged_into: None, has_absorbed: false }
+            Slot {
+                topic: super::topic(&entry, &wording),
+                entry,
+                wording,
+                keys,
+                may_be_bump: true,
+                changed_in: 0,
+                merged_into: None,
+                has_absorbed: false,
+            }
         };
-        Self { slots: entries.into_iter().map(slot).collect(), ledger, rules, merges: 0 }
+        Self { slots: entries.into_iter().map(slot).collect(), ledger, rules, merges: 0, round: 0 }
     }
 
     pub fn entry(&self, index: usize) -> &Entry {
@@ -38,6 +54,11 @@ impl<'a> Pool<'a> {
 
     pub fn is_live(&self, index: usize) -> bool {
         self.slots[index].merged_into.is_none()
+    }
+
+    /// Whether the rules may not yet have seen an entry as it now is.
+    pub fn is_fresh(&self, index: usize) -> bool {
+        self.slots[index].changed_in + 1 >= self.round
     }
 
     pub fn allows(&self, rule: Rule, index: usize) -> bool {
@@ -68,7 +89,7 @@ impl<'a> Pool<'a> {
         let winner = &mut self.slots[into];
         self.ledger.merged(&loser, &winner.entry, rule, reason);
         winner.entry.absorb(loser);
-        winner.has_absorbed = true;
+        (winner.has_absorbed, winner.changed_in) = (true, self.round);
         self.merges += 1;
     }
 
@@ -92,14 +113,16 @@ impl<'a> Pool<'a> {
     /// Credits one entry's own PR on another too.
     pub fn credit(&mut self, from: usize, on: usize) {
         let pull = self.entry(from).pulls.first().cloned();
-        self.slots[on].entry.pulls.extend(pull);
-        self.slots[on].has_absorbed = true;
+        let slot = &mut self.slots[on];
+        slot.entry.pulls.extend(pull);
+        (slot.has_absorbed, slot.changed_in) = (true, self.round);
     }
 
     pub fn reword(&mut self, index: usize, text: String) {
         let slot = &mut self.slots[index];
         slot.entry.reword(text);
         slot.wording = Wording::of(&slot.entry.text);
+        (slot.topic, slot.changed_in) = (super::topic(&slot.entry, &slot.wording), self.round);
         slot.keys.insert(0, super::key(&slot.entry, &slot.wording));
     }
 

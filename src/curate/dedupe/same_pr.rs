@@ -32,6 +32,9 @@ pub fn apply(pool: &mut Pool) {
     for group in
         listed.chunk_by(|a, b| a.0 == b.0).filter(|group| (2..=MOST_NOTES).contains(&group.len()))
     {
+        if !group.iter().any(|&(_, index)| pool.is_fresh(index)) {
+            continue;
+        }
         let mut pairs = Vec::new();
         for (at, &(_, later)) in group.iter().enumerate() {
             for &(_, earlier) in &group[at.saturating_sub(MOST_COMPARED)..at] {

@@ -13,9 +13,8 @@ pub struct Turns(HashMap<usize, usize>);
 impl Turns {
     pub fn of(pool: &Pool) -> Self {
         let live = (0..pool.slots.len()).filter(|&index| pool.is_live(index));
-        let mut notes: Vec<(u64, usize)> = live
-            .map(|index| (topic(pool.entry(index), &pool.slots[index].wording), index))
-            .collect();
+        let mut notes: Vec<(u64, usize)> =
+            live.map(|index| (pool.slots[index].topic, index)).collect();
         notes.sort_unstable();
         let key = |&(_, index): &(u64, usize)| pool.slots[index].keys[0];
         let mut turns = HashMap::default();

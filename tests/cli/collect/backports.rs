@@ -35,6 +35,10 @@ pub fn copy(project: &Project, original: &str) -> String {
     let own = project.git(&format!("log -1 --format=%B {original}"));
     let date = project.git(&format!("log -1 --format=--date=%aI {original}"));
     project.place.git(&["commit", "-q", "--allow-empty", &date, "-m", &own]);
+    // On the same parent and within the same second, the copy would be the original itself.
+    while project.git("rev-parse HEAD") == original {
+        project.git("commit -q --amend --allow-empty --no-edit");
+    }
     project.git("rev-parse HEAD")
 }
 

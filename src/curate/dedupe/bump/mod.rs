@@ -28,7 +28,10 @@ type Found = (Bump, usize);
 pub fn apply(pool: &mut Pool) {
     let mut by_subject: BTreeMap<String, Vec<Found>> = BTreeMap::new();
     for index in pool.open_to(Rule::Bump) {
-        if let Some(bump) = reading::read(pool.entry(index)) {
+        let slot = &mut pool.slots[index];
+        let bump = slot.may_be_bump.then(|| reading::read(&slot.entry)).flatten();
+        slot.may_be_bump = bump.is_some();
+        if let Some(bump) = bump {
             by_subject.entry(bump.subject.clone()).or_default().push((bump, index));
         }
     }
