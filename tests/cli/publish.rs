@@ -131,3 +131,14 @@ fn unreleased_notes_go_to_a_new_release_only() {
     assert_eq!(place.pipe("render --until 1.0.0 --format json", log).ok().numbers(), [1]);
     assert_eq!(place.pipe("render --since 1.0.0 --format json", log).ok().numbers(), [5]);
 }
+
+#[test]
+fn keeping_edits_names_a_note_without_a_pr_that_it_leaves_out() {
+    let (place, log) = (Place::new(), "## v1.1.0\n\n- Oiled gears\n");
+    place.write("log.md", log);
+    let notes = "## v1.1.0\n\n- Oiled gears\n- Added a crank\n";
+    let run = place.pipe("publish changelog --file log.md --keep-edits -", notes).ok();
+    assert!(!run.err.contains("Oiled"));
+    run.says(&["\"Added a crank\" is not added"]);
+    assert_eq!(place.read("log.md"), log);
+}

@@ -9,7 +9,7 @@ use super::credit;
 use super::file::File;
 use crate::model::{Entry, PullId};
 use crate::text::blank::Blank;
-use crate::text::{digest, lines};
+use crate::text::{digest, excerpt, lines};
 
 #[derive(Default)]
 pub struct Differences<'a> {
@@ -141,7 +141,14 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
     let mut unmatched = Vec::new();
     for entry in &request.notes.entries {
         if entry.pulls.is_empty() {
-            found.missing.extend((!request.keep_edits && !listed.has_text(entry)).then_some(entry));
+            match (listed.has_text(entry), request.keep_edits) {
+                (true, _) => {}
+                (false, false) => found.missing.push(entry),
+                (false, true) => found.warnings.push(format!(
+                    "\"{}\" is not added: without a PR, it cannot be told from a bullet that was edited; add it by hand",
+                    excerpt(&entry.text, 60)
+                )),
+            }
             continue;
         }
         let Some(same) = listed.saying(entry)? else {
