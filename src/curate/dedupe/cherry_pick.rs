@@ -26,8 +26,14 @@ const MOST_NOTES: usize = 16;
 
 pub fn apply(pool: &mut Pool) {
     let open = pool.open_to(Rule::CherryPick);
-    let picks: Vec<_> =
-        open.iter().filter_map(|&index| Some((index, parents(pool.entry(index))?))).collect();
+    let mut picks = Vec::new();
+    for &index in &open {
+        if pool.slots[index].may_be_pick || pool.is_fresh(index) {
+            let parents = parents(pool.entry(index));
+            pool.slots[index].may_be_pick = parents.is_some();
+            picks.extend(parents.map(|parents| (index, parents)));
+        }
+    }
     if picks.is_empty() {
         return;
     }

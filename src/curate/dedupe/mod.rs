@@ -44,11 +44,13 @@ pub(super) fn settle_history(entries: &mut Vec<Entry>, rules: &Rules, ledger: &m
 
 pub(super) fn merge_repeats(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     let mut pool = Pool::new(std::mem::take(entries), rules, ledger);
-    loop {
+    let mut idle_steps = 0;
+    for (at, step) in MERGING.iter().enumerate().cycle() {
         let before = pool.merges;
-        pool.round += 1;
-        MERGING.iter().for_each(|step| step(&mut pool));
-        if pool.merges == before {
+        pool.round += usize::from(at == 0);
+        step(&mut pool);
+        idle_steps = if pool.merges == before { idle_steps + 1 } else { 0 };
+        if idle_steps == MERGING.len() {
             break;
         }
     }

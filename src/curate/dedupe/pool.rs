@@ -13,6 +13,8 @@ pub struct Slot {
     pub topic: u64,
     /// False once its text is known to be no bump, which no merge can change.
     pub may_be_bump: bool,
+    /// False once it is known to be no pick, until it changes.
+    pub may_be_pick: bool,
     /// The last round in which it changed.
     changed_in: usize,
     /// The entry that it went into, if it was merged.
@@ -40,6 +42,7 @@ impl<'a> Pool<'a> {
                 wording,
                 keys,
                 may_be_bump: true,
+                may_be_pick: true,
                 changed_in: 0,
                 merged_into: None,
                 has_absorbed: false,
