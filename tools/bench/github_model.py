@@ -99,7 +99,8 @@ class GitHub(ThreadingHTTPServer):
             "body": describe(number),
             "merged": True,
             "updatedAt": THEN,
-            "author": {"login": "dev-a"},
+            "headRefName": f"change-{number}",
+            "author": {"__typename": "User", "login": "dev-a"},
             "mergeCommit": {"oid": self.commits[number]},
             "labels": {"nodes": [{"name": "kind/bug"}, {"name": "sig/node"}]},
         }
