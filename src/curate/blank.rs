@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use crate::formats::description::NONE_LABEL;
-use crate::model::{Entry, Finding, Kind, Rule, Severity, Taxonomy};
+use crate::model::{Entry, Kind, Rule, Taxonomy};
 use crate::text::blank::Blank;
 
 pub fn drop_unpublished(entries: &mut Vec<Entry>, taxonomy: &Taxonomy, ledger: &mut Ledger) {
@@ -49,10 +49,5 @@ pub fn drop_unpublished(entries: &mut Vec<Entry>, taxonomy: &Taxonomy, ledger: &
 /// The reader has put NONE in place of the author's text, which the decision keeps.
 fn drop_declined(entry: &Entry, label: &str, ledger: &mut Ledger) {
     let written = Entry { text: entry.source().to_owned(), ..entry.clone() };
-    ledger.dropped(&written, Rule::None, format!("it is labelled {label}"));
-    if written.is_urgent() && Blank::of(&written.text).is_none() {
-        let message = format!("its note is urgent, and is left out: it is labelled {label}");
-        let finding = Finding::about(entry, Rule::None, message);
-        ledger.findings.push(Finding { severity: Severity::Warning, ..finding });
-    }
+    ledger.left_out(&written, Rule::None, format!("it is labelled {label}"));
 }

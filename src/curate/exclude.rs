@@ -4,8 +4,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::ledger::Ledger;
-use crate::model::{Entry, Finding, Pull, Rule, Severity};
-use crate::text::blank::Blank;
+use crate::model::{Entry, Pull, Rule};
 
 /// PRs that are never published.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -72,12 +71,7 @@ pub fn apply(entries: &mut Vec<Entry>, exclude: &Exclude, ledger: &mut Ledger) {
         let Some(reason) = reasons.and_then(|reasons| reasons.into_iter().next()) else {
             return true;
         };
-        if entry.is_urgent() && Blank::of(&entry.text).is_none() {
-            let message = format!("its note is urgent, and is left out: {reason}");
-            let finding = Finding::about(entry, Rule::Excluded, message);
-            ledger.findings.push(Finding { severity: Severity::Warning, ..finding });
-        }
-        ledger.dropped(entry, Rule::Excluded, reason);
+        ledger.left_out(entry, Rule::Excluded, reason);
         false
     });
 }

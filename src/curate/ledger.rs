@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::Tally;
-use crate::model::{Action, Decision, Entry, Finding, Rule};
+use crate::model::{Action, Decision, Entry, Finding, Rule, Severity};
+use crate::text::blank::Blank;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -31,6 +32,16 @@ impl Ledger {
             };
             self.record(&sharer, Action::Dropped, rule, reason);
         }
+    }
+
+    /// Drops an entry that the project has chosen not to publish, with a warning if it is urgent.
+    pub fn left_out(&mut self, entry: &Entry, rule: Rule, reason: String) {
+        if entry.is_urgent() && Blank::of(&entry.text).is_none() {
+            let message = format!("its note is urgent, and is left out: {reason}");
+            let finding = Finding::about(entry, rule, message);
+            self.findings.push(Finding { severity: Severity::Warning, ..finding });
+        }
+        self.dropped(entry, rule, reason);
     }
 
     pub fn merged(&mut self, entry: &Entry, into: &Entry, rule: Rule, reason: String) {

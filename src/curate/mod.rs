@@ -13,7 +13,6 @@ mod tally;
 mod window;
 
 pub use filter::Filter;
-pub use overrides::sources;
 pub use tally::Tally;
 pub use window::Window;
 

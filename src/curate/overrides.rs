@@ -24,7 +24,7 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
         ledger.decisions.iter().filter_map(|decision| decision.pull.clone()).collect();
     let mut known_cves: HashSet<String> =
         entries.iter().filter_map(|e| Some(e.cve.as_ref()?.id.clone())).collect();
-    let sources = sources(entries);
+    let sources = Sources::of(entries);
     let mut notes: HashMap<(PullId, &str), Note> = HashMap::default();
     for pull in sources.pulls().filter(|pull| !maps.of(pull).is_empty()) {
         let own = maps.notes(pull, &sources).into_iter();
@@ -65,11 +65,6 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
     }
     ledger.tally.added = advisories.len();
     entries.append(&mut advisories);
-}
-
-/// Each PR's own notes, as they were read.
-pub fn sources(entries: &[Entry]) -> Sources {
-    Sources::of(entries)
 }
 
 fn warn_if_stale(entry: &Entry, note: &Note, ledger: &mut Ledger) {

@@ -69,6 +69,15 @@ pub enum Place {
 }
 
 impl Place {
+    /// The heading that its notes stand under.
+    pub fn title(&self) -> &str {
+        match self {
+            Self::In(release) => release.as_str(),
+            Self::Unreleased => "Unreleased",
+            Self::Unknown => "Release unknown",
+        }
+    }
+
     pub fn release(&self) -> Option<&Release> {
         if let Self::In(release) = self { Some(release) } else { None }
     }
@@ -198,6 +207,21 @@ impl Entry {
         keep_first(&mut self.kinds);
         keep_first(&mut self.tags);
         keep_first(&mut self.documentation);
+    }
+
+    /// As [`Entry::settle`], for an entry that has also gathered other entries' releases.
+    pub fn settle_with_releases(&mut self) {
+        self.settle();
+        self.also_in.sort();
+        self.also_in.dedup();
+    }
+
+    /// Its text with its group before it, for a list that has no parent bullet for that.
+    pub fn whole_text(&self) -> String {
+        match &self.group {
+            Some(group) => format!("{}: {}", group.trim_end_matches([':', '.']), self.text),
+            None => self.text.clone(),
+        }
     }
 
     /// Whether it is a passage: a notice without a PR, written as paragraphs and not as a bullet.

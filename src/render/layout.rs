@@ -40,14 +40,9 @@ pub fn sections<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>>
     let unknown = places.remove_entry(&Place::Unknown);
     let mut all = Vec::new();
     for (place, entries) in places.into_iter().rev().chain(unknown) {
-        let title = match place {
-            Place::In(release) => release.as_str(),
-            Place::Unreleased => "Unreleased",
-            Place::Unknown => "Release unknown",
-        };
         let mut sections = of_one_release(&entries, options);
         if let Some(first) = sections.first_mut() {
-            first.headings.insert(0, (1, title.to_owned()));
+            first.headings.insert(0, (1, place.title().to_owned()));
         }
         all.append(&mut sections);
     }

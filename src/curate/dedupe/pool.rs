@@ -132,9 +132,7 @@ impl<'a> Pool<'a> {
     pub fn into_entries(self) -> Vec<Entry> {
         let finish = |mut slot: Slot| {
             if slot.has_absorbed {
-                slot.entry.settle();
-                slot.entry.also_in.sort();
-                slot.entry.also_in.dedup();
+                slot.entry.settle_with_releases();
             }
             slot.merged_into.is_none().then_some(slot.entry)
         };

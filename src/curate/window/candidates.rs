@@ -83,9 +83,7 @@ pub fn merge_drafts(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger
     let mut is_merged = is_merged.into_iter();
     entries.retain(|_| is_merged.next() == Some(false));
     for entry in entries.iter_mut().filter(|entry| !entry.also_in.is_empty()) {
-        entry.settle();
-        entry.also_in.sort();
-        entry.also_in.dedup();
+        entry.settle_with_releases();
     }
 }
 

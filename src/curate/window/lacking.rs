@@ -226,9 +226,7 @@ impl Later {
 
     fn finish(mut self) -> Vec<Entry> {
         for entry in &mut self.entries {
-            entry.settle();
-            entry.also_in.sort();
-            entry.also_in.dedup();
+            entry.settle_with_releases();
         }
         self.entries
     }

@@ -173,9 +173,7 @@ pub fn write(notes: &Notes, bullet: impl Fn(&Entry) -> String) -> Result<String>
         let Some(key) = entry.id() else { continue };
         let mut entry = entry.clone();
         // The format has no field for a group, and the text may make no sense without it.
-        if let Some(group) = entry.group.take() {
-            entry.text = format!("{}: {}", group.trim_end_matches([':', '.']), entry.text);
-        }
+        (entry.text, entry.group) = (entry.whole_text(), None);
         entry.forget_guess(Field::Kinds);
         entry.forget_guess(Field::Areas);
 

@@ -10,6 +10,7 @@ use crate::formats::draft::Draft;
 use crate::formats::draft::edits::{self, Edits, Present};
 use crate::formats::draft::frame::Frame;
 use crate::formats::json;
+use crate::formats::maps::Sources;
 use crate::model::{Notes, limits};
 use crate::outside::files;
 use crate::render::{self, Options};
@@ -42,7 +43,7 @@ pub fn import(
     if draft.listed.is_empty() && draft.stored.is_empty() {
         bail!("{name} has no notes under `## Changes by Kind`; name the draft's markdown or JSON");
     }
-    let sources = curate::sources(&read.entries);
+    let sources = Sources::of(&read.entries);
     let (notes, _) = curate::curate(read, settings);
     let (ours, _) = render::draft::render(&notes, &Frame::default(), options)?;
     let ours = ours.contents(&name, settings.taxonomy)?;

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::item::{Item, Source};
 use crate::curate::{self, Filter, Settings, style};
-use crate::formats::maps::{self, Note};
+use crate::formats::maps::{self, Note, Sources};
 use crate::model::{Action, Decision, Entry, Field, Notes, PullId, Rule, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::marker;
@@ -34,7 +34,7 @@ pub fn waiting(read: Notes, settings: Settings) -> Vec<Item> {
 
 impl Queue {
     pub fn new(read: Notes, settings: Settings) -> Self {
-        let sources = curate::sources(&read.entries);
+        let sources = Sources::of(&read.entries);
         let as_read = read.entries.clone();
         let editors_maps = settings.maps.without_suggestions();
         let (notes, _) =

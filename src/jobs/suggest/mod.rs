@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::load::{self, Source};
 use super::project::Project;
 use super::review::{self, Item};
-use crate::curate::{self, Settings};
+use crate::curate::Settings;
 use crate::formats::maps::Sources;
 use crate::model::{Notes, Repo};
 use crate::outside::model::cache::Cache;
@@ -42,7 +42,7 @@ pub fn run(
     request: &Request,
     project: &Project,
 ) -> Result<Vec<Suggestion>> {
-    let (sources, home) = (curate::sources(&read.entries), read.home.clone());
+    let (sources, home) = (Sources::of(&read.entries), read.home.clone());
     let mut items = review::waiting(read, settings);
     items.retain(|item| !item.is_hidden && Blank::of(item.text_to_rewrite()).is_none());
     let notes: Vec<String> = items.iter().map(|item| as_sent(item.text_to_rewrite())).collect();

@@ -104,7 +104,7 @@ impl<'a> Contents<'a> {
     pub fn closing(&self, about: &About) -> Vec<Part<'a>> {
         let entries = self.entries.iter().copied().filter(|entry| entry.place == Place::Unknown);
         let undated = Part {
-            headings: vec![(2, name(&Place::Unknown).to_owned())],
+            headings: vec![(2, Place::Unknown.title().to_owned())],
             lead: Some(
                 "The files do not say which release has these, so they may be no part of this upgrade.",
             ),
@@ -116,7 +116,7 @@ impl<'a> Contents<'a> {
         let has_undated = !undated.entries.is_empty() || !undated.stories.is_empty();
         let target = about.target().map_or("the target", Release::as_str);
         let later = by_place(self.later.iter().collect()).map(|(place, entries)| Part {
-            headings: vec![(2, format!("Not in {target} yet; arrives in {}", name(place)))],
+            headings: vec![(2, format!("Not in {target} yet; arrives in {}", place.title()))],
             role: Role::Later,
             entries,
             ..Part::default()
@@ -125,16 +125,8 @@ impl<'a> Contents<'a> {
     }
 }
 
-fn name(place: &Place) -> &str {
-    match place {
-        Place::In(release) => release.as_str(),
-        Place::Unreleased => "Unreleased",
-        Place::Unknown => "Release unknown",
-    }
-}
-
 fn dated<'a>(place: &Place, level: usize) -> Part<'a> {
-    let headings = vec![(level, name(place).to_owned())];
+    let headings = vec![(level, place.title().to_owned())];
     Part { headings, role: Role::Dated, place: place.clone(), ..Part::default() }
 }
 
@@ -170,7 +162,7 @@ fn in_upgrade_order(entries: Vec<&Entry>) -> Vec<&Entry> {
     let mut group_starts = HashMap::default();
     let mut keyed: Vec<_> = (entries.into_iter().enumerate())
         .map(|(at, entry)| {
-            let group = entry.group.as_deref().map(|group| (name(&entry.place), group));
+            let group = entry.group.as_deref().map(|group| (entry.place.title(), group));
             let start = group.map_or(at, |group| *group_starts.entry(group).or_insert(at));
             ((&entry.place, entry.is_passage() && entry.text.starts_with('#'), start), entry)
         })

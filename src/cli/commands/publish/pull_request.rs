@@ -5,9 +5,9 @@ use clap::Args;
 
 use super::{Common, show_request, show_url};
 use crate::cli::output;
-use crate::curate;
 use crate::formats::draft::Draft;
 use crate::formats::draft::edits::Edits;
+use crate::formats::maps::Sources;
 use crate::jobs::project::Project;
 
 use crate::jobs::publish::pull_request::{ChangedFile, Outcome};
@@ -68,7 +68,7 @@ pub fn run(destination: &Destination, common: &Common, project: &mut Project) ->
         warn: &output::warn,
     })?;
     let (mut maps, sources) =
-        (target.maps(&common.shaping.curating.maps)?, curate::sources(&input.notes.entries));
+        (target.maps(&common.shaping.curating.maps)?, Sources::of(&input.notes.entries));
     let notes = common.shaping.shape(input, &mut maps, project)?.notes;
     let plan = match target.plan(&notes, &sources, &maps, common.options(project))? {
         Outcome::Ready(plan) => plan,

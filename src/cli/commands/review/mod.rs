@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::cli::flags::{Curating, Filtering, Source};
 use crate::cli::output;
-use crate::curate;
 use crate::formats::draft::edits::Edits;
+use crate::formats::maps::Sources;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::review::checkout::Checkout;
@@ -79,7 +79,7 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
         let edits = review::import(path, input.notes, settings, options, &store)?;
         return show_import(&edits, path, &store);
     }
-    let sources = curate::sources(&input.notes.entries);
+    let sources = Sources::of(&input.notes.entries);
     let mut queue = Queue::new(input.notes, settings);
     let selection = Selection { pulls: args.pulls, filter: args.filtering.filter() };
     queue.select(&selection, settings.taxonomy)?.iter().for_each(|slip| output::warn(slip));

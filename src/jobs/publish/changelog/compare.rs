@@ -29,7 +29,7 @@ fn key(text: &str) -> String {
 
 /// An entry's text alone, and in the two ways that its group may be written with it.
 fn keys(entry: &Entry) -> Vec<String> {
-    let with_group = |group| [credit::whole_text(entry), format!("{group}\n- {}", entry.text)];
+    let with_group = |group| [entry.whole_text(), format!("{group}\n- {}", entry.text)];
     let texts = entry.group.iter().flat_map(with_group).chain([entry.text.clone()]);
     texts.map(|text| key(&text)).collect()
 }

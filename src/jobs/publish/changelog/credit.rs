@@ -29,14 +29,6 @@ pub struct Writer<'a> {
     shows_sigs: bool,
 }
 
-/// An entry's text with its group before it, for a list that has no parent bullet for that.
-pub fn whole_text(entry: &Entry) -> String {
-    match &entry.group {
-        Some(group) => format!("{}: {}", group.trim_end_matches([':', '.']), entry.text),
-        None => entry.text.clone(),
-    }
-}
-
 /// The bullet that the project's template writes for an entry, if there is a template.
 pub fn from_template(request: Request, entry: &Entry) -> Result<Option<String>> {
     if request.options.template().is_none() {
@@ -123,8 +115,8 @@ impl<'a> Writer<'a> {
         let tag = model.tag.as_ref().and(self.tags.get(&section)).copied().unwrap_or_default();
         let needs_marker =
             entry.action_required && !is_marked && !Urgency::of(&entry.text).is_required();
-        let text =
-            [tag, if needs_marker { "ACTION REQUIRED: " } else { "" }, &whole_text(entry)].concat();
+        let text = [tag, if needs_marker { "ACTION REQUIRED: " } else { "" }, &entry.whole_text()]
+            .concat();
         let sigs = if self.shows_sigs { entry.sigs.clone() } else { Vec::new() };
         let entry = Entry { text, sigs, group: None, ..entry.clone() };
         let has_links = self.style_of(neighbour).is_none_or(|style| style.has_links);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::credit::{Writer, whole_text};
+use super::credit::Writer;
 use super::edits::Spacing;
 use super::file::{File, Section};
 use super::late::sort_key;
@@ -146,7 +146,7 @@ pub fn list(
         None => Ok(format!(
             "- {}",
             bullet::render(
-                &Entry { text: whole_text(entry), ..(*entry).clone() },
+                &Entry { text: entry.whole_text(), ..(*entry).clone() },
                 file.request.options
             )
         )),

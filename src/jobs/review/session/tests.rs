@@ -44,7 +44,7 @@ impl Desk {
     /// Answers the notes that wait, or those of `pulls`.
     fn review<const N: usize>(&self, pulls: &[u64], answers: [Answer; N]) {
         let (store, maps) = self.open();
-        store.note_seen(&maps, &curate::sources(&self.notes().entries)).unwrap();
+        store.note_seen(&maps, &crate::formats::maps::Sources::of(&self.notes().entries)).unwrap();
         let mut queue = self.queue(&maps);
         let selection = Selection { pulls: pulls.to_vec(), ..Selection::default() };
         queue.select(&selection, &Config::default().taxonomy).unwrap();
