@@ -53,6 +53,8 @@ pub fn read_template(given: Option<&Path>, project: &mut Project) -> Result<()> 
 }
 
 pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Project) -> Shaped {
+    // It holds the files' text, whose memory curation can use.
+    drop(input.modules);
     // Stored JSON brings these decisions too, but they were counted when it was made.
     let made_now = input.notes.decisions.iter().filter(|_| input.unit == Unit::Pulls);
     let decided = |rule| made_now.clone().filter(|decision| decision.rule == rule).count();

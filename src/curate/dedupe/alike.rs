@@ -46,14 +46,15 @@ pub fn apply(pool: &mut Pool) {
             .filter_map(|band| last_in_bucket.insert(*band, index as u32))
             .collect();
         met.dedup();
-        let is_alike = |other: &&super::pool::Slot| {
+        let is_alike = |&other: &usize| {
+            let other = &pool.slots[other];
             let (ours, theirs) = (slot.wording.words().len(), other.wording.words().len());
             ours.min(theirs) * 2 > ours.max(theirs)
                 && other.wording.likeness(&slot.wording) >= THRESHOLD
         };
-        if let Some(other) = met.iter().map(|&other| &pool.slots[other as usize]).find(is_alike) {
-            let message = format!("it is much like {}; both stay", other.entry.name());
-            pool.ledger.flag(&slot.entry, Rule::Alike, message);
+        if let Some(other) = met.iter().map(|&other| other as usize).find(is_alike) {
+            let message = format!("it is much like {}; both stay", pool.entry(other).name());
+            pool.ledger.flag(&pool.entries[index], Rule::Alike, message);
         }
     }
 }

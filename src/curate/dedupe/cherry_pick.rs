@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::pool::Pool;
 use crate::formats::description::relations;
-use crate::model::{Entry, PullId, Rule};
+use crate::model::{Entry, Pull, PullId, Rule};
 use crate::text::facts;
 
 #[cfg(test)]
@@ -25,28 +25,17 @@ const MOST_PULLS: usize = 32;
 const MOST_NOTES: usize = 16;
 
 pub fn apply(pool: &mut Pool) {
-    let open = pool.open_to(Rule::CherryPick);
     let mut picks = Vec::new();
-    for &index in &open {
+    for index in pool.open_to(Rule::CherryPick) {
         if pool.slots[index].may_be_pick || pool.is_fresh(index) {
             let parents = parents(pool.entry(index));
             pool.slots[index].may_be_pick = parents.is_some();
             picks.extend(parents.map(|parents| (index, parents)));
         }
     }
-    if picks.is_empty() {
-        return;
-    }
-    let wanted = picks.iter().flat_map(|(_, (ids, _))| ids);
-    let mut by_id: HashMap<PullId, Vec<usize>> =
-        wanted.map(|id| (id.clone(), Vec::new())).collect();
-    for &index in &open {
-        // A backport that credits its parent is not that parent.
-        let copied = pool.entry(index).pulls.first().map_or(&[][..], |pull| &pull.picks);
-        let own = pool.entry(index).ids().filter(|id| !copied.contains(&id.number));
-        for id in own {
-            by_id.entry(id).and_modify(|notes| notes.push(index));
-        }
+    let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
+    for id in picks.iter().flat_map(|(_, (ids, _))| ids) {
+        by_id.entry(id.clone()).or_insert_with(|| notes_of(pool, id));
     }
     by_id.retain(|_, notes| !notes.is_empty());
     for (pick, (ids, is_only_title)) in picks {
@@ -75,16 +64,24 @@ pub fn apply(pool: &mut Pool) {
         } else {
             let message =
                 format!("{}, but their notes differ, so both stay", reason(pool, found[0]));
-            pool.ledger.flag(&pool.slots[pick].entry, Rule::CherryPick, message);
+            pool.ledger.flag(&pool.entries[pick], Rule::CherryPick, message);
         }
     }
 }
 
+/// A backport that credits its parent is not that parent.
+fn notes_of(pool: &mut Pool, parent: &PullId) -> Vec<usize> {
+    let listed = pool.by_pull.crediting(parent);
+    let mut notes = pool.survivors(listed, Rule::CherryPick);
+    let is_copy = |pull: &Pull| pull.picks.contains(&parent.number);
+    notes.retain(|&index| !pool.entry(index).pulls.first().is_some_and(is_copy));
+    notes
+}
+
 /// Whether one note opens with all the words of another, and contradicts none of its facts.
 fn says_all_of(pool: &Pool, whole: usize, part: usize) -> bool {
-    let (whole, part) = (&pool.slots[whole], &pool.slots[part]);
-    whole.wording.words().starts_with(part.wording.words())
-        && facts::lost(&part.entry.text, &whole.entry.text).is_none()
+    pool.slots[whole].wording.words().starts_with(pool.slots[part].wording.words())
+        && facts::lost(&pool.entry(part).text, &pool.entry(whole).text).is_none()
 }
 
 /// Whether a pick's note is its parents' notes, a line or a paragraph each.

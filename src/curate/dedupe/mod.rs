@@ -4,6 +4,7 @@
 mod alike;
 mod already_released;
 mod bump;
+mod by_pull;
 mod cherry_pick;
 mod pool;
 mod revert;

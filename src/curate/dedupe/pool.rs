@@ -1,16 +1,25 @@
-//! The pool holds the entries while they are deduped, each in a slot. A merged entry leaves its
-//! slot behind, so that indexes stay valid. Every merge goes through here, and is recorded.
+//! The pool holds the entries while they are deduped, each with a slot of what the rules know about
+//! it. A merged entry leaves its place empty, so that indexes stay valid. Every merge goes through
+//! here, and is recorded.
+//!
+//! The rules go over the pool several times. They pick their entries by the slots and the two
+//! indexes, which are made once, since reading every entry again is what takes the time.
 
+use foldhash::HashMap;
+
+use super::by_pull::ByPull;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, Release, Rule, Rules};
 use crate::text::wording::Wording;
 
 pub struct Slot {
-    pub entry: Entry,
     pub wording: Wording,
-    /// The key of its own wording, then those of the other wordings of the same note.
-    pub keys: Vec<u64>,
+    pub key: u64,
+    /// The keys of the other wordings of the same note.
+    pub other_keys: Vec<u64>,
     pub topic: u64,
+    /// Some other entry has had one of its keys.
+    pub has_namesake: bool,
     /// False once its text is known to be no bump, which no merge can change.
     pub may_be_bump: bool,
     /// False once it is known to be no pick, until it changes.
@@ -23,7 +32,11 @@ pub struct Slot {
 }
 
 pub struct Pool<'a> {
+    pub entries: Vec<Entry>,
     pub slots: Vec<Slot>,
+    pub by_pull: ByPull,
+    /// The first entry that had each key.
+    by_key: HashMap<u64, usize>,
     pub ledger: &'a mut Ledger,
     rules: &'a Rules,
     pub merges: usize,
@@ -33,14 +46,14 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(entries: Vec<Entry>, rules: &'a Rules, ledger: &'a mut Ledger) -> Self {
-        let slot = |entry: Entry| {
+        let slot = |entry: &Entry| {
             let wording = Wording::of(&entry.text);
-            let keys = vec![super::key(&entry, &wording)];
             Slot {
-                topic: super::topic(&entry, &wording),
-                entry,
+                key: super::key(entry, &wording),
+                other_keys: Vec::new(),
+                topic: super::topic(entry, &wording),
                 wording,
-                keys,
+                has_namesake: false,
                 may_be_bump: true,
                 may_be_pick: true,
                 changed_in: 0,
@@ -48,11 +61,30 @@ impl<'a> Pool<'a> {
                 has_absorbed: false,
             }
         };
-        Self { slots: entries.into_iter().map(slot).collect(), ledger, rules, merges: 0, round: 0 }
+        let mut pool = Self {
+            slots: entries.iter().map(slot).collect(),
+            by_pull: ByPull::of(&entries),
+            by_key: HashMap::with_capacity_and_hasher(entries.len(), Default::default()),
+            entries,
+            ledger,
+            rules,
+            merges: 0,
+            round: 0,
+        };
+        (0..pool.slots.len()).for_each(|index| pool.file_by_key(index));
+        pool
+    }
+
+    fn file_by_key(&mut self, index: usize) {
+        let first = *self.by_key.entry(self.slots[index].key).or_insert(index);
+        if first != index {
+            let first = self.follow(first);
+            (self.slots[first].has_namesake, self.slots[index].has_namesake) = (true, true);
+        }
     }
 
     pub fn entry(&self, index: usize) -> &Entry {
-        &self.slots[index].entry
+        &self.entries[index]
     }
 
     pub fn is_live(&self, index: usize) -> bool {
@@ -73,6 +105,15 @@ impl<'a> Pool<'a> {
         (0..self.slots.len()).filter(|&index| self.allows(rule, index)).collect()
     }
 
+    /// What these entries have become, in order, if the rule may act on that.
+    pub fn survivors(&mut self, mut indexes: Vec<usize>, rule: Rule) -> Vec<usize> {
+        indexes.iter_mut().for_each(|index| *index = self.follow(*index));
+        indexes.sort_unstable();
+        indexes.dedup();
+        indexes.retain(|&index| self.allows(rule, index));
+        indexes
+    }
+
     /// The index of the entry that this one was merged into in the end, or its own.
     pub fn follow(&mut self, index: usize) -> usize {
         let mut at = index;
@@ -87,56 +128,63 @@ impl<'a> Pool<'a> {
 
     /// Merges an entry into one that supersedes it, and keeps the survivor's release.
     pub fn merge(&mut self, from: usize, into: usize, rule: Rule, reason: String) {
-        let loser = std::mem::take(&mut self.slots[from].entry);
+        let loser = std::mem::take(&mut self.entries[from]);
         self.slots[from].merged_into = Some(into);
+        self.ledger.merged(&loser, &self.entries[into], rule, reason);
+        self.entries[into].absorb(loser);
         let winner = &mut self.slots[into];
-        self.ledger.merged(&loser, &winner.entry, rule, reason);
-        winner.entry.absorb(loser);
         (winner.has_absorbed, winner.changed_in) = (true, self.round);
         self.merges += 1;
     }
 
     /// Merges two wordings of one note. Its release becomes the one that first brought it.
     pub fn merge_repeat(&mut self, from: usize, into: usize, rule: Rule, reason: String) {
-        let keys = std::mem::take(&mut self.slots[from].keys);
-        let loser = &mut self.slots[from].entry;
+        let Slot { key, has_namesake, .. } = self.slots[from];
+        let other_keys = std::mem::take(&mut self.slots[from].other_keys);
+        let loser = &mut self.entries[from];
         let releases: Vec<Release> =
             loser.release().cloned().into_iter().chain(loser.also_in.drain(..)).collect();
         let was_whole = !loser.cut_off;
         self.merge(from, into, rule, reason);
-        let winner = &mut self.slots[into];
-        winner.entry.cut_off &= !(was_whole && keys.first() == winner.keys.first());
-        let own_key = winner.keys[0];
-        winner.keys.extend(keys.into_iter().filter(|key| *key != own_key));
-        for release in releases {
-            add_release(&mut winner.entry, release);
-        }
+        let (winner, slot) = (&mut self.entries[into], &mut self.slots[into]);
+        winner.cut_off &= !(was_whole && key == slot.key);
+        slot.has_namesake |= has_namesake;
+        slot.other_keys.extend([key].into_iter().chain(other_keys).filter(|key| *key != slot.key));
+        releases.into_iter().for_each(|release| add_release(winner, release));
     }
 
     /// Credits one entry's own PR on another too.
     pub fn credit(&mut self, from: usize, on: usize) {
-        let pull = self.entry(from).pulls.first().cloned();
+        let Some(pull) = self.entry(from).pulls.first().cloned() else { return };
+        self.by_pull.add(pull.id(), on);
+        self.entries[on].pulls.push(pull);
         let slot = &mut self.slots[on];
-        slot.entry.pulls.extend(pull);
         (slot.has_absorbed, slot.changed_in) = (true, self.round);
     }
 
     pub fn reword(&mut self, index: usize, text: String) {
-        let slot = &mut self.slots[index];
-        slot.entry.reword(text);
-        slot.wording = Wording::of(&slot.entry.text);
-        (slot.topic, slot.changed_in) = (super::topic(&slot.entry, &slot.wording), self.round);
-        slot.keys.insert(0, super::key(&slot.entry, &slot.wording));
+        let (entry, slot) = (&mut self.entries[index], &mut self.slots[index]);
+        entry.reword(text);
+        slot.wording = Wording::of(&entry.text);
+        slot.other_keys.insert(0, slot.key);
+        (slot.key, slot.topic) =
+            (super::key(entry, &slot.wording), super::topic(entry, &slot.wording));
+        slot.changed_in = self.round;
+        self.file_by_key(index);
     }
 
-    pub fn into_entries(self) -> Vec<Entry> {
-        let finish = |mut slot: Slot| {
+    pub fn into_entries(mut self) -> Vec<Entry> {
+        let mut slots = self.slots.into_iter();
+        self.entries.retain_mut(|entry| {
+            let Some(slot) = slots.next().filter(|slot| slot.merged_into.is_none()) else {
+                return false;
+            };
             if slot.has_absorbed {
-                slot.entry.settle_with_releases();
+                entry.settle_with_releases();
             }
-            slot.merged_into.is_none().then_some(slot.entry)
-        };
-        self.slots.into_iter().filter_map(finish).collect()
+            true
+        });
+        self.entries
     }
 }
 

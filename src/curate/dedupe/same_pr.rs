@@ -1,7 +1,8 @@
-use super::pool::{Pool, Slot};
+use super::pool::Pool;
 use super::same_text;
 use crate::model::{Entry, Release, Rule};
 use crate::text::facts;
+use crate::text::wording::Wording;
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -22,24 +23,29 @@ const MOST_NOTES: usize = 256;
 /// How many of the releases that list a note are compared.
 const MOST_RELEASES: usize = 64;
 
+/// An entry of the pool, with its wording.
+#[derive(Clone, Copy)]
+struct Note<'a> {
+    entry: &'a Entry,
+    wording: &'a Wording,
+}
+
+fn note<'a>(pool: &'a Pool, index: usize) -> Note<'a> {
+    Note { entry: pool.entry(index), wording: &pool.slots[index].wording }
+}
+
 pub fn apply(pool: &mut Pool) {
-    let mut listed = Vec::with_capacity(pool.slots.len());
-    for index in pool.open_to(Rule::SamePr) {
-        listed.extend(pool.entry(index).ids().map(|id| (id, index)));
-    }
-    listed.sort_unstable();
-    listed.dedup();
-    for group in
-        listed.chunk_by(|a, b| a.0 == b.0).filter(|group| (2..=MOST_NOTES).contains(&group.len()))
-    {
-        if !group.iter().any(|&(_, index)| pool.is_fresh(index)) {
+    let groups = pool.by_pull.repeated().into_iter();
+    let groups: Vec<_> = groups.map(|group| pool.survivors(group, Rule::SamePr)).collect();
+    for group in groups.iter().filter(|group| (2..=MOST_NOTES).contains(&group.len())) {
+        if !group.iter().any(|&index| pool.is_fresh(index)) {
             continue;
         }
         let mut pairs = Vec::new();
-        for (at, &(_, later)) in group.iter().enumerate() {
-            for &(_, earlier) in &group[at.saturating_sub(MOST_COMPARED)..at] {
-                let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
-                if is_same_subject(&a.entry, &b.entry) {
+        for (at, &later) in group.iter().enumerate() {
+            for &earlier in &group[at.saturating_sub(MOST_COMPARED)..at] {
+                let (a, b) = (note(pool, earlier), note(pool, later));
+                if is_same_subject(a.entry, b.entry) {
                     pairs.extend(
                         closeness(a, b, group.len() == 2).map(|score| (score, earlier, later)),
                     );
@@ -49,7 +55,7 @@ pub fn apply(pool: &mut Pool) {
         // The closest pairs first, so that each of a PR's notes finds its own rewording.
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, earlier, later) in pairs {
-            let (a, b) = (&pool.slots[earlier], &pool.slots[later]);
+            let (a, b) = (note(pool, earlier), note(pool, later));
             if pool.is_live(earlier)
                 && pool.is_live(later)
                 && closeness(a, b, group.len() == 2).is_some()
@@ -65,7 +71,7 @@ fn is_same_subject(a: &Entry, b: &Entry) -> bool {
 }
 
 /// How close two notes of one PR are, if they are one note. Above 1, one contains the other.
-fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
+fn closeness(a: Note, b: Note, only_two: bool) -> Option<f32> {
     let is_equal = a.wording.key() == b.wording.key()
         && facts::difference(&a.entry.text, &b.entry.text).is_none();
     if is_equal || completes(a, b) || completes(b, a) {
@@ -78,7 +84,7 @@ fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
         return None;
     }
     let is_one_cycle = ours.version().core() == theirs.version().core();
-    let likeness = a.wording.likeness(&b.wording);
+    let likeness = a.wording.likeness(b.wording);
     // The more notes a PR has, the likelier it is that two alike ones are about different things.
     let least = match (only_two, is_one_cycle) {
         (true, true) => 0.25,
@@ -98,32 +104,32 @@ fn closeness(a: &Slot, b: &Slot, only_two: bool) -> Option<f32> {
     facts_agree.then_some(likeness)
 }
 
-fn completes(whole: &Slot, part: &Slot) -> bool {
+fn completes(whole: Note, part: Note) -> bool {
     let (long, short) = (whole.wording.words().len(), part.wording.words().len());
     // One more word may well name another thing, as `--gear` and `--gear-size` do.
     let is_part = if part.entry.cut_off { long >= short } else { short >= 3 && long >= short + 2 };
-    is_part && whole.wording.extends(&part.wording, part.entry.cut_off)
+    is_part && whole.wording.extends(part.wording, part.entry.cut_off)
 }
 
 /// Whether the first is the better copy: the whole one, else the one of the later release.
-fn wins(one: &Slot, other: &Slot) -> bool {
-    let rank = |slot: &Slot| {
-        let newest: Option<Release> = slot.entry.releases().max().cloned();
+fn wins(one: Note, other: Note) -> bool {
+    let rank = |note: Note| {
+        let newest: Option<Release> = note.entry.releases().max().cloned();
         (
-            !slot.entry.cut_off,
+            !note.entry.cut_off,
             newest,
-            slot.wording.words().len(),
-            slot.entry.group.is_some(),
-            same_text::rank(&slot.entry),
+            note.wording.words().len(),
+            note.entry.group.is_some(),
+            same_text::rank(note.entry),
         )
     };
     (completes(one, other), rank(one)) > (completes(other, one), rank(other))
 }
 
 fn merge(pool: &mut Pool, earlier: usize, later: usize) {
-    let later_wins = wins(&pool.slots[later], &pool.slots[earlier]);
+    let later_wins = wins(note(pool, later), note(pool, earlier));
     let (from, into) = if later_wins { (earlier, later) } else { (later, earlier) };
-    let (loser, winner) = (&pool.slots[from], &pool.slots[into]);
+    let (loser, winner) = (note(pool, from), note(pool, into));
     let reason = match winner.entry.releases().max() {
         _ if loser.wording.key() == winner.wording.key() => {
             "the same note of the same PR is listed again".to_owned()

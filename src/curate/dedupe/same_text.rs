@@ -25,15 +25,18 @@ const MOST_PULLS_SEARCHED: usize = 32;
 const MOST_NAMESAKES: u64 = 8;
 
 pub fn apply(pool: &mut Pool) {
-    let mut first_with: HashMap<u64, usize> =
-        HashMap::with_capacity_and_hasher(pool.slots.len(), Default::default());
+    let mut first_with: HashMap<u64, usize> = HashMap::default();
     // Worked out only if two PRs have the same words.
     let turns = OnceCell::new();
     for index in 0..pool.slots.len() {
-        for at in 0..pool.slots[index].keys.len() {
-            let Some(&key) = pool.slots[index].keys.get(at).filter(|_| pool.is_live(index)) else {
+        let slot = &pool.slots[index];
+        if !slot.has_namesake || !pool.is_live(index) {
+            continue;
+        }
+        for key in [&[slot.key], &slot.other_keys[..]].concat() {
+            if !pool.is_live(index) {
                 break;
-            };
+            }
             // Different changes with the same words are filed under the keys that follow.
             for key in (0..MOST_NAMESAKES).map(|step| key.wrapping_add(step)) {
                 let Some(&earlier) = first_with.get(&key) else {
@@ -58,7 +61,7 @@ pub fn apply(pool: &mut Pool) {
 /// The two share a wording, though either may have been reworded since.
 fn are_one_change(pool: &Pool, earlier: usize, later: usize, turns: &OnceCell<Turns>) -> bool {
     let (a, b) = (pool.entry(earlier), pool.entry(later));
-    let is_reworded = pool.slots[earlier].keys[0] != pool.slots[later].keys[0];
+    let is_reworded = pool.slots[earlier].key != pool.slots[later].key;
     if !is_reworded && facts::difference(&a.text, &b.text).is_some() {
         return false;
     }

@@ -1,22 +1,26 @@
 //! A turn is a run of equal notes on one topic, in order of time. Enabling a cache, disabling it
 //! and enabling it again are three turns, and notes of different turns are different changes.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
 use crate::model::Entry;
 use crate::text::wording::Wording;
 
-/// The turn of each note whose topic has more than one wording.
+/// The turn of each note whose topic has a repeated note and more than one wording.
 pub struct Turns(HashMap<usize, usize>);
 
 impl Turns {
     pub fn of(pool: &Pool) -> Self {
         let live = (0..pool.slots.len()).filter(|&index| pool.is_live(index));
+        let repeated =
+            live.clone().map(|index| &pool.slots[index]).filter(|slot| slot.has_namesake);
+        let topics: HashSet<u64> = repeated.map(|slot| slot.topic).collect();
+        let live = live.map(|index| (pool.slots[index].topic, index));
         let mut notes: Vec<(u64, usize)> =
-            live.map(|index| (pool.slots[index].topic, index)).collect();
+            live.filter(|(topic, _)| topics.contains(topic)).collect();
         notes.sort_unstable();
-        let key = |&(_, index): &(u64, usize)| pool.slots[index].keys[0];
+        let key = |&(_, index): &(u64, usize)| pool.slots[index].key;
         let mut turns = HashMap::default();
         for on_topic in notes.chunk_by_mut(|a, b| a.0 == b.0) {
             if on_topic.iter().all(|note| key(note) == key(&on_topic[0])) {

@@ -29,7 +29,7 @@ pub fn apply(pool: &mut Pool) {
     let mut by_subject: BTreeMap<String, Vec<Found>> = BTreeMap::new();
     for index in pool.open_to(Rule::Bump) {
         let slot = &mut pool.slots[index];
-        let bump = slot.may_be_bump.then(|| reading::read(&slot.entry)).flatten();
+        let bump = slot.may_be_bump.then(|| reading::read(&pool.entries[index])).flatten();
         slot.may_be_bump = bump.is_some();
         if let Some(bump) = bump {
             by_subject.entry(bump.subject.clone()).or_default().push((bump, index));
@@ -74,7 +74,7 @@ fn fold(pool: &mut Pool, mut bumps: Vec<Found>) {
     {
         let text = splice(&pool.entry(last.1).text, [(span.clone(), spelled.as_str())]);
         let reason = format!("the merged bumps start from {spelled}");
-        pool.ledger.record(&pool.slots[last.1].entry, Action::Edited, Rule::Bump, reason);
+        pool.ledger.record(&pool.entries[last.1], Action::Edited, Rule::Bump, reason);
         pool.reword(last.1, text);
     }
 }
@@ -128,5 +128,5 @@ fn flag(pool: &mut Pool, later: &Found, higher: &Found, outcome: &str) {
         pool.entry(higher.1).name(),
         spelled(higher),
     );
-    pool.ledger.flag(&pool.slots[later.1].entry, Rule::Bump, message);
+    pool.ledger.flag(&pool.entries[later.1], Rule::Bump, message);
 }
