@@ -117,3 +117,12 @@ fn lasting_faults_name_the_prs_and_the_next_run_resumes() {
         assert!(!project.run("collect").refused(&["token"]).err.contains("wrong-secret"));
     }
 }
+
+#[test]
+fn an_answer_of_the_wrong_shape_is_not_asked_for_again() {
+    let project = project();
+    let reply = r#"{"data": {"repository": {"a0": {}, "a1": {}, "a2": {}, "a3": {}}}}"#;
+    project.github.fail("graphql", 200, "", reply);
+    project.run("collect").refused(&["not like GitHub's", "missing field", "GITHUB_API_URL"]);
+    assert_eq!(project.github.requests().len(), 1);
+}

@@ -47,7 +47,7 @@ struct Schedule<K> {
     strikes: u32,
     streak: usize,
     resume_at: Instant,
-    /// Why some key was given up.
+    /// Why some key was given up, and the way out.
     given_up: Option<String>,
 }
 
@@ -86,9 +86,7 @@ pub fn run<K, T: DeserializeOwned>(client: &Client, keys: Vec<K>, job: Job<K, T>
                     schedule.failed(client, batch, strikes, &failure)?
                 }
                 None => {
-                    return schedule
-                        .given_up
-                        .map_or(Ok(()), |why| Err(anyhow!("{why}; try again later")));
+                    return schedule.given_up.map_or(Ok(()), |why| Err(anyhow!(why)));
                 }
             }
         }
@@ -131,13 +129,18 @@ impl<K> Schedule<K> {
             let node =
                 match (node, own_error.or_else(general_error).filter(|error| !is_absent(error))) {
                     (_, Some(error)) => Err(queries::text(&error["message"]).to_owned()),
-                    (Some(node), None) => {
-                        serde_json::from_value(node).map_err(|error| error.to_string())
-                    }
+                    (Some(node), None) => Ok(serde_json::from_value(node)),
                     (None, None) => Err("no answer".to_owned()),
                 };
             match node {
-                Ok(node) => store(&key, node, &name),
+                Ok(Ok(node)) => store(&key, node, &name),
+                // A whole answer of the wrong shape would be the same the next time.
+                Ok(Err(error)) => {
+                    self.given_up = Some(format!(
+                        "the server's answer is not like GitHub's ({}); check GITHUB_API_URL",
+                        client.quote(&error.to_string())
+                    ))
+                }
                 Err(message) => {
                     why = client.quote(&message);
                     unanswered.push(key);
@@ -189,7 +192,7 @@ impl<K> Schedule<K> {
     /// Queues a batch again in halves, so that a heavy query is never sent unchanged.
     fn retry(&mut self, Batch { mut keys, tries, .. }: Batch<K>, why: &str) {
         if tries > MOST_TRIES {
-            self.given_up = Some(why.to_owned());
+            self.given_up = Some(format!("{why}; try again later"));
             return;
         }
         let second = keys.split_off(keys.len().div_ceil(2));
