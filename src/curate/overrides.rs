@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 
+use super::classify;
 use super::ledger::Ledger;
 use crate::formats::maps::{Map, Maps, Note, Sources};
 use crate::model::{
     Action, Cve, Entry, Field, Finding, Kind, Mapping, Notice, PullId, Rule, Taxonomy,
 };
 use crate::text::marker::{self, Urgency};
-use crate::text::{closest, escape, excerpt};
+use crate::text::{escape, excerpt};
 
 /// How many bytes of a note a warning quotes.
 const MOST_QUOTED: usize = 160;
@@ -38,7 +39,10 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
         let Some(note) = notes.get(&(id, &source)) else { continue };
         warn_if_stale(entry, note, ledger);
         for map in &note.maps {
-            warn_of_kind_slips(entry, map, taxonomy, ledger);
+            let kinds = map.note.kinds.as_deref().unwrap_or_default();
+            for slip in classify::slips(kinds, taxonomy) {
+                ledger.flag(entry, Rule::UnknownKind, format!("{} sets {slip}", map.origin.file));
+            }
             let before = entry.clone();
             override_fields(entry, map);
             let changed = changed_fields(&before, entry);
@@ -75,21 +79,6 @@ fn warn_if_stale(entry: &Entry, note: &Note, ledger: &mut Ledger) {
             excerpt(source, MOST_QUOTED),
         );
         ledger.flag(entry, Rule::StaleMap, message);
-    }
-}
-
-/// Warns of a kind that looks like a misspelling. Any other unknown kind may be the project's own.
-fn warn_of_kind_slips(entry: &Entry, map: &Map, taxonomy: &Taxonomy, ledger: &mut Ledger) {
-    for kind in
-        map.note.kinds.iter().flatten().filter(|kind| !taxonomy.knows(kind)).map(Kind::as_str)
-    {
-        if let Some(meant) = closest(kind, taxonomy.kinds().map(Kind::as_str)) {
-            let message = format!(
-                "{} sets the kind `{kind}`, which no section takes; did you mean `{meant}`?",
-                map.origin.file
-            );
-            ledger.flag(entry, Rule::UnknownKind, message);
-        }
     }
 }
 

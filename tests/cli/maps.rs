@@ -74,3 +74,10 @@ fn krel_json_keeps_credit_and_leaves_guesses_out() {
     );
     assert_eq!(note["pr_url"], "https://github.com/example/widgets/pull/423");
 }
+
+#[test]
+fn a_misspelled_kind_in_krel_json_is_pointed_out() {
+    let draft = r#"{"7": {"text": "Oiled it.", "kinds": ["bugg"]}, "8": {"text": "Waxed it.", "kinds": ["support"]}}"#;
+    let run = Place::new().pipe("render", draft).ok().says(&["#7", "did you mean `bug`?"]);
+    assert!(!run.transcript().contains("support"));
+}

@@ -7,6 +7,7 @@ mod model;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
+use crate::text::closest;
 
 use model::{KINDS, Model};
 
@@ -23,6 +24,20 @@ pub fn guess(text: &str, taxonomy: &Taxonomy) -> Option<Kind> {
     cues::kind(text).or(predicted).map(Kind::new).filter(|kind| taxonomy.knows(kind))
 }
 
+/// Describes each kind that looks misspelled. Any other unknown kind may be the project's own.
+pub(super) fn slips(kinds: &[Kind], taxonomy: &Taxonomy) -> Vec<String> {
+    let describe = |kind: &str| {
+        let meant = closest(kind, taxonomy.kinds().map(Kind::as_str))?;
+        Some(format!("the kind `{kind}`, which no section takes; did you mean `{meant}`?"))
+    };
+    kinds
+        .iter()
+        .filter(|kind| !taxonomy.knows(kind))
+        .map(Kind::as_str)
+        .filter_map(describe)
+        .collect()
+}
+
 pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &mut Ledger) {
     let deprecation = Kind::new("deprecation");
     let has_deprecations = taxonomy.knows(&deprecation);
@@ -34,6 +49,10 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
             if let Some(kind) = is_whole.then(|| guess(&entry.text, taxonomy)).flatten() {
                 entry.kinds.push(kind);
                 entry.mark_inferred(Field::Kinds);
+            }
+        } else if !entry.is_mapped() && taxonomy.section_of(&entry.kinds).is_none() {
+            for slip in slips(&entry.kinds, taxonomy) {
+                ledger.flag(entry, Rule::UnknownKind, format!("it has {slip}"));
             }
         }
         if entry.action_required {
