@@ -3,7 +3,7 @@
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::model::{Entry, Field, Taxonomy, slug};
-use crate::text::{split_prefix, verbs};
+use crate::text::{is_listed, split_prefix, verbs};
 
 /// Words that make a prefix a remark rather than a component.
 const NOT_COMPONENTS: &str = "a action alpha an attention beta breaking bug bugfix caution changes \
@@ -46,8 +46,7 @@ pub fn canonical(name: &str, taxonomy: &Taxonomy) -> String {
 }
 
 fn own_area(prefix: &str) -> Option<String> {
-    let is_remark =
-        |word: &str| NOT_COMPONENTS.split(' ').any(|other| other.eq_ignore_ascii_case(word));
+    let is_remark = |word: &str| is_listed(word, NOT_COMPONENTS);
     let first = prefix.split(' ').next()?;
     let is_component = first.starts_with(char::is_alphabetic)
         && !first.starts_with("CVE-")

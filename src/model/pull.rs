@@ -95,6 +95,14 @@ pub struct PullId {
     pub repo: Option<Repo>,
 }
 
+impl PullId {
+    /// `12`, `#12` or `owner/name#12`.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (repo, number) = name.split_once('#').unwrap_or(("", name));
+        Some(Self { repo: Repo::parse(repo), number: number.parse().ok()? })
+    }
+}
+
 impl From<u64> for PullId {
     fn from(number: u64) -> Self {
         Self { repo: None, number }

@@ -198,6 +198,15 @@ pub fn tidy(text: &str) -> String {
     tidy
 }
 
+/// Moves headings down so that those of level 2 come to `level`. None goes below level 6.
+pub fn lower_headings(markdown: &str, level: usize) -> String {
+    let mut fences = Fences::default();
+    let prose = with_offsets(markdown).filter(|(_, line)| !fences.is_code(line));
+    let headings = prose.filter_map(|(at, line)| Some((at, heading(line)?.0)));
+    let extra = |own: usize| &"######"[..level.saturating_sub(2).min(6 - own)];
+    super::splice(markdown, headings.map(|(at, own)| (at..at, extra(own))))
+}
+
 /// A fence that nothing in `text` can close.
 pub fn fence_around(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);

@@ -36,6 +36,11 @@ pub fn mentions(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| find_any_case(text, word).next().is_some())
 }
 
+/// Whether a list of words with spaces between them has `word`, in any letter case.
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(word))
+}
+
 pub fn capitalize(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -137,7 +137,7 @@ impl Common {
             Source::Files(paths) => paths.iter().filter_map(|path| short_name(path)).collect(),
             _ => Vec::new(),
         };
-        // A few links among many bare numbers lead to some other project.
+        // Home is a best guess, and a title names it only if most of the PRs link there.
         let pulls = || notes.entries.iter().chain(hidden).flat_map(|entry| &entry.pulls);
         let is_known = pulls().filter(|pull| pull.repo.is_none()).count() * 2 <= pulls().count();
         let project = notes.home.as_ref().filter(|_| is_known).map(ToString::to_string);

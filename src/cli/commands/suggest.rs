@@ -1,6 +1,5 @@
 use std::fmt::Write;
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,7 +11,7 @@ use crate::cli::flags::{Curating, Source};
 use crate::cli::output;
 use crate::cli::word_diff::word_diff;
 use crate::jobs::project::Project;
-use crate::jobs::review::{Folders, Store};
+use crate::jobs::review::Store;
 use crate::jobs::suggest::{self, Request, Suggestion};
 
 use crate::outside::model::Server;
@@ -65,12 +64,7 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     let request =
         Request { server: server(&args)?, most_examples: args.examples, again: args.again };
     let input = args.source.read(args.keeping.release.as_ref(), project)?;
-    let folders = Folders {
-        given: &args.curating.maps,
-        in_checkout: args.keeping.checkout(&input, project)?,
-        imported_draft: None,
-        first_input: args.source.paths.first().map(PathBuf::as_path),
-    };
+    let folders = args.keeping.folders(&args.curating, &args.source, &input, project)?;
     let store = Store::new(folders, project);
     let (curation, mut maps) = (args.curating.curation(), store.maps(project)?);
     let settings = curation.settings(&input, &mut maps, project)?;

@@ -1,6 +1,6 @@
 use super::Note;
 use crate::model::{Remark, Rule};
-use crate::text::{capitalize, verbs};
+use crate::text::{capitalize, is_listed, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -17,8 +17,7 @@ const OPENERS: &str = "a after all an any as before both by during each every fo
 
 pub fn check(note: &Note) -> Vec<Remark> {
     let Some(word) = note.words.first().filter(|word| word.start == 0) else { return Vec::new() };
-    let is_plain = verbs::look_up(word.text).is_some()
-        || OPENERS.split_whitespace().any(|opener| opener == word.text);
+    let is_plain = verbs::look_up(word.text).is_some() || is_listed(word.text, OPENERS);
     if is_plain
         && word.text.starts_with(char::is_lowercase)
         && note.text[word.text.len()..].starts_with([' ', '\n'])

@@ -2,6 +2,7 @@
 
 use super::backticks::is_flag;
 use super::{Note, vocabulary};
+use crate::text::is_listed;
 use crate::text::verbs::{self, AUXILIARIES, Form};
 
 /// The most words that are read as one command.
@@ -64,7 +65,7 @@ fn known_length(note: &Note, index: usize) -> usize {
 }
 
 fn is_prose(word: &str) -> bool {
-    PROSE.split_whitespace().any(|prose| prose == word)
+    is_listed(word, PROSE)
         || AUXILIARIES.contains(&word)
         || word.ends_with("ing")
         || verbs::look_up(word).is_some_and(|(_, form)| form != Form::Base)

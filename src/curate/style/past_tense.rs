@@ -1,7 +1,7 @@
 use super::{Note, backticks};
 use crate::model::{Remark, Rule};
 use crate::text::verbs::{self, AUXILIARIES, Form, Verb};
-use crate::text::{capitalize, mentions};
+use crate::text::{capitalize, is_listed, mentions};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -42,10 +42,6 @@ const CLAUSE_OPENERS: &str = "that which where when if so because whose while";
 const PHRASE_OPENERS: &str = "to as since after in";
 /// How much of the first sentence is read.
 const MOST_WORDS: usize = 60;
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|own| own == word)
-}
 
 pub fn check(note: &Note) -> Vec<Remark> {
     let (start, word) = verbs::leading_word(note.text);
@@ -103,7 +99,7 @@ impl<'a> Sentence<'a> {
     }
 
     fn has(&self, list: &str) -> bool {
-        self.words.iter().any(|word| is_in(list, word))
+        self.words.iter().any(|word| is_listed(word, list))
     }
 
     fn is_infinitive(&self, at: usize) -> bool {
@@ -114,29 +110,30 @@ impl<'a> Sentence<'a> {
     /// In "Update requests are now retried", the sentence's verb comes later.
     fn has_own_predicate(&self) -> bool {
         let is_in_clause = |(word, written): &(&String, &&str)| {
-            !is_in(CLAUSE_OPENERS, word)
-                && !is_in(PHRASE_OPENERS, word)
+            !is_listed(word, CLAUSE_OPENERS)
+                && !is_listed(word, PHRASE_OPENERS)
                 && !written.ends_with([',', ':', ';'])
         };
         let mut main_clause = self.words.iter().zip(&self.written).take_while(is_in_clause);
-        !is_in(DETERMINERS, self.word(0))
+        !is_listed(self.word(0), DETERMINERS)
             && main_clause.any(|(word, _)| AUXILIARIES.contains(&word.as_str()))
     }
 
     fn names_part_of_product(&self) -> bool {
-        let is_part = |word: &String| is_in(PRODUCT_PARTS, word.strip_suffix('s').unwrap_or(word));
+        let is_part =
+            |word: &String| is_listed(word.strip_suffix('s').unwrap_or(word), PRODUCT_PARTS);
         self.words.iter().any(is_part)
             || self.written.iter().any(|word| backticks::looks_like_code(word))
     }
 
     fn may_instruct(&self, verb: &Verb) -> bool {
-        if is_in(DEVELOPERS_DO, verb.base) {
+        if is_listed(verb.base, DEVELOPERS_DO) {
             return verb.base != "fix" && (self.has(ADDRESSES_READER) || self.has("hand manually"));
         }
         // "Enable the gate to use gears" gives the reader's purpose.
         let has_purpose =
             verb.base.ends_with("able") && (0..self.words.len()).any(|at| self.is_infinitive(at));
-        !is_in(BOTH_DO, verb.base)
+        !is_listed(verb.base, BOTH_DO)
             || !self.names_part_of_product()
             || self.has(ADDRESSES_READER)
             || self.has(CIRCUMSTANCES)
@@ -144,11 +141,11 @@ impl<'a> Sentence<'a> {
     }
 
     fn may_follow_noun(&self, verb: &Verb) -> bool {
-        if is_in(DETERMINERS, self.word(0)) {
+        if is_listed(self.word(0), DETERMINERS) {
             return false;
         }
-        if is_in(AFTER_NOUN, self.word(0))
-            || !(is_in(DEVELOPERS_DO, verb.base) || is_in(BOTH_DO, verb.base))
+        if is_listed(self.word(0), AFTER_NOUN)
+            || !(is_listed(verb.base, DEVELOPERS_DO) || is_listed(verb.base, BOTH_DO))
         {
             return true;
         }
@@ -158,8 +155,9 @@ impl<'a> Sentence<'a> {
             Some((_, Form::Base)) => at > 0 && self.word(at - 1).ends_with('s'),
             _ => false,
         };
-        let main_clause = self.words.iter().take_while(|word| !is_in(CLAUSE_OPENERS, word)).count();
-        is_in(ALSO_NOUNS, verb.base)
+        let main_clause =
+            self.words.iter().take_while(|word| !is_listed(word, CLAUSE_OPENERS)).count();
+        is_listed(verb.base, ALSO_NOUNS)
             && (!self.names_part_of_product() || (0..main_clause).any(is_predicate))
     }
 
@@ -167,24 +165,25 @@ impl<'a> Sentence<'a> {
     fn second_verb(&self, form: Form) -> Option<&str> {
         // A verb after "that" or "to stop" may belong to that clause.
         let in_main_clause =
-            |&at: &usize| !is_in(CLAUSE_OPENERS, self.word(at)) && !self.is_infinitive(at);
+            |&at: &usize| !is_listed(self.word(at), CLAUSE_OPENERS) && !self.is_infinitive(at);
         let is_joint = |&at: &usize| {
-            is_in("and but then also", self.word(at)) || self.written[at].ends_with([',', ';'])
+            is_listed(self.word(at), "and but then also") || self.written[at].ends_with([',', ';'])
         };
         let is_verb = |&at: &usize| {
             let word = self.word(at);
             match verbs::look_up(word) {
                 Some((verb, its_form)) => {
-                    let takes_object = is_in(DETERMINERS, self.word(at + 1))
-                        || is_in("it them its their by to", self.word(at + 1));
-                    let is_plain = is_in(DEVELOPERS_DO, verb.base) || is_in(BOTH_DO, verb.base);
+                    let takes_object = is_listed(self.word(at + 1), DETERMINERS)
+                        || is_listed(self.word(at + 1), "it them its their by to");
+                    let is_plain =
+                        is_listed(verb.base, DEVELOPERS_DO) || is_listed(verb.base, BOTH_DO);
                     its_form == form && (is_plain || takes_object || self.word(at + 1).is_empty())
                 }
                 None => {
                     self.word(at - 1) == "and"
                         && !word.ends_with("ed")
-                        && !is_in(AFTER_NOUN, word)
-                        && is_in("it them a an the", self.word(at + 1))
+                        && !is_listed(word, AFTER_NOUN)
+                        && is_listed(self.word(at + 1), "it them a an the")
                 }
             }
         };

@@ -1,6 +1,6 @@
 use super::Note;
 use crate::model::{Remark, Rule};
-use crate::text::verbs;
+use crate::text::{is_listed, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -17,8 +17,7 @@ const FILLER: &str = "a an and bug bugs change changes cleanup code crash error 
 pub fn check(note: &Note) -> Vec<Remark> {
     let is_filler = |word: &str| {
         let word = word.trim_matches(['.', ',', '!']);
-        verbs::look_up(word).is_some()
-            || FILLER.split_whitespace().any(|filler| filler.eq_ignore_ascii_case(word))
+        verbs::look_up(word).is_some() || is_listed(word, FILLER)
     };
     if !note.words.is_empty() && note.text.split_whitespace().all(is_filler) {
         return vec![Remark::new(

@@ -1,5 +1,6 @@
 //! Walks a changelog block by block, and gives each to the part that reads it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,9 +30,11 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
     let front_matter = 0..source.front_matter_end();
     let fields = source.lines[front_matter.clone()].iter().map(|line| line.content);
     let own_release = releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
+    let starts = releases::starts(&source);
     let mut reader = Reader {
         source: &source,
-        starts: releases::starts(&source),
+        headed: starts.values().map(|start| start.release.clone()).collect(),
+        starts,
         scopes: Scopes::new(taxonomy, own_release.clone().into()),
         passage: None,
         lead_in: None,
@@ -66,6 +69,8 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
 struct Reader<'a> {
     source: &'a Source<'a>,
     starts: HashMap<usize, Start>,
+    /// The releases of those starts.
+    headed: BTreeSet<Release>,
     scopes: Scopes<'a>,
     passage: Option<Passage>,
     /// The short paragraph just before the current list.
@@ -260,14 +265,12 @@ impl Reader<'_> {
 
     /// A second "Changes since" in one release shows where the heading of its baseline is missing.
     fn count_from(&mut self, baseline: Release) {
-        let has_heading =
-            |release: &Release| self.starts.values().any(|start| start.release == *release);
         let place = &self.scopes.place;
         let has_notes = self.outline.notes.entries.last().is_some_and(|last| last.place == *place);
         let missing = self.baseline.replace(baseline.clone()).filter(|last| {
             let is_headed = place.release() != self.outline.own_release.as_ref();
             let is_older = baseline < *last && !last.version().is_prerelease();
-            has_notes && is_headed && is_older && !has_heading(last)
+            has_notes && is_headed && is_older && !self.headed.contains(last)
         });
         if let Some(missing) = missing {
             self.close_passage();

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::heading::{self, plain};
 use super::source::Source;
 use crate::model::Release;
-use crate::text::{find_any_case, strip_prefix_any_case};
+use crate::text::{find_any_case, is_listed, strip_prefix_any_case};
 
 /// Words that say that a heading is a release's, or how far along that release is.
 const RELEASE_WORDS: &str =
@@ -51,10 +51,6 @@ struct Candidate {
     says_release: bool,
 }
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|own| own.eq_ignore_ascii_case(word))
-}
-
 /// The version in a word such as `v1.2.0`, `(1.2.0)` or `controller-v1.2.0`.
 pub fn version_in(word: &str) -> Option<&str> {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
@@ -87,18 +83,18 @@ fn candidate(title: &str) -> Option<Candidate> {
     let is_set_off = |word: &&&str| !word.starts_with(char::is_alphabetic);
     let after = words[at + 1..].iter().filter(|_| !words[at].ends_with([':', ',']));
     let after: Vec<String> = after.take_while(|word| !is_set_off(word)).map(bare).collect();
-    let says_release = before.iter().chain(&after).any(|word| is_among(RELEASE_WORDS, word))
+    let says_release = before.iter().chain(&after).any(|word| is_listed(word, RELEASE_WORDS))
         || before.ends_with(&["new".into(), "in".into()])
         || before == ["changes", "in"];
     let is_stock = |word: &&String| {
         word.is_empty()
-            || is_among(RELEASE_WORDS, word)
-            || (says_release && is_among(JOINING_WORDS, word))
+            || is_listed(word, RELEASE_WORDS)
+            || (says_release && is_listed(word, JOINING_WORDS))
     };
     let name: Vec<&str> =
         before.iter().filter(|word| !is_stock(word)).map(|word| &**word).collect();
     let is_mention = name.len() > MOST_WORDS_IN_A_NAME
-        || name.iter().any(|word| is_among(PREPOSITIONS, word) || is_among(JOINING_WORDS, word));
+        || name.iter().any(|word| is_listed(word, PREPOSITIONS) || is_listed(word, JOINING_WORDS));
     let is_date = |word: &&String| {
         word.len() >= 3 && MONTHS.iter().any(|month| strip_prefix_any_case(month, word).is_some())
     };
@@ -169,7 +165,7 @@ pub fn baseline_of(line: &str) -> Option<Release> {
 /// The release that a `title:` or `version:` of front matter names.
 pub fn of_front_matter<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Release> {
     let fields = lines.filter_map(|line| line.split_once([':', '=']));
-    let mut named = fields.filter(|(key, _)| is_among("title version release tag", key.trim()));
+    let mut named = fields.filter(|(key, _)| is_listed(key.trim(), "title version release tag"));
     named.find_map(|(_, value)| Some(candidate(value.trim_matches([' ', '"', '\'']))?.release))
 }
 
@@ -181,7 +177,7 @@ pub fn of_file_name(path: &str) -> Option<Release> {
     let at = parts.iter().position(|part| Release::parse(part).is_some())?;
     let is_stage = |part: &&&str| {
         let word = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        is_among("alpha beta rc pre dev", word)
+        is_listed(word, "alpha beta rc pre dev")
     };
     let stage = parts.get(at + 1).filter(is_stage);
     let version = stage.map_or(parts[at].to_owned(), |stage| format!("{}-{stage}", parts[at]));

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::formats::changelog;
 use crate::formats::json;
-use crate::model::{Entry, Pull, PullId, Repo, Sig, Taxonomy};
+use crate::model::{Entry, Pull, PullId, Sig, Taxonomy};
 use crate::text::digest;
 use frame::Frame;
 
@@ -186,12 +186,7 @@ fn read_record(name: &str, text: &str) -> Result<Option<Record>> {
     );
     let line = |line: &str| {
         let mut words = line.split_whitespace();
-        let name = words.next()?;
-        let (repo, number) = name.split_once('#').unwrap_or(("", name));
-        Some((
-            PullId { repo: Repo::parse(repo), number: number.parse().ok()? },
-            words.map(str::to_owned).collect(),
-        ))
+        Some((PullId::parse(words.next()?)?, words.map(str::to_owned).collect()))
     };
     Ok(Some(rest.lines().skip(1).filter_map(line).collect()))
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Maps, Scope, Sources, VERSION};
 use crate::formats::json;
-use crate::model::{FileError, PullId, Repo};
+use crate::model::{FileError, PullId};
 
 pub const FILE_NAME: &str = ".relnote-seen.json";
 /// krel's folder, beside that of the maps.
@@ -56,9 +56,8 @@ impl Maps {
         let seen: Seen = parse(file, text)?;
         ensure!(seen.version <= VERSION, "{file}: a newer relnote wrote this; upgrade relnote");
         for (name, note) in seen.notes {
-            let (repo, number) = name.split_once('#').unwrap_or(("", &name));
-            if let Ok(number) = number.parse() {
-                self.seen.entry(PullId { repo: Repo::parse(repo), number }).or_insert(note);
+            if let Some(pull) = PullId::parse(&name) {
+                self.seen.entry(pull).or_insert(note);
             }
         }
         Ok(())

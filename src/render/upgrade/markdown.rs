@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{About, Contents, Part, Role, below};
+use super::{About, Contents, Part, Role};
 use crate::model::{Entry, ModuleChange, Notes, Place};
 use crate::render::fit::{self, Fitted};
 use crate::render::{Options, bullet, markdown, toc};
-use crate::text::escape;
+use crate::text::{escape, lines};
 
 /// The level of a passage's or a story's own title, before it is moved below a release's heading.
 const TITLE_LEVEL: usize = 3;
@@ -81,8 +81,9 @@ fn push_part(out: &mut String, part: &Part, about: &About, options: Options) {
     }
     out.extend(part.lead.into_iter().flat_map(|lead| [lead, "\n\n"]));
     let level = part.headings.last().map_or(TITLE_LEVEL, |(level, _)| *level);
-    let prose =
-        |text: &str| below(level, &bullet::safe(text.trim().to_owned(), TITLE_LEVEL, options));
+    let prose = |text: &str| {
+        lines::lower_headings(&bullet::safe(text.trim().to_owned(), TITLE_LEVEL, options), level)
+    };
     let options = Options { show_release: part.role == Role::Changes, ..options };
     for run in part.entries.chunk_by(|a, b| !a.is_passage() && !b.is_passage()) {
         if run[0].is_passage() {

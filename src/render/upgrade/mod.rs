@@ -13,7 +13,6 @@ use foldhash::HashMap;
 use super::{GroupBy, Options, layout};
 use crate::model::titles::{SECURITY, URGENT};
 use crate::model::{Entry, Notes, Notice, Place, Release};
-use crate::text::lines::{self, Fences};
 
 /// How many releases a remark names before it counts the rest.
 const MOST_RELEASES_NAMED: usize = 3;
@@ -213,18 +212,4 @@ fn named(lead: &str, releases: Vec<&Release>) -> Option<String> {
     let names: Vec<&str> = shown.iter().map(|release| release.as_str()).collect();
     let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
     (!names.is_empty()).then(|| format!("{lead} {}{more}", names.join(", ")))
-}
-
-/// Moves the headings of a passage or a story, whose titles are of level 3, below `level`.
-fn below(level: usize, text: &str) -> String {
-    let mut fences = Fences::default();
-    let mut moved = String::with_capacity(text.len() + 8);
-    for line in text.split_inclusive('\n') {
-        let is_code = fences.is_code(line.trim_end());
-        if let Some((own, _)) = lines::heading(line.trim_end()).filter(|_| !is_code) {
-            moved.push_str(&"#".repeat(level.saturating_sub(2).min(6 - own)));
-        }
-        moved.push_str(line);
-    }
-    moved
 }

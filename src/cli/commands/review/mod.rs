@@ -52,7 +52,23 @@ pub struct Keeping {
 }
 
 impl Keeping {
-    pub fn checkout(&self, input: &Input, project: &Project) -> Result<Option<Checkout>> {
+    /// Where a command with these flags looks for maps.
+    pub fn folders<'a>(
+        &self,
+        curating: &'a Curating,
+        source: &'a Source,
+        input: &Input,
+        project: &Project,
+    ) -> Result<Folders<'a>> {
+        Ok(Folders {
+            given: &curating.maps,
+            in_checkout: self.checkout(input, project)?,
+            imported_draft: None,
+            first_input: source.paths.first().map(PathBuf::as_path),
+        })
+    }
+
+    fn checkout(&self, input: &Input, project: &Project) -> Result<Option<Checkout>> {
         let Some(root) = &self.into else { return Ok(None) };
         let layout = project.config.publish.for_release(&input.release(self.release.as_ref())?)?;
         Checkout::open(root, &layout.maps).map(Some)
@@ -64,13 +80,8 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     args.keeping.into.as_deref().map(Git::open).transpose()?;
     shape::read_template(None, project)?;
     let input = args.source.read(args.keeping.release.as_ref(), project)?;
-    let folders = Folders {
-        given: &args.curating.maps,
-        in_checkout: args.keeping.checkout(&input, project)?,
-        imported_draft: args.import.as_deref(),
-        first_input: args.source.paths.first().map(PathBuf::as_path),
-    };
-    let store = Store::new(folders, project);
+    let folders = args.keeping.folders(&args.curating, &args.source, &input, project)?;
+    let store = Store::new(Folders { imported_draft: args.import.as_deref(), ..folders }, project);
     let (curation, mut maps) = (args.curating.curation(), store.maps(project)?);
     let settings = curation.settings(&input, &mut maps, project)?;
     if let Some(path) = &args.import {

@@ -11,6 +11,7 @@ use super::file::{File, Section};
 use super::{Plan, compare, sections};
 use crate::formats::changelog::{Block, Purpose, Role, plain};
 use crate::model::{Entry, Notes, What, slug};
+use crate::render::layout::sort_key;
 
 pub fn plan(file: &File) -> Result<Plan> {
     let bullets = file.bullets_of(file.request.release);
@@ -171,7 +172,7 @@ impl Planner<'_> {
             .enumerate()
             .filter_map(|(index, list)| Some((title(list)?, index)))
             .collect();
-        let keys: Vec<Vec<String>> = lists
+        let keys: Vec<Vec<_>> = lists
             .iter()
             .map(|list| list.iter().map(|&bullet| sort_key(&file.entry(bullet).text)).collect())
             .collect();
@@ -251,8 +252,4 @@ impl Planner<'_> {
             .take_while(|block| matches!(block.role, Role::Skipped(What::Prose | What::Story)));
         Edit::after(file, last + rest.count(), text, Spacing::Around)
     }
-}
-
-pub fn sort_key(text: &str) -> String {
-    text.to_lowercase().replace(['`', '"', '*'], "")
 }

@@ -7,14 +7,13 @@ use anyhow::Result;
 use super::credit::Writer;
 use super::edits::Spacing;
 use super::file::{File, Section};
-use super::late::sort_key;
 use crate::formats::changelog::{LABEL_LEVEL, Purpose};
 use crate::model::titles::MUST_READ;
 use crate::model::{Entry, ModuleChange, Notes, Notice, Release};
+use crate::render::layout::sort_key;
 use crate::render::release::{self, Written};
 use crate::render::{Layout, Options, bullet, markdown};
-use crate::text::lines::{self, Fences};
-use crate::text::splice;
+use crate::text::lines::{self, lower_headings};
 
 /// How many releases show a file's present habits.
 const RECENT_RELEASES: usize = 12;
@@ -159,17 +158,8 @@ pub fn usual(file: &File, entries: &[&Entry], modules: &[ModuleChange], level: u
     let entries =
         entries.iter().map(|&entry| Entry { place: Default::default(), ..entry.clone() }).collect();
     let notes = Notes { entries, dependencies: modules.to_vec(), ..Notes::default() };
-    shifted(&markdown::render(&notes, Options { toc: false, ..file.request.options }), level)
-}
-
-/// Moves headings down so that those of level 2 come to `level`.
-fn shifted(markdown: &str, level: usize) -> String {
-    let extra = "#".repeat(level.saturating_sub(2));
-    let mut fences = Fences::default();
-    let fits = |line: &str| lines::heading(line).is_some_and(|(own, _)| own + extra.len() <= 6);
-    let headings =
-        lines::with_offsets(markdown).filter(|(_, line)| !fences.is_code(line) && fits(line));
-    splice(markdown, headings.map(|(at, _)| (at..at, extra.as_str()))).trim_end().to_owned()
+    let text = markdown::render(&notes, Options { toc: false, ..file.request.options });
+    lower_headings(text.trim_end(), level)
 }
 
 /// All that stands under a release's heading. It follows the project's layout if one is set,
@@ -198,7 +188,7 @@ pub fn body(
         || (urgent, changes) != (&usual_layout.urgent, &usual_layout.changes);
     if is_set || (model.is_none() && bullets.len() < FEWEST_TO_BE_FLAT) {
         let written = release::render(notes, options)?;
-        return Ok(Written { text: shifted(&written.text, level), ..written });
+        return Ok(Written { text: lower_headings(written.text.trim_end(), level), ..written });
     }
     let has_steps = notes
         .entries

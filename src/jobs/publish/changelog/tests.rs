@@ -211,3 +211,23 @@ fn a_result_that_reads_back_differently_is_refused() {
         .map(|updated| updated.text);
     assert!(error.unwrap_err().to_string().contains("nothing was written"));
 }
+
+#[test]
+fn no_bullet_is_removed_on_a_guess_of_the_repository() {
+    let old = "## v2.1.0\n- Cut it. ([#3](https://github.com/example/gears/pull/3))\n\
+        - Wax it. ([#6](https://github.com/example/widgets/pull/6))\n";
+    let updated = publish("log.md", old, OIL, "v2.1.0", false).unwrap();
+    assert!(updated.removed.is_empty());
+    assert!(updated.warnings[0].contains("#6 stays") && updated.warnings[0].contains("--repo"));
+}
+
+#[test]
+fn a_list_in_our_own_order_counts_as_alphabetical() {
+    check(
+        "- Oil it. (#7)\n- Bend it. (#1)\n- [cog] Cut it. (#2)\n- Mend it. (#3)\n- Wax it. (#4)\n",
+        "v2.1.0",
+        &[
+            "## v2.1.0\n- Bend it. (#1)\n- [cog] Cut it. (#2)\n- Mend it. (#3)\n+- Oil it. (#7)\n- Wax it. (#4)\n",
+        ],
+    );
+}
