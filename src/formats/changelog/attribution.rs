@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Definitions;
 use crate::model::{Pull, Release, Repo, Sig, Standing};
+use crate::text::spans::Spans;
 use crate::text::strip_prefix_any_case;
 
 /// How surely some text is an attribution rather than a reference.
@@ -156,12 +157,16 @@ pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
     Some(found)
 }
 
-/// A linked attribution that more text follows on its line.
+/// An attribution with an author that more text follows, such as a comment or a word of thanks.
 pub fn within(line: &str, definitions: &Definitions) -> Option<Attribution> {
-    let author = line.rfind("[@")?;
-    let end = author + line[author..].find("))")? + 2;
-    let found = ending(&line[..end], definitions)?;
-    (found.strength == Strength::WithAuthor).then_some(found)
+    const MOST_TRIED: usize = 4;
+    line.rmatch_indices('@').take(MOST_TRIED).find_map(|(author, _)| {
+        let closing = if line[..author].ends_with('[') { "))" } else { ")" };
+        let end = author + line[author..].find(closing)? + closing.len();
+        let found = ending(&line[..end], definitions)?;
+        let is_code = || Spans::code(line).contains(author);
+        (found.strength == Strength::WithAuthor && (closing == "))" || !is_code())).then_some(found)
+    })
 }
 
 /// Whether the last line of `text` has a parenthesis that is not closed.

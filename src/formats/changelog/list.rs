@@ -92,7 +92,7 @@ impl Item {
         }
     }
 
-    fn own_text<'a>(&self, source: &Source<'a>) -> &'a str {
+    pub fn own_text<'a>(&self, source: &Source<'a>) -> &'a str {
         let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
         &source.text[self.start..source.lines[own_end - 1].end().max(self.start)]
     }

@@ -1,9 +1,9 @@
 //! Tells what a bullet or a paragraph is, where it is no note.
 
-use super::modules;
+use super::{heading, modules};
 use crate::model::What;
 use crate::text::blank::Blank;
-use crate::text::{lines, mentions, strip_prefix_any_case};
+use crate::text::{lines, mentions, strip_prefix_any_case, verbs};
 
 /// What a bullet without a credit is, unless it is a note.
 pub fn of_bullet(text: &str) -> Option<What> {
@@ -86,6 +86,27 @@ pub fn of_paragraph(text: &str) -> What {
     } else {
         What::Story
     }
+}
+
+/// What a text without a credit is, under a heading that promises a list such as downloads. A
+/// sentence that does not fit the list is prose, which the summary counts.
+pub fn under(promised: What, text: &str) -> What {
+    let is_sentence = text.starts_with(char::is_alphabetic)
+        && !text.contains(['|', '@'])
+        && (text.ends_with('.') || verbs::has_verb(text));
+    let fits = mentions(text, &["contribut", "thank", "download"]);
+    if is_sentence && !fits { What::Prose } else { promised }
+}
+
+/// A note with a PR of its own stands alone, unless its lead-in tells how mature it is or gives the
+/// only warning of it, or the note only names a thing.
+pub fn is_needed(lead_in: &str, note: &str, is_urgent: bool) -> bool {
+    const MOST_WORDS_IN_A_NAME: usize = 3;
+    let is_name = (1..=MOST_WORDS_IN_A_NAME).contains(&note.split_whitespace().count())
+        && !note.ends_with('.')
+        && !verbs::has_verb(note);
+    let warns = !is_urgent && heading::is_a_warning(&lead_in.to_lowercase());
+    names_a_stage(lead_in) || (lead_in.ends_with(':') && (is_name || warns))
 }
 
 /// One sentence that counts commits or contributions, and may list their PRs.

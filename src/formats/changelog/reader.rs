@@ -20,6 +20,7 @@ use super::topics::Topics;
 use super::{Block, Heading, Outline, Purpose, Role, prose};
 use crate::model::{Entry, Finding, Notice, Place, Release, Rule, Taxonomy, What, limits};
 use crate::text::lines::{self, Fence};
+use crate::text::marker::Urgency;
 use crate::text::{count, excerpt};
 
 /// The longest paragraph or heading that is taken as the label of the list after it.
@@ -206,9 +207,26 @@ impl Reader<'_> {
         if self.passage.is_none() {
             self.point_out(first..end, text);
         }
-        self.prose(first..end, if leads_in { What::Heading } else { prose::of_paragraph(text) });
+        let what = match leads_in {
+            true if self.stands_alone(end, text) => What::Prose,
+            true => What::Heading,
+            false => prose::of_paragraph(text),
+        };
+        self.prose(first..end, what);
         self.lead_in = is_label.then(|| text.into());
         end
+    }
+
+    /// Whether the bullet after a lead-in is a credited note that does without it.
+    fn stands_alone(&self, from: usize, lead_in: &str) -> bool {
+        let source = self.source;
+        let bullet = (from..source.lines.len()).find(|&at| !source.lines[at].is_blank());
+        let words = bullet.and_then(|index| {
+            let line = source.lines[index];
+            let start = line.end() - line.item()?.len();
+            source.text.get(start..source.attribution(start, index)?.span.start)
+        });
+        words.is_some_and(|words| !prose::is_needed(lead_in, words, self.scopes.scope.urgent))
     }
 
     /// Some projects write a PR's title as the bullet, and its note as a paragraph under it.
@@ -260,7 +278,9 @@ impl Reader<'_> {
             return self.push(lines, Role::Notice);
         }
         self.outline.prose_lines.push(self.source.lines[lines.start].number);
-        self.skip(lines, self.scopes.scope.skipped.unwrap_or(what))
+        let text = self.source.lines[lines.start].content;
+        let in_list = |list| if what == What::Heading { list } else { prose::under(list, text) };
+        self.skip(lines, self.scopes.scope.skipped.map_or(what, in_list))
     }
 
     /// A second "Changes since" in one release shows where the heading of its baseline is missing.
@@ -394,17 +414,20 @@ impl Reader<'_> {
     }
 
     /// What the headings and the lead-in above a bullet give to its entries.
-    fn template(&self, is_credited: bool) -> Entry {
+    fn template(&self, item: &Item) -> Entry {
         let scope = &self.scopes.scope;
         let notice = scope.notice.map(|(notice, _)| notice);
         let topic =
             scope.topic.as_ref().filter(|topic| scope.level > 1 && topic.len() <= LONGEST_LEAD_IN);
-        // A note with a PR of its own stands alone, unless its label tells how mature it is.
-        let label = self
-            .lead_in
-            .iter()
-            .chain(topic)
-            .find(|label| !is_credited || prose::names_a_stage(label));
+        let lead_in = self.lead_in.as_ref();
+        let label = if item.credited() == 0 {
+            lead_in.or(topic)
+        } else {
+            let credit = item.attributions.first().map_or(0, |found| found.span.start);
+            let words = self.source.text.get(item.start..credit).unwrap_or_default();
+            let lead_in = lead_in.filter(|label| prose::is_needed(label, words, scope.urgent));
+            lead_in.or(topic.filter(|label| prose::names_a_stage(label)))
+        };
         Entry {
             kinds: scope.kind.iter().cloned().collect(),
             sigs: scope.sig.iter().cloned().collect(),
@@ -419,13 +442,16 @@ impl Reader<'_> {
     fn bullet(&mut self, item: Item) -> usize {
         let (scope, lines, is_credited) =
             (&self.scopes.scope, item.lines.clone(), item.credited() > 0);
-        if let Some(what) = scope.skipped.filter(|_| item.strength() <= Some(Strength::Bare)) {
-            return self.skip(lines, what);
+        if let Some(list) = scope.skipped.filter(|_| item.strength() <= Some(Strength::Bare)) {
+            let text = item.own_text(self.source);
+            if !Urgency::of(text).is_required() {
+                return self.skip(lines, prose::under(list, text));
+            }
         }
         if !is_credited && scope.is_story && self.passage.is_none() && self.skipped.is_telling() {
             return self.skip(lines, What::Story);
         }
-        let template = self.template(is_credited);
+        let template = self.template(&item);
         let outline = &mut self.outline;
         let first = outline.notes.entries.len();
         let mut writer = Writer {

@@ -37,6 +37,9 @@ fn credits_are_read_wherever_a_project_puts_them() {
         &[
             ("- Oil it. (#7, @dev-a)", "Oil it. <#7 @dev-a>"),
             ("- Oil it (Backport PR #8, Upstream PR #7, @dev-a)", "Oil it <#8 #7 @dev-a>"),
+            ("- Oil it. (#7, @dev-a) <!-- seen -->", "Oil it. <!-- seen --> <#7 @dev-a>"),
+            ("- Oil it. (#7, @dev-a) (thanks, @dev-b)", "Oil it. (thanks, @dev-b) <#7 @dev-a>"),
+            ("- Read `(#7, @dev-a)` as a credit", "Read `(#7, @dev-a)` as a credit <>"),
             ("- Oil it. #7 #8", "Oil it. <#7 #8>"),
             ("- Oil it (#7) (@dev-a)", "Oil it <#7 @dev-a>"),
             ("- [PR #7][dev-a] Oil it (#3)", "Oil it (#3) <#7 @dev-a>"),
@@ -228,6 +231,8 @@ fn a_label_stays_where_a_note_needs_it() {
         &[
             ("These are experimental:\n- Oil it. (#7)", "These are experimental:"),
             ("Thanks go to:\n- Oil it. (#7)", "-"),
+            ("These flags are gone:\n- `--spin` (#7)", "These flags are gone:"),
+            ("Before you upgrade:\n- Stop the crank first. (#7)", "Before you upgrade:"),
             (
                 "## Crank\n### Fixed\n- Oil it. (#7)\n## Cog\n### Fixed\n- Oil it. (#8)",
                 "Crank | Cog",
@@ -245,6 +250,13 @@ fn all_that_is_no_note_is_listed_as_skipped() {
         ("- 9 new commits merged", "Statistics 1-1"),
         ("- example.com/oil: v1.0.0 → v1.1.0", "Modules 1-1"),
         ("## New Contributors\n- @dev-a", "Heading 1-1, Contributors 2-2"),
+        (
+            "## Downloads\n- crank.tgz\n- The mirror has moved.",
+            "Heading 1-1, Downloads 2-2, Prose 3-3",
+        ),
+        ("## Downloads\n- ACTION REQUIRED: pass `--mirror`", "Heading 1-1"),
+        ("## Contributors\nBack up your gears first.", "Heading 1-1, Prose 2-2"),
+        ("Only on cold nodes:\n- Fixed a stall. (#7)", "Prose 1-1"),
         ("<!-- a\nb -->\n<details>", "Markup 1-3"),
         ("[oil]: https://example.com", "LinkDefinitions 1-1"),
         ("## Known Issues\nNone.", "Heading 1-1, Prose 2-2"),
