@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use crate::outside::model::Reply;
 use crate::text::blank::Blank;
 use crate::text::marker::{self, Urgency};
-use crate::text::{excerpt, facts, lines, printable, split_prefix, verbs};
+use crate::text::{excerpt, facts, is_listed, lines, printable, split_prefix, verbs};
 
 /// Words in which a model speaks of itself or of its task. They count only if the note lacks them.
 const ASIDES: [&str; 14] = [
@@ -82,6 +82,12 @@ pub fn fault(note: &str, text: &str) -> Option<String> {
     if (ours.intersection(&theirs).count() as f32) < LEAST_KEPT * ours.len() as f32 {
         return Some("it leaves out most of what the note says".to_owned());
     }
+    if let Some(sentence) = left_out(note, &theirs) {
+        return Some(format!("it leaves out \"{}\"", excerpt(sentence, LONGEST_QUOTE)));
+    }
+    if let Some(verb) = done_early(note, text) {
+        return Some(format!("it says that what will be {verb} already was"));
+    }
     let length = |text: &str| text.split_whitespace().count();
     if length(text) > 2 * length(note) + MOST_ADDED_WORDS {
         return Some("it says much more than the note".to_owned());
@@ -91,6 +97,29 @@ pub fn fault(note: &str, text: &str) -> Option<String> {
         && !stems(component).is_empty()
         && verbs::look_up(component).is_none();
     is_new.then(|| format!("it adds the prefix `{component}:`"))
+}
+
+/// A sentence of the note of which hardly a word is among the `kept` ones.
+fn left_out<'a>(note: &'a str, kept: &HashSet<String>) -> Option<&'a str> {
+    const FEWEST_WORDS: usize = 4;
+    note.split(". ").find(|sentence| {
+        let own = stems(sentence);
+        own.len() >= FEWEST_WORDS && own.intersection(kept).count() * 4 < own.len()
+    })
+}
+
+/// A verb that the note has after "will be", and the text only as a thing of the past.
+fn done_early(note: &str, text: &str) -> Option<String> {
+    let after = |text: &str, auxiliaries: &str| -> HashSet<String> {
+        let words: Vec<String> = words(text).collect();
+        let pairs = words.windows(2).filter(|two| is_listed(&two[0], auxiliaries));
+        pairs.map(|two| two[1].clone()).collect()
+    };
+    let (done, to_come) = (after(text, "was were been"), after(text, "be"));
+    let is_early = |verb: &&str| done.contains(*verb) && !to_come.contains(*verb);
+    let announced = note.split("will be ").skip(1);
+    let mut verbs = announced.filter_map(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
+    verbs.find(is_early).map(str::to_owned)
 }
 
 /// A line that is about the task, is new markup, or has nothing to do with the note.
@@ -169,6 +198,24 @@ mod tests {
         ] {
             let found = refusal(NOTE, &reply(&text)).unwrap_or_default();
             assert!(found.starts_with(reason), "{text}: {found}");
+        }
+    }
+
+    #[test]
+    fn a_warning_may_not_go_or_come_true() {
+        for (note, text, reason) in [
+            (
+                "Fixed a crash when the gear pool is drained. Operators restart every worker.",
+                "Fixed a crash when the gear pool is drained.",
+                "it leaves out \"Operators restart every worker.\"",
+            ),
+            (
+                "The `--spin` flag will be removed in v1.5.",
+                "The `--spin` flag was removed in v1.5.",
+                "it says that what will be removed already was",
+            ),
+        ] {
+            assert_eq!(fault(note, text).as_deref(), Some(reason));
         }
     }
 

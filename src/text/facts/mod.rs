@@ -5,6 +5,7 @@
 //! words, so equal facts do not prove that two notes are the same; different facts prove that they
 //! are not. Reading facts costs far more than [`super::wording`], so find candidates with that.
 
+mod objects;
 mod senses;
 mod tokens;
 
@@ -245,6 +246,8 @@ impl<'a> Facts<'a> {
             .or_else(|| other.negated_in(self).map(|(new, old)| (old, new)))
             .map(changed)
             .or_else(|| self.swapped_in(other))
+            .or_else(|| objects::opposed(&self.tokens, &other.tokens))
+            .or_else(|| objects::moved_negation(&self.tokens, &other.tokens))
     }
 
     /// A word that `other` has less often, while it has the opposite more often.
@@ -338,7 +341,11 @@ fn state(tokens: &[Token], at: usize) -> Option<&'static str> {
     let token = &tokens[at];
     let unit = senses::unit(&token.key).filter(|_| follows_number(tokens, at));
     let next = tokens.get(at + 1).map_or("", |next| &next.key);
-    unit.or_else(|| senses::state(&token.key, next).filter(|_| token.shape == Shape::Word))
+    let has_number =
+        |after: usize| tokens.get(at + after).is_some_and(|it| it.shape == Shape::Number);
+    let bound = senses::bound(&token.key).filter(|_| has_number(1 + usize::from(next == "than")));
+    unit.or(bound)
+        .or_else(|| senses::state(&token.key, next).filter(|_| token.shape == Shape::Word))
 }
 
 #[cfg(test)]
@@ -394,6 +401,21 @@ mod tests {
             ("Added gears", "Removed gears", "changes the word `Added` to `Removed`"),
             ("Kept valid gears", "Kept invalid gears", "changes the word `valid` to `invalid`"),
             ("Renamed `a` to `b`", "Renamed `b` to `a`", "swaps the value `b` and `a`"),
+            (
+                "Add `a`, remove `b`",
+                "Removed `a`, added `b`",
+                "changes the word `Add` to `Removed`",
+            ),
+            (
+                "It does not turn, but does spin",
+                "It does turn, but does not spin",
+                "changes the negated word `turn` to `spin`",
+            ),
+            (
+                "Needs more than 3 gears",
+                "Needs at least 3 gears",
+                "changes the word `more` to `least`",
+            ),
             ("Has 5 gears, 7 cogs", "Has 7 gears, 5 cogs", "swaps the value `5` and `7`"),
         ] {
             assert_eq!(

@@ -41,6 +41,18 @@ pub fn state(key: &str, next: &str) -> Option<&'static str> {
     })
 }
 
+/// The comparison that a word before a number stands for.
+pub fn bound(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "more" | "greater" | "larger" | "higher" | "over" | "above" | "exceed" | "exceeded"
+        | "exceeding" => "more than",
+        "less" | "fewer" | "smaller" | "lower" | "under" | "below" => "less than",
+        "least" => "at least",
+        "most" => "at most",
+        _ => return None,
+    })
+}
+
 /// The unit that a word after a number stands for.
 pub fn unit(key: &str) -> Option<&'static str> {
     Some(match key {
