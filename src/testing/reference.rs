@@ -36,7 +36,10 @@ const PAGES: [(Page, &str); 6] = [
 
 /// The rules that need no example.
 const IN_BRIEF: &[(Rule, &str)] = &[
-    (Rule::NoNote, "A merged PR has no note, and does not say NONE. It is dropped."),
+    (
+        Rule::NoNote,
+        "A merged PR has no note, and does not say NONE, so it is dropped. Or a backport cannot take the note of a parent.",
+    ),
     (Rule::NoText, "A bullet has a credit but no text."),
     (Rule::HiddenNote, "A credited bullet stands in a comment or a code block, so it is not read."),
     (Rule::Prose, "An alert, or prose about a deprecation, is not among the notes."),

@@ -25,6 +25,8 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
         let is_pushed = pick == entry.pulls[0].number;
         let pick = if is_pushed {
             "a pushed cherry-pick of it".to_owned()
+        } else if !entry.pulls[0].picks.is_empty() {
+            format!("#{pick}, a cherry-pick of the same change,")
         } else {
             format!("its cherry-pick #{pick}")
         };

@@ -39,7 +39,7 @@ impl Reader<'_> {
 
             if !has_note(&notes.entries)
                 && !notes.entries.iter().any(is_declined)
-                && has_note(&self.read_pull(parent.number, None, 0).entries)
+                && has_note(&self.read_parent(parent.number))
             {
                 let message = format!(
                     "{} copies only a part of #{}, so that PR's note is not taken; if the note holds \
@@ -51,7 +51,20 @@ impl Reader<'_> {
                 notes.findings.push(Finding { pull: change.number.map(Into::into), ..finding });
             }
         }
+        let unknown = change.parents.iter().filter(|it| self.pulls.get(it.number).is_none());
+        for Parent { number, .. } in unknown {
+            let message = format!(
+                "it says that it copies #{number}, which is no PR here, so no note comes from that; check the number"
+            );
+            let finding = Finding::at(None, Rule::NoNote, message);
+            notes.findings.push(Finding { pull: change.number.map(Into::into), ..finding });
+        }
         notes
+    }
+
+    /// A PR's own notes, with nothing inherited.
+    pub fn read_parent(&self, number: u64) -> Vec<Entry> {
+        self.read_pull(number, None, 0).entries
     }
 
     /// The notes of a pushed backport's parents, under their own numbers.

@@ -172,3 +172,36 @@ fn a_pick_merges_with_its_parent_only_if_it_says_the_same() {
         assert_eq!(bullets(&project).len(), notes_left, "{note}");
     }
 }
+
+#[test]
+fn a_second_pick_of_what_has_shipped_stays_if_it_says_more() {
+    for (note, stays) in [("Fixed a stall.", false), ("Fixed a stall; removed `--spin`.", true)] {
+        let project = branched();
+        project.merge(20, backport("Pick", "Cherry pick of #7 on release-1.1."), Style::Squash);
+        project.git("tag v1.1.1");
+        project.git("checkout -q main");
+        let body = format!("Cherry pick of #7 on release-1.1.\n{}", block(note));
+        project.merge(21, backport("Pick again", &body), Style::Squash);
+        let run = project.run("collect v1.1.1.. --format json --explain").ok();
+        assert_eq!(run.err.contains("#20, a cherry-pick of the same change, shipped"), !stays);
+        assert_eq!(run.numbers().contains(&21), stays);
+    }
+}
+
+#[test]
+fn an_urgent_note_whose_pick_shipped_as_a_plain_one_is_pointed_out() {
+    let project = branched();
+    let body = format!("Cherry pick of #7 on release-1.1.\n{}", block("Fixed a stall."));
+    project.merge(20, backport("Pick", &body), Style::Squash);
+    project.git("tag v1.1.1");
+    project.git("checkout -q main");
+    project.github.edit(7, block("ACTION REQUIRED: Fixed a stall; restart the crank."));
+    project.run("collect v1.1.1..").ok().says(&["#20 shipped without an urgent note"]);
+}
+
+#[test]
+fn a_parent_that_is_no_pr_is_pointed_out() {
+    let project = branched();
+    project.merge(20, backport("Pick", "Cherry pick of #7 #999 on release-1.1."), Style::Squash);
+    project.run("collect").ok().says(&["#20", "copies #999, which is no PR here"]);
+}
