@@ -142,3 +142,27 @@ fn keeping_edits_names_a_note_without_a_pr_that_it_leaves_out() {
     run.says(&["\"Added a crank\" is not added"]);
     assert_eq!(place.read("log.md"), log);
 }
+
+#[test]
+fn output_leaves_a_marked_file_that_it_would_spoil() {
+    for (old, flags, words) in [
+        ("Ours.\n<!-- BEGIN relnote -->\nOurs too.\n", "", ["out.md:2", "<!-- END relnote -->"]),
+        ("Ours.\n<!-- END relnote -->\n", "", ["out.md:2", "<!-- BEGIN relnote -->"]),
+        (MARKED, "--format json", ["out.md", "markdown only"]),
+    ] {
+        let place = Place::new();
+        place.write("out.md", old);
+        place.pipe(&format!("render -o out.md {flags} -"), "- Oil it. (#7)").refused(&words);
+        assert_eq!(place.read("out.md"), old);
+    }
+}
+
+#[test]
+fn notes_of_another_release_get_a_warning() {
+    let publish = |heading: &str| {
+        let notes = format!("## {heading}\n- Oil it. (#7)");
+        Place::new().pipe("publish changelog - --file log.md --release v1.2.0", &notes).ok()
+    };
+    publish("v1.0.0").says(&["those of v1.0.0, but are published as v1.2.0"]);
+    assert!(!publish("v1.2.0-rc.1").err.contains("warning"));
+}

@@ -445,3 +445,18 @@ fn bullets_joined_by_hand_stay_joined_and_an_unseen_correction_waits() {
     assert_eq!(draft.matches("a race").count(), 1);
     assert_has(&draft, &["a leak and a race.", "[#1]", "[#3]", "a rare hang"]);
 }
+
+#[test]
+fn a_bullet_that_no_map_can_bring_back_names_the_setting() {
+    let team = Team::new();
+    team.0.place.write(".relnote.yaml", "exclude: {labels: [quiet]}\n");
+    let mut quiet = pull("Fixed a squeak.");
+    quiet.labels.push("quiet".into());
+    team.0.merge(9, quiet, Style::Squash);
+    team.publish().ok();
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        draft.replacen("- Fixed a leak", "- Fixed a squeak. (#9, @dev-a)\n- Fixed a leak", 1)
+    });
+    let run = team.publish().refused(&["#9 was added, but is left out", "`exclude`"]);
+    assert!(!run.err.contains("--import"));
+}

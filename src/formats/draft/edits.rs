@@ -23,7 +23,7 @@ use super::{Contents, Fact, NO_PULL, Record, SEVERAL, of_note};
 use crate::formats::maps::edit::Change;
 use crate::formats::maps::{Maps, Note, Sources};
 use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
-use crate::model::{Entry, PullId, Taxonomy};
+use crate::model::{Action, Decision, Entry, PullId, Rule, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::wording::say_the_same;
 use crate::text::{digest, excerpt};
@@ -74,17 +74,28 @@ pub struct Present<'a> {
     pub contents: &'a Contents,
     /// Each PR's own note.
     pub sources: &'a Sources,
+    pub decisions: &'a [Decision],
     pub maps: &'a Maps,
     pub taxonomy: &'a Taxonomy,
 }
 
 pub fn find(draft: &Contents, present: &Present) -> Edits {
     let Present { sources, maps, .. } = present;
+    let is_bar = |it: &&Decision| {
+        it.action == Action::Dropped
+            && matches!(it.rule, Rule::Revert | Rule::AlreadyReleased | Rule::Excluded)
+    };
     let finder = Finder {
         draft,
         present,
         ours: present.contents.facts(present.taxonomy),
         notes: sources.pulls().map(|id| (id.clone(), maps.notes(id, sources))).collect(),
+        barred: present
+            .decisions
+            .iter()
+            .filter(is_bar)
+            .filter_map(|it| Some((it.pull.clone()?, it)))
+            .collect(),
         shown: by_pull(&present.contents.stored),
         listed: by_pull(&draft.listed),
         stored: by_pull(&draft.stored),
@@ -125,6 +136,14 @@ pub fn find(draft: &Contents, present: &Present) -> Edits {
 
 const MOVE_IT: &str = "no map can hold it, so move it above the generated part";
 
+fn added_back(place: &str, pull: &PullId, Decision { rule, reason, .. }: &Decision) -> String {
+    let way_out = match rule {
+        Rule::Excluded => "change `exclude` in the settings".to_owned(),
+        _ => format!("set `dedupe: {{{rule}: {{except: [{}]}}}}`", pull.number),
+    };
+    format!("{place}: {pull} was added, but is left out since {reason}; delete it, or {way_out}")
+}
+
 fn by_pull(entries: &[Entry]) -> HashMap<PullId, &Entry> {
     entries.iter().flat_map(|entry| entry.ids().map(move |id| (id, entry))).collect()
 }
@@ -134,6 +153,8 @@ struct Finder<'a> {
     present: &'a Present<'a>,
     ours: Record,
     notes: HashMap<PullId, Vec<Note<'a>>>,
+    /// The PRs that are left out for a reason that no map can overrule.
+    barred: HashMap<PullId, &'a Decision>,
     shown: HashMap<PullId, &'a Entry>,
     listed: HashMap<PullId, &'a Entry>,
     stored: HashMap<PullId, &'a Entry>,
@@ -253,6 +274,11 @@ impl Finder<'_> {
                 }
                 continue;
             };
+            let is_added = was_generated == Some(false) && !self.shown.contains_key(pull);
+            if let Some(bar) = self.barred.get(pull).filter(|_| is_added) {
+                edits.unsavable.extend((fact == Fact::Text).then(|| added_back(&place, pull, bar)));
+                continue;
+            }
             let note = (pull.clone(), index);
             // PRs stay in one bullet by having one text.
             let others = match fact {

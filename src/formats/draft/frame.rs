@@ -61,10 +61,24 @@ impl<'a> Frame<'a> {
 }
 
 /// The offsets of the first opening marker, and of the last closing one after it.
-///
+fn markers(text: &str) -> Option<(usize, Option<usize>)> {
+    let found = all_markers(text);
+    let begin = found.iter().find(|(_, marker)| *marker == BEGIN)?.0;
+    let end = found.iter().rfind(|(at, marker)| *marker == END && *at > begin);
+    Some((begin, end.map(|(at, _)| *at)))
+}
+
+/// The offset of a marker that has no partner, and how that partner starts.
+pub fn lone_marker(text: &str) -> Option<(usize, &'static str)> {
+    match Frame::marked(text) {
+        Some(frame) => frame.record.is_none().then_some((frame.above.len(), END)),
+        None => all_markers(text).first().map(|&(at, _)| (at, BEGIN)),
+    }
+}
+
 /// A marker in a code block is only an example. But a fence that somebody forgot to close must not
 /// hide the real markers, so a block counts only once it is closed.
-fn markers(text: &str) -> Option<(usize, Option<usize>)> {
+fn all_markers(text: &str) -> Vec<(usize, &str)> {
     let mut found: Vec<(usize, &str)> = Vec::new();
     let (mut fences, mut outside_code) = (Fences::default(), 0);
     for (at, line) in lines::with_offsets(text) {
@@ -78,9 +92,7 @@ fn markers(text: &str) -> Option<(usize, Option<usize>)> {
             found.truncate(outside_code);
         }
     }
-    let begin = found.iter().find(|(_, marker)| *marker == BEGIN)?.0;
-    let end = found.iter().rfind(|(at, marker)| *marker == END && *at > begin);
-    Some((begin, end.map(|(at, _)| *at)))
+    found
 }
 
 #[cfg(test)]

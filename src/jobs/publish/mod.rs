@@ -10,7 +10,7 @@ pub mod target;
 
 use anyhow::{Result, ensure};
 
-use super::load::Input;
+use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::Window;
 use crate::model::{Entry, Place, Release};
@@ -39,6 +39,13 @@ pub fn select(
     );
     let release = input.release(given)?;
     take_modules(input, &release);
+    let is_another = |own: &&Release| own.version().core() != release.version().core();
+    if let Some(own) = input.sole_release().filter(is_another).filter(|_| input.unit == Unit::Items)
+    {
+        project.warn(&format!(
+            "the notes are those of {own}, but are published as {release}; check --release"
+        ));
+    }
     let is_mixed = input.sole_release().is_none()
         || input.notes.entries.iter().any(|entry| entry.place == Place::Unreleased);
     if !is_mixed || input.releases.is_empty() || window.is_set() {

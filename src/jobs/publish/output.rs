@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::draft::frame::Frame;
+use crate::formats::draft::frame::{self, Frame};
 use crate::jobs::project::Project;
 use crate::model::limits;
 use crate::outside::files;
 use crate::text::digest;
+use crate::text::lines::LineIndex;
 
 /// What follows the closing marker's name: a digest of each line that was generated.
 const LINES: &str = "lines 1:";
@@ -16,16 +17,28 @@ const LINES: &str = "lines 1:";
 /// `is_text` is false for JSON and HTML, which are always a whole file.
 pub fn write(path: &Path, text: &str, is_text: bool, project: &Project) -> Result<()> {
     let _lock = files::lock(path)?;
-    let old = match (is_text && path.is_file()).then(|| files::read(path, limits::FILE_BYTES)) {
+    let old = match path.is_file().then(|| files::read(path, limits::FILE_BYTES)) {
         Some(Err(error)) if is_marked(path) => {
             return Err(error).context("the file has hand-written text, so it is left as it is");
         }
         Some(Ok(old)) => old,
         _ => files::Text::default(),
     };
+    if let Some((at, missing)) = frame::lone_marker(&old.text) {
+        let line = LineIndex::new(&old.text).line_at(at);
+        bail!(
+            "{}:{line}: this marker is alone, so nothing was written; add `{missing} -->`",
+            old.name
+        );
+    }
     let Some(frame) = Frame::marked(&old.text) else {
         return files::replace(path, text.as_bytes());
     };
+    ensure!(
+        is_text,
+        "{} has a marked part, which takes markdown only, so nothing was written; name another file",
+        old.name
+    );
     let edits = edited_lines(&frame, text);
     if !edits.is_empty() {
         project.warn(&format!(

@@ -96,7 +96,8 @@ impl Target<'_> {
             render::draft::render(notes, &self.hand_written(&existing)?, options)?;
         warning.inspect(|warning| (self.request.warn)(warning));
         let contents = draft.contents(&layout.draft, taxonomy)?;
-        let present = Present { contents: &contents, sources, maps, taxonomy };
+        let present =
+            Present { contents: &contents, sources, decisions: &notes.decisions, maps, taxonomy };
         let mut corrected = BTreeSet::new();
         for (old, is_local) in &existing {
             let edits = edits::find(&old.contents(&layout.draft, taxonomy)?, &present);

@@ -52,6 +52,7 @@ pub fn import(
         &Present {
             contents: &ours,
             sources: &sources,
+            decisions: &notes.decisions,
             maps: settings.maps,
             taxonomy: settings.taxonomy,
         },

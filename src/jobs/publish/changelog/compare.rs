@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::credit;
 use super::file::File;
+use super::mentions::{Mention, Mentions};
 use crate::model::{Entry, PullId};
 use crate::text::blank::Blank;
 use crate::text::{digest, excerpt, lines};
@@ -134,6 +135,12 @@ impl<'a> Listed<'a> {
     }
 }
 
+fn not_marked_urgent(file: &File, entry: &Entry, bullets: &[usize]) -> Option<String> {
+    let is_marked = bullets.iter().any(|&bullet| file.entry(bullet).action_required);
+    (entry.action_required && !bullets.is_empty() && !is_marked)
+        .then(|| format!("{} is urgent, but its bullet is not; move it by hand", entry.name()))
+}
+
 pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<'a>> {
     let request = file.request;
     let mut listed = Listed::new(file, bullets);
@@ -155,15 +162,7 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
             unmatched.push(entry);
             continue;
         };
-        if entry.action_required
-            && !same.is_empty()
-            && !same.iter().any(|&bullet| file.entry(bullet).action_required)
-        {
-            found.warnings.push(format!(
-                "{} is urgent, but its bullet is not; move it by hand",
-                entry.name()
-            ));
-        }
+        found.warnings.extend(not_marked_urgent(file, entry, &same));
         let credited: HashSet<PullId> =
             same.iter().flat_map(|&bullet| file.entry(bullet).ids()).collect();
         if same.is_empty() || request.keep_edits || entry.ids().all(|id| credited.contains(&id)) {
@@ -185,14 +184,30 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
         ));
     }
     let is_free = |bullet: &usize| !frozen.contains(&file.bullet(*bullet).block);
+    let mentions = Mentions::within(file);
     for entry in unmatched {
         let is_listed = |id: PullId| listed.by_pull.contains_key(&id);
-        if request.keep_edits {
-            // A merged note is missing if the PR whose text it shows is.
-            found.missing.extend((!entry.id().is_some_and(is_listed)).then_some(entry));
-        } else if let Some(bullet) = listed.claim_any(entry) {
+        // With `keep_edits`, a merged note is missing if the PR whose text it shows is.
+        if request.keep_edits && entry.id().is_some_and(is_listed) {
+            let bullet = listed.claim_any(entry);
+            let (name, text) = (entry.name(), excerpt(&entry.text, 60));
+            found.warnings.extend(match bullet {
+                Some(bullet) => not_marked_urgent(file, entry, &[bullet]),
+                None => Some(format!("{name} has a bullet, so its further note \"{text}\" is not added; add it by hand")),
+            });
+        } else if let Some(bullet) =
+            (!request.keep_edits).then(|| listed.claim_any(entry)).flatten()
+        {
             found.outdated.extend(is_free(&bullet).then_some((bullet, entry)));
         } else {
+            match mentions.of(entry) {
+                Some(Mention::WithItsWords) => continue,
+                Some(Mention::At(origin)) => found.warnings.push(format!(
+                    "{} is added, though {origin} mentions it; if that is its note, delete one of the two",
+                    entry.name()
+                )),
+                None => {}
+            }
             found.missing.push(entry);
         }
     }

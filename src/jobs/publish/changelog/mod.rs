@@ -7,6 +7,7 @@ mod credit;
 mod edits;
 mod file;
 mod late;
+mod mentions;
 mod opening;
 mod sections;
 #[cfg(test)]
@@ -61,6 +62,15 @@ pub fn update(text: &str, request: Request) -> Result<Updated> {
         opening::plan(&old)?
     };
     let mut updated = Updated { added: plan.added, warnings: plan.warnings, ..Updated::default() };
+    let is_elsewhere = |own: &&Release| own.version().line() != request.release.version().line();
+    if let Some(own) =
+        old.outline.own_release.as_ref().filter(is_elsewhere).filter(|_| !old.has_release())
+    {
+        let Request { name, release, .. } = request;
+        updated
+            .warnings
+            .push(format!("{name} is named for {own}, and now has {release} too; check --file"));
+    }
     for edit in &plan.edits {
         match edit {
             Edit::Replace { bullet, .. } => {

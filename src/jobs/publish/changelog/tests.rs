@@ -231,3 +231,26 @@ fn a_list_in_our_own_order_counts_as_alphabetical() {
         ],
     );
 }
+
+#[test]
+fn a_remark_after_a_credit_does_not_bring_the_note_twice() {
+    for remark in ["(#7, @dev-a) <!-- seen -->", "(#7) See the guide.", "(#7, thanks @dev-a)"] {
+        let old = format!("## v2.1.0\n- Oil it. {remark}\n");
+        assert_eq!(publish("log.md", &old, OIL, "v2.1.0", true).unwrap().text, old);
+    }
+}
+
+#[test]
+fn what_may_be_a_slip_is_pointed_out() {
+    let two_notes = "- Oil it. (#7)\n- Drain it. (#7)\n";
+    let urgent = "- ACTION REQUIRED: Drain it. (#7)\n";
+    for (name, old, notes, warning) in [
+        ("log.md", "## v2.1.0\n- Grease it (#7) today\n", OIL, "log.md:2 mentions it"),
+        ("log.md", "## v2.1.0\n- Oil it. (#7)\n", two_notes, "\"Drain it.\" is not added"),
+        ("log.md", "## v2.1.0\n- Empty it. (#7)\n", urgent, "#7 is urgent, but its bullet is not"),
+        ("v2.0.0.md", "## v2.0.0\n- Old. (#1)\n", OIL, "is named for v2.0.0"),
+    ] {
+        let warnings = publish(name, old, notes, "v2.1.0", true).unwrap().warnings.concat();
+        assert!(warnings.contains(warning), "{old}: {warnings}");
+    }
+}

@@ -7,6 +7,7 @@ use super::Request;
 use super::edits::Edit;
 use super::file::File;
 use super::late::is_closing;
+use super::mentions::{Mention, Mentions};
 use crate::formats::changelog::{Block, Role};
 use crate::model::{Entry, Origin};
 use crate::text::lines::LineIndex;
@@ -35,7 +36,9 @@ pub fn nothing_else_changed(old: &File, edits: &[Edit], new: &File) -> Result<()
                 !ids.all(|is_listed| is_listed)
             }
     };
-    if let Some(entry) = wanted.find(is_missing) {
+    let mentions = Mentions::within(new);
+    let is_uncredited = |entry| matches!(mentions.of(entry), Some(Mention::WithItsWords));
+    if let Some(entry) = wanted.find(|entry| is_missing(entry) && !is_uncredited(*entry)) {
         bail!(
             "{name}: {} would not read back as a note of {release}, so nothing was written; close \
              any open code block or comment, and give the release a heading",
