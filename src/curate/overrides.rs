@@ -40,7 +40,14 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
         warn_if_stale(entry, note, ledger);
         for map in &note.maps {
             let kinds = map.note.kinds.as_deref().unwrap_or_default();
-            for slip in classify::slips(kinds, taxonomy) {
+            let mut slips = classify::slips(kinds, taxonomy);
+            if let ([kind, ..], [], None) = (kinds, &slips[..], taxonomy.section_of(kinds)) {
+                let kind = kind.as_str();
+                slips.push(format!(
+                    "the kind `{kind}`, which no section takes; see `sections` in the settings"
+                ));
+            }
+            for slip in slips {
                 ledger.flag(entry, Rule::UnknownKind, format!("{} sets {slip}", map.origin.file));
             }
             let before = entry.clone();

@@ -68,7 +68,17 @@ impl Project {
 
     /// The maps of the given folders, or of the project's own.
     pub fn maps(&self, folders: &[PathBuf]) -> Result<Maps> {
-        let mut maps = read_maps(&self.map_files(folders)?)?;
+        let found = self.map_files(folders)?;
+        let set = self.config.maps.as_ref().map(|_| self.maps_folder());
+        let unmade = set.filter(|folder| folders.is_empty() && !folder.exists());
+        let empty = folders.iter().filter(|folder| !found.iter().any(|it| it.starts_with(folder)));
+        for folder in empty.chain(&unmade) {
+            self.warn(&format!(
+                "{} has no maps; check the path, or pull if they were published",
+                folder.display()
+            ));
+        }
+        let mut maps = read_maps(&found)?;
         let own = [self.maps_folder()];
         for folder in if folders.is_empty() { &own[..] } else { folders } {
             super::review::earlier::add_seen(&mut maps, folder)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::load::{Input, Unit};
 use super::project::Project;
@@ -45,7 +45,8 @@ impl Curation {
 pub fn read_template(given: Option<&Path>, project: &mut Project) -> Result<()> {
     let config = &mut project.config;
     if let Some(path) = given.or(config.template_file.as_deref()) {
-        let file = files::read(path, limits::SMALL_FILE_BYTES)?;
+        let named_by = if given.is_some() { "--template" } else { "the setting `layout.template`" };
+        let file = files::read(path, limits::SMALL_FILE_BYTES).context(named_by)?;
         config.layout.template =
             Some(Template { name: file.name, source: file.text, is_bundled: false });
     }

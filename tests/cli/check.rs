@@ -224,3 +224,8 @@ fn an_announced_example_in_a_bare_fence_is_part_of_the_note() {
             .contains("left out")
     );
 }
+
+#[test]
+fn a_title_that_cannot_be_the_note_names_the_setting() {
+    Place::new().pipe("check --title Oil", "").says(&["`collect.note_from`"]);
+}

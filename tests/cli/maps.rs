@@ -81,3 +81,24 @@ fn a_misspelled_kind_in_krel_json_is_pointed_out() {
     let run = Place::new().pipe("render", draft).ok().says(&["#7", "did you mean `bug`?"]);
     assert!(!run.transcript().contains("support"));
 }
+
+#[test]
+fn a_map_that_does_not_do_what_it_seems_to_gets_a_warning() {
+    for (fields, warning) in [
+        ("text: Fixed issue #45 for good.", "a.yaml:3: YAML reads the `#`"),
+        ("kinds: [mended]", "`mended`, which no section takes"),
+    ] {
+        let place = Place::new();
+        place.write("maps/a.yaml", format!("pr: 7\nreleasenote:\n  {fields}\n"));
+        place.pipe("render --maps maps", "- Oil it. (#7)").ok().says(&[warning]);
+    }
+}
+
+#[test]
+fn a_named_folder_without_maps_gets_a_warning() {
+    let place = Place::new();
+    place.write("maps/README.md", "");
+    place.pipe("render --maps maps", "- Oil it. (#7)").ok().says(&["maps has no maps"]);
+    place.write(".relnote.yaml", "maps: nowhere\n");
+    place.pipe("render", "- Oil it. (#7)").ok().says(&["nowhere has no maps"]);
+}

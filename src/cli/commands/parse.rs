@@ -10,7 +10,7 @@ use crate::jobs::project::Project;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Markdown or JSON, a folder of markdown, or - for stdin
+    /// Markdown or JSON, a folder of them, or - for stdin
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Replace this file instead of printing

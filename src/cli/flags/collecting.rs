@@ -81,7 +81,7 @@ impl Collecting {
 /// Files to read, or else the branch to collect.
 #[derive(Args)]
 pub struct Source {
-    /// Markdown or JSON, a folder of markdown, or - for stdin [default: collect this branch]
+    /// Markdown or JSON, a folder of them, or - for stdin [default: collect this branch]
     #[arg(value_name = "PATH", conflicts_with_all = ["range", "incremental", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
     pub paths: Vec<PathBuf>,
     /// The git range to collect, in place of the one that relnote finds

@@ -33,7 +33,7 @@ pub use shaping::{Curating, Filtering, Shaping};
 
 #[derive(Args)]
 pub struct RepoFlag {
-    /// The repository that a bare #123 belongs to; a checkout's remotes give it otherwise
+    /// The repository that a bare #123 belongs to [default: the `repo` setting; for PRs on GitHub, the checkout's remote]
     #[arg(long, value_name = "OWNER/NAME", help_heading = "Settings")]
     pub repo: Option<Repo>,
 }

@@ -198,6 +198,16 @@ impl Maps {
             let message = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
             self.findings.push(Finding::at(origin, Rule::MapKey, message));
         }
+        for (index, _) in
+            lines::with_offsets(text).enumerate().filter(|(_, (_, line))| is_cut(line))
+        {
+            let message = "YAML reads the `#` in this text, and all after it, as a comment; put the text in quotes";
+            self.findings.push(Finding::at(
+                Some(Origin::new(file, index + 1)),
+                Rule::MapKey,
+                message,
+            ));
+        }
         for document in documents.into_iter().flatten() {
             let origin = Origin::new(file, pr_lines.next().map_or(1, |(index, _)| index + 1));
             let mut review = document.relnote.unwrap_or_default();
@@ -259,6 +269,14 @@ impl Maps {
     pub fn iter(&self) -> impl Iterator<Item = &Map> {
         self.by_pull.values().flatten()
     }
+}
+
+/// Whether a line gives a text without quotes, which a reference such as `#45` then ends.
+fn is_cut(line: &str) -> bool {
+    let Some(value) = line.trim_start().strip_prefix("text:") else { return false };
+    let is_number = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    !value.trim_start().starts_with(['"', '\'', '|', '>'])
+        && value.split(" #").skip(1).any(is_number)
 }
 
 const EDITED_COPY: &str = "`notes` is ignored, since `text` was edited and now stands for all of \

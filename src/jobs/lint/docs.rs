@@ -24,7 +24,7 @@ pub const DOCS: &[RuleDoc] = &[
     },
     RuleDoc {
         rule: Rule::MapKey,
-        summary: "A key that is misspelled or misplaced is ignored, and so is a file with no keys.",
+        summary: "A key that is misspelled or misplaced is ignored, and so is a file with no keys, or the rest of an unquoted text after ` #`.",
         bad: "pr: 12\nkinds: [bug]\nreleasenote:\n  text: Fixed a leak in the pool.",
         good: "pr: 12\nreleasenote:\n  text: Fixed a leak in the pool.\n  kinds: [bug]",
     },

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::cli::flags::{RepoFlag, ReportFormat, Reporting};
 use crate::cli::{Status, actions, diagnostics, output};
+use crate::formats::description::NoteFrom;
 use crate::jobs::check::{self, Report, Verdict};
 use crate::jobs::project::Project;
 
@@ -37,6 +38,10 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
     let (subject, report) = match subject::find(&args, project)? {
         Some(mut subject) => {
             subject.data.labels.extend(args.label);
+            let is_all = args.title.is_some() && subject.data.body.is_empty();
+            if is_all && config.collect.note_from == NoteFrom::Block {
+                output::warn("a title is no note here; to make it one, set `collect.note_from`");
+            }
             subject.data.title = args.title.unwrap_or(subject.data.title);
             let own_repo = subject.pull.as_ref().and_then(|pull| pull.repo.as_ref());
             let repo = own_repo.or(args.repo.repo.as_ref()).or(config.repo.as_ref());
