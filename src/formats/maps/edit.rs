@@ -1,6 +1,7 @@
 //! Writes an answer into a map file, keeping its comments, its other keys and its other documents.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_yaml::{Mapping, Value};
@@ -34,7 +35,7 @@ pub struct Change {
 /// All of a PR's own notes, and the one that is meant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Among {
-    pub notes: Vec<String>,
+    pub notes: Arc<Vec<String>>,
     pub index: usize,
 }
 
@@ -186,7 +187,7 @@ fn settings(old: &Value, pull: &PullId, change: &Change) -> Result<Vec<Setting>>
             let part = parts[among.index].take().unwrap_or(Part { source_text, ..Part::default() });
             replaced.extend(part.text.clone().filter(|_| change.text.is_some()));
             parts[among.index] = Some(answered(part, change));
-            let published = parts.iter().zip(&among.notes).filter_map(|(part, note)| {
+            let published = parts.iter().zip(among.notes.iter()).filter_map(|(part, note)| {
                 part.as_ref().map_or(Some(note.as_str()), Part::published)
             });
             let whole_text = published.collect::<Vec<_>>().join("\n\n");

@@ -1,5 +1,7 @@
 //! Which maps apply to each of a PR's notes, and whether its author has changed it since.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 use super::edit::Among;
@@ -18,7 +20,7 @@ const MOST_COMPARED: usize = 32;
 pub struct Sources(HashMap<PullId, Own>);
 
 struct Own {
-    notes: Vec<String>,
+    notes: Arc<Vec<String>>,
     /// All of the notes, a paragraph each.
     whole: String,
     /// Unset if several releases list the PR, since its notes may then be one note reworded.
@@ -33,11 +35,11 @@ impl Sources {
             let is_new = |id: &PullId| seen.insert((id.clone(), entry.source()));
             let Some(id) = entry.id().filter(is_new) else { continue };
             let own = sources.0.entry(id).or_insert_with(|| Own {
-                notes: Vec::new(),
+                notes: Arc::default(),
                 whole: String::new(),
                 place: Some(entry.place.clone()),
             });
-            own.notes.push(entry.source().to_owned());
+            Arc::make_mut(&mut own.notes).push(entry.source().to_owned());
             own.whole.extend([if own.whole.is_empty() { "" } else { "\n\n" }, entry.source()]);
             own.place.take_if(|place| *place != entry.place);
         }
@@ -88,7 +90,7 @@ impl<'a> Note<'a> {
 
     /// Where an answer about it goes within its map.
     pub fn among(&self) -> Option<Among> {
-        self.is_apart.then(|| Among { notes: self.own.notes.clone(), index: self.index })
+        self.is_apart.then(|| Among { notes: Arc::clone(&self.own.notes), index: self.index })
     }
 
     /// The texts that a draft may have for it.

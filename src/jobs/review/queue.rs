@@ -11,6 +11,9 @@ use crate::text::blank::Blank;
 use crate::text::marker;
 use crate::text::wording::say_the_same;
 
+/// Each of a PR's notes shows the PR's findings, but no more than this many.
+const MOST_DOUBTS: usize = 16;
+
 pub struct Queue {
     /// The notes to walk through. Urgent and doubtful ones come first.
     pub items: Vec<Item>,
@@ -39,17 +42,11 @@ impl Queue {
         let editors_maps = settings.maps.without_suggestions();
         let (notes, _) =
             curate::curate(read, Settings { polish: false, maps: &editors_maps, ..settings });
-        let mut builder = Builder {
-            settings,
-            notes: sources
-                .pulls()
-                .map(|id| (id.clone(), settings.maps.notes(id, &sources)))
-                .collect(),
-            doubts: HashMap::default(),
-        };
+        let mut builder = Builder::new(&sources, settings);
         for finding in notes.findings.into_iter().filter(|finding| finding.rule != Rule::StaleMap) {
             if let Some(pull) = finding.pull {
-                builder.doubts.entry(pull).or_default().push(finding.message);
+                let doubts = builder.doubts.entry(pull).or_default();
+                doubts.extend((doubts.len() < MOST_DOUBTS).then_some(finding.message));
             }
         }
         let shown = notes.entries.into_iter().filter(|entry| !entry.pulls.is_empty());
@@ -109,14 +106,28 @@ impl Queue {
 struct Builder<'a> {
     settings: Settings<'a>,
     notes: HashMap<PullId, Vec<Note<'a>>>,
+    /// Where each text stands among its PR's notes.
+    positions: HashMap<(PullId, &'a str), usize>,
     doubts: HashMap<PullId, Vec<String>>,
 }
 
 impl<'a> Builder<'a> {
+    fn new(sources: &'a Sources, settings: Settings<'a>) -> Self {
+        let (mut notes, mut positions) = (HashMap::default(), HashMap::default());
+        for id in sources.pulls() {
+            let own = settings.maps.notes(id, sources);
+            positions
+                .extend(own.iter().enumerate().map(|(at, note)| ((id.clone(), note.source), at)));
+            notes.insert(id.clone(), own);
+        }
+        Self { settings, notes, positions, doubts: HashMap::default() }
+    }
+
     /// Which of the PR's notes went into this entry.
     fn note_in(&self, entry: &Entry, pull: &PullId) -> Option<&Note<'a>> {
         let notes = self.notes.get(pull)?;
-        notes.iter().find(|note| note.source == entry.source()).or_else(|| {
+        let same = self.positions.get(&(pull.clone(), entry.source()));
+        same.map(|&at| &notes[at]).or_else(|| {
             let known: Vec<Vec<&str>> = notes.iter().map(Note::wordings).collect();
             notes.get(maps::pair(&[&entry.text], &known)[0].unwrap_or(0))
         })
