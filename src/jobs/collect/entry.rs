@@ -34,12 +34,11 @@ impl Reader<'_> {
             Some(number) => self.read_pull(number, Some(change), PICK_DEPTH),
             None => self.read_pushed(change),
         };
+        let has_note = |entries: &[Entry]| entries.iter().any(|e| Blank::of(&e.text).is_none());
         for parent in change.parents.iter().filter(|parent| parent.is_partial) {
-            let has_note = |entries: &[Entry]| entries.iter().any(|e| Blank::of(&e.text).is_none());
-
             if !has_note(&notes.entries)
                 && !notes.entries.iter().any(is_declined)
-                && has_note(&self.read_parent(parent.number))
+                && has_note(&self.read_own(parent.number))
             {
                 let message = format!(
                     "{} copies only a part of #{}, so that PR's note is not taken; if the note holds \
@@ -52,7 +51,8 @@ impl Reader<'_> {
             }
         }
         let unknown = change.parents.iter().filter(|it| self.pulls.get(it.number).is_none());
-        for Parent { number, .. } in unknown {
+        let has_own_note = || change.number.is_some_and(|own| has_note(&self.read_own(own)));
+        for Parent { number, .. } in unknown.filter(|_| !has_own_note()) {
             let message = format!(
                 "it says that it copies #{number}, which is no PR here, so no note comes from that; check the number"
             );
@@ -63,7 +63,7 @@ impl Reader<'_> {
     }
 
     /// A PR's own notes, with nothing inherited.
-    pub fn read_parent(&self, number: u64) -> Vec<Entry> {
+    pub fn read_own(&self, number: u64) -> Vec<Entry> {
         self.read_pull(number, None, 0).entries
     }
 

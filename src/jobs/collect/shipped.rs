@@ -52,7 +52,7 @@ impl<'a> Shipped<'a> {
 /// Whether a pick has a note of its own with a fact or an urgency that the shipped pick's lacks.
 fn says_more(entry: &Entry, shipped: &Change, reader: &Reader) -> bool {
     let told = reader.read(shipped).entries;
-    let parents = entry.pulls[0].picks.iter().flat_map(|&parent| reader.read_parent(parent));
+    let parents = entry.pulls[0].picks.iter().flat_map(|&parent| reader.read_own(parent));
     let covers = |other: Entry| {
         facts::lost(&entry.text, &other.text).is_none()
             && other.action_required >= entry.action_required
