@@ -44,6 +44,16 @@ impl Version {
         Some(Self { major, minor, patch, pre: parts(pre)?, build: parts(build)? })
     }
 
+    /// `1.2.0.1` and `1.2.0.post1` follow 1.2.0 as builds do, and `1.2.0.rc1` leads up to it.
+    fn with_fourth_part(text: &str) -> Option<Self> {
+        let (at, _) = text.match_indices('.').nth(2)?;
+        let (core, part) = (&text[..at], &text[at + 1..]);
+        let is_stage = ["alpha", "beta", "rc", "pre", "dev"].iter().any(|it| part.starts_with(it));
+        let is_build = part.strip_prefix("post").unwrap_or(part).parse::<u32>().is_ok();
+        let joint = if is_stage { '-' } else { '+' };
+        (is_stage || is_build).then(|| Self::parse(&format!("{core}{joint}{part}")))?
+    }
+
     pub fn is_prerelease(&self) -> bool {
         !self.pre.is_empty()
     }
@@ -98,7 +108,8 @@ pub struct Release(Arc<(Version, String)>);
 
 impl Release {
     pub fn parse(name: &str) -> Option<Self> {
-        Some(Self(Arc::new((Version::parse(name)?, name.to_owned()))))
+        let version = Version::parse(name).or_else(|| Version::with_fourth_part(name))?;
+        Some(Self(Arc::new((version, name.to_owned()))))
     }
 
     pub fn numbered((major, minor, patch): (u64, u64, u64)) -> Self {

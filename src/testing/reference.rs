@@ -44,7 +44,10 @@ const IN_BRIEF: &[(Rule, &str)] = &[
     (Rule::HiddenNote, "A credited bullet stands in a comment or a code block, so it is not read."),
     (Rule::Prose, "An alert, or prose about a deprecation, is not among the notes."),
     (Rule::ModuleLines, "Lines that list Go modules were passed over."),
-    (Rule::NoRelease, "With `--since` or `--until`, no release can be told for some notes."),
+    (
+        Rule::NoRelease,
+        "With `--since` or `--until`, no release can be told for some notes. Or a file has the releases of several components.",
+    ),
     (Rule::UnusedMap, "A map matches no PR of the notes."),
     (Rule::StaleMap, "A PR's note has changed since its map was made."),
     (

@@ -66,7 +66,7 @@ impl Writer<'_> {
             template.kinds = vec![kind];
             template.group = template.group.or(heading::verb_of(label).map(Into::into));
         } else if !label.is_empty() {
-            template.action_required |= Urgency::of(label).is_required();
+            template.action_required |= heading::makes_urgent(label);
             template.group = Some(match &template.group {
                 Some(outer) => format!("{}: {label}", outer.trim_end_matches([':', '.'])).into(),
                 None => label.into(),
@@ -151,7 +151,11 @@ fn credit_to(entry: &mut Entry, mut found: Attribution) {
 pub fn add_paragraph(entry: &mut Entry, source: &Source, lines: Range<usize>) {
     let text = source.verbatim(lines.clone());
     entry.action_required |= Urgency::of(&text).is_required() || tags::says_breaking(&text, true);
-    entry.text.extend(["\n\n", text.trim()]);
+    // Indented code stays so, and loses only the bullet's margin.
+    let indent = source.lines[lines.start].indent;
+    let margin = if indent >= 6 { 2 } else { indent };
+    entry.text.push('\n');
+    text.trim_end().lines().for_each(|line| entry.text.extend(["\n", lines::dedent(line, margin)]));
     if let Some(origin) = &mut entry.origin {
         origin.end_line = source.origin(lines).end_line;
     }

@@ -6,7 +6,8 @@ use super::Purpose;
 use super::releases::{self, Start};
 use crate::model::titles::{BY_KIND, UNCATEGORIZED};
 use crate::model::{Kind, Meaning, Notice, Place, Sig, Taxonomy, What};
-use crate::text::strip_prefix_any_case;
+use crate::text::marker::Urgency;
+use crate::text::{is_listed, strip_prefix_any_case};
 
 /// The level of a line that serves as a heading without being one, such as `**Bug fixes:**`.
 pub const LABEL_LEVEL: usize = 7;
@@ -68,7 +69,9 @@ impl<'a> Scopes<'a> {
         let own = Scope { level, heading: Some(index), ..Scope::default() };
         let purpose = match (within_notice, start) {
             (Some(notice), _) => Purpose::Notice(notice),
-            (None, Some(Start { release, is_series: true })) => Purpose::Series(release.clone()),
+            (None, Some(Start { release, is_series: true, .. })) => {
+                Purpose::Series(release.clone())
+            }
             (None, Some(Start { release, .. })) => Purpose::Release(release.clone()),
             (None, None) if words.starts_with("unreleased") => Purpose::Unreleased,
             (None, None) => self.purpose(&plain, &words),
@@ -259,11 +262,21 @@ fn notice_of(words: &str) -> Option<Notice> {
     }
 }
 
+/// Whether a parent bullet or a lead-in makes its list urgent, as a heading would.
+pub fn makes_urgent(label: &str) -> bool {
+    const MOST_WORDS: usize = 8;
+    let words = plain(label).to_lowercase();
+    let is_denied = words.split(' ').any(|word| is_listed(word, "no not none"));
+    Urgency::of(label).is_required()
+        || (words.split(' ').count() <= MOST_WORDS && is_urgent(&words) && !is_denied)
+}
+
 fn is_urgent(words: &str) -> bool {
     let has = |part: &str| words.contains(part);
     let asks_for_action = has("action") && has("required") || has("attention needed");
     let is_about_upgrade = has("upgrad") && ["before", "notes", "requirement"].into_iter().any(has);
-    let says_so = has("urgent") || has("breaking") || has("important registry change");
+    let breaks = has("breaking") || has("bc break") || (has("incompatib") && !has("fix"));
+    let says_so = has("urgent") || breaks || has("important registry change");
     (asks_for_action || is_about_upgrade || says_so)
         && !words.starts_with("no ")
         && !has("non-breaking")

@@ -255,6 +255,12 @@ impl Reader<'_> {
         match is_only_attribution {
             Some(true) => !after_blank,
             Some(false) => is_indented,
+            // A colon after the credit announces what follows, even code.
+            None if line.indent >= self.top.indent + 2
+                && self.source.lines[self.top.lines.end - 1].content.ends_with(':') =>
+            {
+                true
+            }
             None if Fence::open(line.content).is_some() => is_indented || !after_blank,
             None => (is_indented || !after_blank) && !looks_like_code(line.content),
         }

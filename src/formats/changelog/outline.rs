@@ -20,6 +20,8 @@ pub struct Outline {
     pub modules: Vec<ModuleList>,
     /// The release that the file's name or front matter gives to all before its first release.
     pub own_release: Option<Release>,
+    /// The names in its release headings, if they are those of several components.
+    pub components: Vec<String>,
 }
 
 impl Outline {

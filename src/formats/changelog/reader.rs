@@ -32,6 +32,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
     let fields = source.lines[front_matter.clone()].iter().map(|line| line.content);
     let own_release = releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
     let starts = releases::starts(&source);
+    let components = releases::components(&starts);
     let mut reader = Reader {
         source: &source,
         headed: starts.values().map(|start| start.release.clone()).collect(),
@@ -45,7 +46,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
         skipped: SkippedList::default(),
         module_lines: 0,
         comments_end: text.rfind("-->").unwrap_or(0),
-        outline: Outline { own_release, ..Outline::default() },
+        outline: Outline { own_release, components, ..Outline::default() },
     };
     // Growing the lists by doubling would touch twice the memory.
     let bullets = source.lines.iter().filter(|line| line.content.starts_with(['-', '*'])).count();
@@ -431,7 +432,9 @@ impl Reader<'_> {
         Entry {
             kinds: scope.kind.iter().cloned().collect(),
             sigs: scope.sig.iter().cloned().collect(),
-            action_required: scope.urgent || notice == Some(Notice::Upgrade),
+            action_required: scope.urgent
+                || notice == Some(Notice::Upgrade)
+                || lead_in.is_some_and(|it| it.ends_with(':') && heading::makes_urgent(it)),
             notice: notice.filter(|notice| *notice != Notice::Upgrade),
             place: self.scopes.place.clone(),
             group: label.cloned().or(scope.verb.map(Into::into)),
@@ -513,6 +516,12 @@ impl Reader<'_> {
                     "an attribution has no text before it",
                 ));
             }
+        }
+        if let [first, second, ..] = &self.outline.components[..] {
+            let message = format!(
+                "{file} has releases of several components, such as `{first}` and `{second}`, and they are read as one's; give each a file"
+            );
+            notes.findings.push(Finding::at(None, Rule::NoRelease, message));
         }
         if self.module_lines > 0 {
             let lines = count(self.module_lines, "module line");

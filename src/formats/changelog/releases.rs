@@ -1,5 +1,7 @@
 //! Finds the releases of a changelog: in its headings, its front matter and its name.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use foldhash::HashMap;
 
 use super::heading::{self, plain};
@@ -37,6 +39,8 @@ pub struct Start {
     pub release: Release,
     /// It names a minor line, whose releases have headings of their own.
     pub is_series: bool,
+    /// What the version is glued to, as `client` is in `client-v1.2.0`.
+    component: String,
 }
 
 /// A heading that reads like a release's.
@@ -46,6 +50,7 @@ struct Candidate {
     is_whole: bool,
     /// The other words before the version, which may be a product's name.
     name: String,
+    component: String,
     /// Other words follow the version, which may be a code name.
     says_more: bool,
     says_release: bool,
@@ -57,6 +62,27 @@ pub fn version_in(word: &str) -> Option<&str> {
     let starts = word.match_indices(['-', '/', '@', ':', '_']).map(|(at, _)| at + 1);
     let mut versions = [0].into_iter().chain(starts).map(|at| &word[at..]);
     word.contains('.').then(|| versions.find(|version| Release::parse(version).is_some()))?
+}
+
+fn component_in(word: &str) -> String {
+    let at = version_in(word).and_then(|version| word.rfind(version)).unwrap_or(0);
+    let name = word[..at].trim_matches(|c: char| !c.is_alphanumeric());
+    if is_listed(name, RELEASE_WORDS) { String::new() } else { name.to_lowercase() }
+}
+
+/// The components whose releases a file holds, if it holds those of several. One name that gives
+/// way to another for good, while the versions go on, is a project that was renamed.
+pub fn components(starts: &HashMap<usize, Start>) -> Vec<String> {
+    let named: BTreeMap<_, _> = starts.iter().filter(|(_, it)| !it.component.is_empty()).collect();
+    let named: Vec<&Start> = named.into_values().collect();
+    let names: BTreeSet<&String> = named.iter().map(|start| &start.component).collect();
+    let changes = || named.windows(2).filter(|two| two[0].component != two[1].component);
+    let is_rising = named.first().map(|it| &it.release) < named.last().map(|it| &it.release);
+    let goes_on = |two: &[&Start]| {
+        two[0].release != two[1].release && (two[0].release < two[1].release) == is_rising
+    };
+    let is_one = changes().count() < names.len() && changes().all(goes_on);
+    names.into_iter().filter(|_| !is_one).cloned().collect()
 }
 
 /// `1.2` stands for v1.2.0.
@@ -108,6 +134,7 @@ fn candidate(title: &str) -> Option<Candidate> {
         release,
         is_whole,
         name: name.join(" "),
+        component: component_in(words[at]),
         says_more,
         says_release,
     })
@@ -144,7 +171,14 @@ pub fn starts(source: &Source) -> HashMap<usize, Start> {
             let last = last_of_line.get(&found.release.version().line());
             let is_series = !found.is_whole && last.is_some_and(|last| last > index);
             open_level = (!is_series).then_some(*level);
-            starts.insert(*index, Start { release: found.release.clone(), is_series });
+            starts.insert(
+                *index,
+                Start {
+                    release: found.release.clone(),
+                    is_series,
+                    component: found.component.clone(),
+                },
+            );
         }
     }
     starts

@@ -318,3 +318,45 @@ fn a_stray_link_among_bare_numbers_is_not_their_repository() {
         assert_eq!(notes.home.is_some(), has_home, "{bare} bare numbers");
     }
 }
+
+#[test]
+fn a_version_may_have_a_fourth_part() {
+    let text = "## 2.1.0.post1\n- a (#4)\n## 2.1.0\n- b (#3)\n## 2.1.0.rc1\n- c (#2)\n## 2.0.0.1\n- d (#1)";
+    check(release, &[(text, "2.1.0.post1 | 2.1.0 | 2.1.0.rc1 | 2.0.0.1")]);
+    let entries = notes_of("log.md", text).entries;
+    assert!(entries.is_sorted_by(|a, b| a.place > b.place));
+}
+
+#[test]
+fn releases_of_several_components_get_a_warning() {
+    let findings = |text| notes_of("log.md", text).findings.len();
+    assert_eq!(findings("## cog-v2.1.0\n- a (#2)\n## crank@2.1.0\n- b (#1)"), 1);
+    assert_eq!(findings("## cog-v5.1.0\n## crank-v2.0.0\n## cog-v5.0.0\n- b (#1)"), 1);
+    assert_eq!(findings("## cog-v2.1.0\n- a (#2)\n## crank-v2.0.0\n- b (#1)"), 0);
+}
+
+#[test]
+fn whatever_opens_a_list_can_make_it_urgent() {
+    check(
+        |entry| entry.action_required.to_string(),
+        &[
+            ("- **Breaking changes**\n  - Dropped the crank. (#7)", "true"),
+            ("These changes are breaking:\n- Dropped the crank. (#7)", "true"),
+            ("These changes are not breaking:\n- Dropped the crank. (#7)", "false"),
+            ("### Backward-incompatible changes\n- Dropped the crank. (#7)", "true"),
+            ("### Incompatibilities fixed\n- Dropped the crank. (#7)", "false"),
+        ],
+    );
+}
+
+#[test]
+fn indented_code_after_a_credit_stays_code() {
+    let (code, wanted) = ("\n\n      cog a\n      cog b\n", "Move it\n\n    cog a\n    cog b <#7>");
+    check(
+        credited,
+        &[
+            (&format!("- Move it (#7):{code}"), wanted),
+            (&format!("- Move it (#7){code}- Oil it (#8)"), &format!("{wanted} | Oil it <#8>")),
+        ],
+    );
+}

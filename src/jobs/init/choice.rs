@@ -11,7 +11,7 @@ use super::survey::{FEWEST_SUBJECTS, Found, Survey};
 use crate::curate::exclude::Pattern;
 use crate::formats::description::{Description, NoteFrom, TypeFrom};
 use crate::formats::yaml;
-use crate::model::Release;
+use crate::model::Version;
 use crate::settings::Config;
 use crate::settings::presets::{self, Preset};
 
@@ -142,7 +142,7 @@ impl Choice {
     }
 
     fn fit_refs(&mut self, survey: &Survey) {
-        if let Some(tag) = survey.tags.iter().find(|tag| Release::parse(tag).is_some()) {
+        if let Some(tag) = survey.tags.iter().find(|tag| Version::parse(tag).is_some()) {
             self.seen.push(format!("Tags look like {tag}"));
         } else if let Some((prefix, _, tag)) = commonest_pattern(&survey.tags, 3) {
             self.seen.push(format!("Tags look like {tag}"));

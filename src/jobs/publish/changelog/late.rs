@@ -149,12 +149,25 @@ impl Planner<'_> {
         Ok(None)
     }
 
-    /// The bullets under each heading, the longest list first.
+    /// The bullets under each heading, the longest list first. A lead-in or a `<details>` among them
+    /// says something of those that follow, so a list ends there.
     fn lists(&self, bullets: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let file = self.file;
+        let is_divided = |a: usize, b: usize| {
+            let between = &file.outline.blocks[file.bullet(a).block..file.bullet(b).block];
+            let mut skipped = between.iter().filter(|it| matches!(it.role, Role::Skipped(_)));
+            skipped.any(|block| {
+                let text = file.block_text(block).trim();
+                text.ends_with(':') || text.starts_with("<details")
+            })
+        };
         let bullets: Vec<usize> = bullets.collect();
         let lists =
             bullets.chunk_by(|a, b| self.file.heading_over(*a) == self.file.heading_over(*b));
-        let mut lists: Vec<Vec<usize>> = lists.map(<[usize]>::to_vec).collect();
+        let mut lists: Vec<Vec<usize>> = lists
+            .flat_map(|list| list.chunk_by(|a, b| !is_divided(*a, *b)).next())
+            .map(<[usize]>::to_vec)
+            .collect();
         lists.sort_by_key(|list| std::cmp::Reverse(list.len()));
         lists
     }

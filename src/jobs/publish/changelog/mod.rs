@@ -55,6 +55,12 @@ struct Plan {
 
 pub fn update(text: &str, request: Request) -> Result<Updated> {
     let old = File::read(text, request)?;
+    if let [first, second, ..] = &old.outline.components[..] {
+        bail!(
+            "{} has releases of several components, such as `{first}` and `{second}`, so nothing was written; give each a file",
+            request.name
+        );
+    }
     let plan = if old.has_release() {
         late::plan(&old)?
     } else {

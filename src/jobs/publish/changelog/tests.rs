@@ -197,6 +197,7 @@ fn a_file_whose_releases_cannot_be_told_is_left_alone() {
     for (name, old, why) in [
         ("log.md", "## Spring\n- Old. (#1)\n", "cannot tell which release"),
         ("log.md", "## The Big Shiny Gear Box v2.1.0\n", "cannot tell whether this heading"),
+        ("log.md", "## cog-v2.1.0\n- A. (#1)\n## crank-v2.1.0\n- B. (#2)\n", "`cog` and `crank`"),
         ("v2.0.3.md", "- Old. (#1)\n", "holds v2.0.3 alone"),
     ] {
         let error = publish(name, old, OIL, "v2.1.0", false).unwrap_err().to_string();
@@ -253,4 +254,19 @@ fn what_may_be_a_slip_is_pointed_out() {
         let warnings = publish(name, old, notes, "v2.1.0", true).unwrap().warnings.concat();
         assert!(warnings.contains(warning), "{old}: {warnings}");
     }
+}
+
+#[test]
+fn a_late_note_stays_out_of_a_list_that_is_set_apart() {
+    for opening in ["These are experimental:", "<details><summary>More</summary>"] {
+        let picture = format!(
+            "## v2.1.0\n### Fixed\n- Oil it. (#7)\n+- Wax it. (#8)\n\n{opening}\n\n- Bend it. (#1)\n"
+        );
+        check(&format!("{OIL_AND_WAX}- Bend it. (#1)\n"), "v2.1.0", &[&picture]);
+    }
+}
+
+#[test]
+fn a_hotfix_of_four_numbers_keeps_its_notes() {
+    check(OIL, "2.1.0", &["## 2.1.0\n- Oil it. (#7)\n\n## 2.0.0.1\n- Mend it. (#2)\n"]);
 }

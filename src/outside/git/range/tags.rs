@@ -4,7 +4,7 @@ use anyhow::Result;
 use foldhash::HashSet;
 
 use super::{Core, Line};
-use crate::model::Release;
+use crate::model::{Release, Version};
 use crate::outside::git::Git;
 use crate::outside::git::refs::{Point, Refs};
 
@@ -38,7 +38,9 @@ impl Tags {
     pub fn of(refs: &Refs, prefix: &str) -> Self {
         let (mut versions, mut others) = (Vec::new(), Vec::new());
         for point in refs.tags() {
-            match point.name.strip_prefix(prefix).and_then(Release::parse) {
+            // A tag with a fourth part is as likely a date, which gives no range.
+            let name = point.name.strip_prefix(prefix).filter(|it| Version::parse(it).is_some());
+            match name.and_then(Release::parse) {
                 Some(release) => versions.push(Tag { point, release }),
                 None => others.push(point),
             }
@@ -67,7 +69,7 @@ pub fn names(git: &Git, options: &[&str]) -> Result<String> {
 /// The `api/` of `api/v1.2.0`.
 pub fn prefix_of(name: &str) -> Option<&str> {
     let mut starts = name.match_indices(['/', '-', '_', '@']).map(|(at, _)| at + 1);
-    starts.find(|&at| Release::parse(&name[at..]).is_some()).map(|at| &name[..at])
+    starts.find(|&at| Version::parse(&name[at..]).is_some()).map(|at| &name[..at])
 }
 
 impl Git {
