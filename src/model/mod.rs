@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
     /// The repository that the notes are about, once [`Notes::settle_home`] has found it.
-    #[serde(skip)]
+    #[serde(default, skip_serializing)]
     pub home: Option<Repo>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
@@ -50,8 +50,9 @@ impl Notes {
     pub fn append(&mut self, mut other: Notes) {
         self.range = self.range.take().or(other.range);
         if self.entries.is_empty() {
-            self.entries = other.entries;
+            (self.home, self.entries) = (other.home, other.entries);
         } else {
+            self.home.take_if(|home| Some(&*home) != other.home.as_ref());
             self.entries.append(&mut other.entries);
         }
         self.decisions.append(&mut other.decisions);
@@ -69,7 +70,7 @@ impl Notes {
     /// Decides which repository is home, and so which PRs are another's. Call it once, after
     /// reading. A `given` repository is also that of each bare `#123`.
     pub fn settle_home(&mut self, given: Option<&Repo>) {
-        self.home = given.or_else(|| self.commonest_repo()).cloned();
+        self.home = given.or(self.home.as_ref()).or_else(|| self.commonest_repo()).cloned();
         let is_abroad = |repo: &Repo| Some(repo) != self.home.as_ref();
         for pull in self.entries.iter_mut().flat_map(|entry| &mut entry.pulls) {
             pull.repo = pull.repo.take().or_else(|| given.cloned());

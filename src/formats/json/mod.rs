@@ -9,8 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Notes;
-use crate::model::limits;
+use crate::model::{Entry, Notes, Repo, limits};
 
 const SCHEMA: u64 = 1;
 
@@ -106,13 +105,17 @@ pub fn parse<'a, T: Deserialize<'a>>(file: &str, text: &'a str) -> Result<T> {
 #[derive(Serialize)]
 pub struct Document<'a> {
     schema: u64,
+    /// Set if the PRs are of several repositories. Merges and drops change which is the commonest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    home: Option<&'a Repo>,
     #[serde(flatten)]
     notes: &'a Notes,
 }
 
 impl<'a> Document<'a> {
     pub fn new(notes: &'a Notes) -> Self {
-        Self { schema: SCHEMA, notes }
+        let is_mixed = notes.entries.iter().flat_map(Entry::ids).any(|id| id.repo.is_some());
+        Self { schema: SCHEMA, home: notes.home.as_ref().filter(|_| is_mixed), notes }
     }
 }
 

@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
         }
         let model = file.bullet(neighbour);
         let marker = Some(&file.text[model.span.start..model.start])
-            .filter(|marker| !marker.is_empty())
+            .filter(|marker| !marker.trim().is_empty())
             .unwrap_or("- ");
         let section =
             Section::of(&Entry { action_required: false, ..entry.clone() }, options.taxonomy);
