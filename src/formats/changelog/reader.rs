@@ -238,7 +238,9 @@ impl Reader<'_> {
         else {
             return false;
         };
-        let is_title = |entry: &Entry| !entry.text.contains('\n') && !entry.text.ends_with('.');
+        let is_title = |Entry { text, .. }: &Entry| {
+            !text.is_empty() && !text.contains('\n') && !text.ends_with('.')
+        };
         let (first, last) = (source.lines[lines.start], source.lines[lines.end - 1]);
         (source.opens_list(lines.end) || self.has_sequels)
             && !bullet.has_children

@@ -67,7 +67,8 @@ pub fn version_in(word: &str) -> Option<&str> {
 fn component_in(word: &str) -> String {
     let at = version_in(word).and_then(|version| word.rfind(version)).unwrap_or(0);
     let name = word[..at].trim_matches(|c: char| !c.is_alphanumeric());
-    if is_listed(name, RELEASE_WORDS) { String::new() } else { name.to_lowercase() }
+    let is_name = !is_listed(name, RELEASE_WORDS) && !name.contains(':');
+    if is_name { name.to_lowercase() } else { String::new() }
 }
 
 /// The components whose releases a file holds, if it holds those of several. One name that gives

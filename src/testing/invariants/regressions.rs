@@ -30,6 +30,31 @@ fn publishing_again_removes_no_further_repository() {
 }
 
 #[test]
+fn a_table_of_contents_keeps_a_line_that_follows_its_links() {
+    super::publishing("<!-- toc -->\n- [v1.1.0](#v110)\nSee the wiki too.\n<!-- /toc -->");
+}
+
+#[test]
+fn a_table_of_contents_is_not_written_into_a_release() {
+    super::publishing("<!-- toc -->\n# 1.2\n<!-- /toc -->\n# #1 [@c]())");
+}
+
+#[test]
+fn an_address_in_a_heading_names_no_component() {
+    super::publishing("# v1.4.0]https://example.com/1.4.0\n# v1.4.0]https://example.com/0.1");
+}
+
+#[test]
+fn a_credit_without_text_takes_no_paragraph() {
+    super::publishing("# 1.2\n#1 @e\n#3 @e\na\n- e");
+}
+
+#[test]
+fn a_copied_credit_does_not_run_into_the_text() {
+    super::publishing("# 1.2\n@h[#1]");
+}
+
+#[test]
 fn the_stored_formats_keep_the_invariants() {
     super::json(include_str!("../../../fixtures/stored/notes-v1.json"));
     super::json(include_str!("../../../fixtures/release-1.2/draft.json"));

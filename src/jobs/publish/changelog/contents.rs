@@ -20,7 +20,10 @@ pub fn refreshed(file: &File) -> String {
     };
     let between = blocks.iter().position(|block| is_marker(block, &OPENING)).and_then(|opening| {
         let length = blocks[opening..].iter().position(|block| is_marker(block, &CLOSING))?;
-        Some((&blocks[opening + 1..opening + length], &blocks[opening + length]))
+        let closing = &blocks[opening + length];
+        // Links that were put into a release could be taken for its notes.
+        (closing.place == blocks[opening].place)
+            .then(|| (&blocks[opening + 1..opening + length], closing))
     });
     let Some((between, closing)) = between else { return text.to_owned() };
     let is_list = |block: &&Block| block.role == Role::Skipped(What::Contents);
@@ -32,14 +35,13 @@ pub fn refreshed(file: &File) -> String {
     };
     // Some generators list only the upper levels.
     let indent = |line: &str| lines::split_indent(line).0;
-    let deepest = text[span.clone()]
-        .lines()
-        .map(indent)
-        .max()
-        .filter(|_| lists.len() > 1)
-        .unwrap_or(usize::MAX);
+    let old = lines::with_offsets(&text[span.clone()]).map(|(_, line)| line);
+    let (links, others): (Vec<&str>, Vec<&str>) = old.partition(|line| line.contains("](#"));
+    let deepest =
+        links.into_iter().map(indent).max().filter(|_| lists.len() > 1).unwrap_or(usize::MAX);
     let fresh = toc::render(&text[closing.span.end..]);
     let mut fresh: Vec<&str> = fresh.lines().filter(|line| indent(line) <= deepest).collect();
+    fresh.extend(others.into_iter().filter(|line| !line.trim().is_empty()));
     fresh.extend(span.is_empty().then_some(""));
     splice(text, [(span, fresh.join(lines::ending(text)).as_str())])
 }

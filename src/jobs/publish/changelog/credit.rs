@@ -161,9 +161,10 @@ impl<'a> Writer<'a> {
             if is_fit { neighbour } else { *self.models.get(&(style, shape(entry, style)))? };
         let credit = self.recredited(model, entry)?;
         let parts = if style.is_in_front {
-            [&credit, &text, &labels[1..]]
+            [&credit, "", &text, &labels[1..]]
         } else {
-            [&*text, &credit, &labels[1..]]
+            // A login that touched the text would read as a part of it.
+            [&*text, if credit.starts_with('@') { " " } else { "" }, &credit, &labels[1..]]
         };
         Some(parts.concat())
     }
