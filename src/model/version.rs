@@ -25,6 +25,9 @@ enum Part {
 }
 
 impl Version {
+    /// The words that open a pre-release part.
+    pub const STAGES: &str = "alpha beta rc pre dev";
+
     pub fn parse(text: &str) -> Option<Self> {
         // Each note is written with its release's name, so a huge name would blow the output up.
         const LONGEST: usize = 128;
@@ -48,7 +51,7 @@ impl Version {
     fn with_fourth_part(text: &str) -> Option<Self> {
         let (at, _) = text.match_indices('.').nth(2)?;
         let (core, part) = (&text[..at], &text[at + 1..]);
-        let is_stage = ["alpha", "beta", "rc", "pre", "dev"].iter().any(|it| part.starts_with(it));
+        let is_stage = Self::STAGES.split(' ').any(|stage| part.starts_with(stage));
         let is_build = part.strip_prefix("post").unwrap_or(part).parse::<u32>().is_ok();
         let joint = if is_stage { '-' } else { '+' };
         (is_stage || is_build).then(|| Self::parse(&format!("{core}{joint}{part}")))?

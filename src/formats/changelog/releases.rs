@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::heading::{self, plain};
 use super::source::Source;
-use crate::model::Release;
+use crate::model::{Release, Version};
 use crate::text::{find_any_case, is_listed, strip_prefix_any_case};
 
 /// Words that say that a heading is a release's, or how far along that release is.
@@ -212,7 +212,7 @@ pub fn of_file_name(path: &str) -> Option<Release> {
     let at = parts.iter().position(|part| Release::parse(part).is_some())?;
     let is_stage = |part: &&&str| {
         let word = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        is_listed(word, "alpha beta rc pre dev")
+        is_listed(word, Version::STAGES)
     };
     let stage = parts.get(at + 1).filter(is_stage);
     let version = stage.map_or(parts[at].to_owned(), |stage| format!("{}-{stage}", parts[at]));

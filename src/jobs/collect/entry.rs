@@ -46,8 +46,7 @@ impl Reader<'_> {
                     change.name(),
                     parent.number
                 );
-                let finding = Finding::at(None, Rule::NoNote, message);
-                notes.findings.push(Finding { pull: change.number.map(Into::into), ..finding });
+                notes.findings.push(note_not_taken(change, message));
             }
         }
         let unknown = change.parents.iter().filter(|it| self.pulls.get(it.number).is_none());
@@ -56,8 +55,7 @@ impl Reader<'_> {
             let message = format!(
                 "it says that it copies #{number}, which is no PR here, so no note comes from that; check the number"
             );
-            let finding = Finding::at(None, Rule::NoNote, message);
-            notes.findings.push(Finding { pull: change.number.map(Into::into), ..finding });
+            notes.findings.push(note_not_taken(change, message));
         }
         notes
     }
@@ -158,6 +156,10 @@ impl Reader<'_> {
         }
         log
     }
+}
+
+fn note_not_taken(change: &Change, why: String) -> Finding {
+    Finding { pull: change.number.map(Into::into), ..Finding::at(None, Rule::NoNote, why) }
 }
 
 /// The flaws after which the note may not be what its author meant.

@@ -38,8 +38,8 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
     let (subject, report) = match subject::find(&args, project)? {
         Some(mut subject) => {
             subject.data.labels.extend(args.label);
-            let is_all = args.title.is_some() && subject.data.body.is_empty();
-            if is_all && config.collect.note_from == NoteFrom::Block {
+            let has_only_title = args.title.is_some() && subject.data.body.is_empty();
+            if has_only_title && config.collect.note_from == NoteFrom::Block {
                 output::warn("a title is no note here; to make it one, set `collect.note_from`");
             }
             subject.data.title = args.title.unwrap_or(subject.data.title);

@@ -225,15 +225,25 @@ pub fn compare<'a>(file: &'a File<'a>, bullets: &[usize]) -> Result<Differences<
         .copied()
         .filter(|bullet| !request.keep_edits && !listed.claimed.contains(bullet));
     found.gone = unclaimed.filter(is_free).filter(is_ours).collect();
-    // Notes that name no repository are taken to be of the one that the file links, if it is one.
-    let pulls = file.outline.notes.entries.iter().flat_map(|entry| &entry.pulls);
-    let linked: HashSet<_> = pulls.filter_map(|pull| pull.repo.as_ref()).collect();
-    let is_linked = |bullet: &usize| file.entry(*bullet).pulls.iter().any(|it| it.repo.is_some());
-    if request.notes.home.is_none() && linked.len() > 1 {
-        found.warnings.extend(found.gone.extract_if(.., |bullet| is_linked(bullet)).map(|bullet| {
-            let name = file.entry(bullet).name();
-            format!("{name} stays, since the notes may be another repository's; to remove it, pass --repo OWNER/NAME")
-        }));
+    if request.notes.home.is_none() {
+        spare_doubtful_links(file, &mut found);
     }
     Ok(found)
+}
+
+/// Notes that name no repository are taken to be of the one that the file links. If it links
+/// several, no linked bullet goes.
+fn spare_doubtful_links(file: &File, found: &mut Differences) {
+    let pulls = file.outline.notes.entries.iter().flat_map(|entry| &entry.pulls);
+    let linked: HashSet<_> = pulls.filter_map(|pull| pull.repo.as_ref()).collect();
+    if linked.len() < 2 {
+        return;
+    }
+    let is_linked = |bullet: &usize| file.entry(*bullet).pulls.iter().any(|it| it.repo.is_some());
+    for bullet in found.gone.extract_if(.., |bullet| is_linked(bullet)) {
+        found.warnings.push(format!(
+            "{} stays, since the notes may be another repository's; to remove it, pass --repo OWNER/NAME",
+            file.entry(bullet).name()
+        ));
+    }
 }
