@@ -52,7 +52,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  relnote collect\n  relnote collect v1.1.0..v1.2.0 --format json -o notes.json"
     )]
-    Collect(collect::FromGit),
+    Collect(collect::CollectArgs),
     /// Check a PR description, and show what it will publish
     #[command(
         after_help = "Examples:\n  relnote check --pr 412\n  relnote check description.md --label kind/bug"

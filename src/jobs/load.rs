@@ -17,7 +17,7 @@ pub const MARKDOWN: [&str; 2] = ["md", "markdown"];
 pub enum Source {
     /// Files, folders, or `-` for stdin.
     Files(Vec<PathBuf>),
-    Git(collect::Wanted),
+    Git(collect::CollectRequest),
 }
 
 /// What the summary counts as read.

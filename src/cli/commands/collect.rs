@@ -9,7 +9,7 @@ use crate::jobs::project::Project;
 use crate::model::Release;
 
 #[derive(Args)]
-pub struct FromGit {
+pub struct CollectArgs {
     /// Either end may be left out [default: from the last release to HEAD]
     #[arg(value_name = "FROM..TO")]
     range: Option<String>,
@@ -25,7 +25,7 @@ pub struct FromGit {
     collecting: Collecting,
 }
 
-pub fn run(args: FromGit, project: &mut Project) -> Result<()> {
+pub fn run(args: CollectArgs, project: &mut Project) -> Result<()> {
     let source = args.collecting.source(args.range.or(args.range_flag), args.release, project);
     args.common.run(&source, project)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::review::Keeping;
 use crate::cli::environment::variable;
-use crate::cli::flags::{Curating, Source};
+use crate::cli::flags::{Curating, InputFlags};
 use crate::cli::output;
 use crate::cli::word_diff::word_diff;
 use crate::jobs::project::Project;
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "120", help_heading = "Model")]
     timeout: NonZeroU64,
     #[command(flatten)]
-    source: Source,
+    source: InputFlags,
     #[command(flatten)]
     curating: Curating,
 }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{RepoFlag, files};
 use crate::formats::description::NoteFrom;
-use crate::jobs::collect::Wanted;
+use crate::jobs::collect::CollectRequest;
 use crate::jobs::load::{self, Input};
 use crate::jobs::project::Project;
 use crate::model::Release;
@@ -59,14 +59,16 @@ impl Collecting {
     ) -> load::Source {
         let settings = &mut project.config.collect;
         settings.note_from = self.note_from.unwrap_or(settings.note_from);
-        self.tag_prefix.iter().for_each(|prefix| settings.tag_prefix.clone_from(prefix));
+        if let Some(prefix) = &self.tag_prefix {
+            settings.tag_prefix.clone_from(prefix);
+        }
         if !self.require_label.is_empty() {
             settings.require_labels.clone_from(&self.require_label);
         }
         let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
         let Self { incremental, dependencies, offline, .. } = *self;
         let paths = self.changed_paths.clone();
-        load::Source::Git(Wanted {
+        load::Source::Git(CollectRequest {
             range,
             release,
             incremental,
@@ -80,7 +82,7 @@ impl Collecting {
 
 /// Files to read, or else the branch to collect.
 #[derive(Args)]
-pub struct Source {
+pub struct InputFlags {
     /// Markdown or JSON, a folder of them, or - for stdin [default: collect this branch]
     #[arg(value_name = "PATH", conflicts_with_all = ["range", "incremental", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
     pub paths: Vec<PathBuf>,
@@ -93,7 +95,7 @@ pub struct Source {
     pub repo: RepoFlag,
 }
 
-impl Source {
+impl InputFlags {
     /// `release` chooses the range, where none is given.
     pub fn read(&self, release: Option<&Release>, project: &mut Project) -> Result<Input> {
         self.repo.apply(project);

@@ -28,7 +28,7 @@ macro_rules! flag_values {
 mod collecting;
 mod shaping;
 
-pub use collecting::{Collecting, Source};
+pub use collecting::{Collecting, InputFlags};
 pub use shaping::{Curating, Filtering, Shaping};
 
 #[derive(Args)]

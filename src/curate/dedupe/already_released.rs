@@ -15,13 +15,11 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
 
 pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     entries.retain(|entry| {
-        let shipped = entry.pulls.first().and_then(|pull| pull.shipped_as);
+        let Some(pick) = entry.pulls.first().and_then(|pull| pull.shipped_as) else { return true };
         let has_shipped = entry.pulls.iter().all(|pull| pull.shipped_as.is_some());
-        let Some(pick) =
-            shipped.filter(|_| has_shipped && rules.allow(Rule::AlreadyReleased, entry))
-        else {
+        if !has_shipped || !rules.allow(Rule::AlreadyReleased, entry) {
             return true;
-        };
+        }
         let is_pushed = pick == entry.pulls[0].number;
         let pick = if is_pushed {
             "a pushed cherry-pick of it".to_owned()

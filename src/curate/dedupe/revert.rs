@@ -31,9 +31,9 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     // For each entry that is to go, by its index, the reason.
     let mut gone: HashMap<usize, String> = HashMap::default();
     for (index, entry) in entries.iter().enumerate() {
-        let commit = entry.pulls.first().and_then(|pull| pull.reverted_by.as_ref());
-        if let Some(commit) =
-            commit.filter(|_| is_one_change(entry) && rules.allow(Rule::Revert, entry))
+        if let Some(commit) = entry.pulls.first().and_then(|pull| pull.reverted_by.as_ref())
+            && is_one_change(entry)
+            && rules.allow(Rule::Revert, entry)
         {
             gone.insert(index, format!("commit {commit}, which has no PR, reverts it"));
         }
@@ -54,8 +54,11 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
     }
     let mut indexes = 0..;
     entries.retain(|entry| {
-        let reason = indexes.next().and_then(|index| gone.remove(&index));
-        reason.map(|reason| ledger.dropped(entry, Rule::Revert, reason)).is_none()
+        let Some(reason) = indexes.next().and_then(|index| gone.remove(&index)) else {
+            return true;
+        };
+        ledger.dropped(entry, Rule::Revert, reason);
+        false
     });
 }
 
@@ -74,7 +77,9 @@ impl<'a> Listing<'a> {
                 entry.pulls.iter().flat_map(|pull| pull.picks.iter().map(|&n| pull.sibling(n)));
             for id in entry.ids().chain(parents) {
                 let listed = by_id.entry(id).or_default();
-                listed.extend((listed.last() != Some(&index)).then_some(index));
+                if listed.last() != Some(&index) {
+                    listed.push(index);
+                }
             }
         }
         Self { entries, by_id, rules }

@@ -46,11 +46,11 @@ pub fn report(pull: &PullData, reading: &Reading, config: &Config) -> Report {
         verdict = Verdict::ActionRequired;
     }
     let has_blocks = *source == Source::Block && config.collect.note_from != NoteFrom::Title;
-    let flaws = description.flaws.iter().filter(|_| has_blocks).cloned();
+    let flaws = if has_blocks { description.flaws.clone() } else { Vec::new() };
     Report {
         verdict,
         label: verdict.label(),
-        remarks: flaws.chain(checker.found).collect(),
+        remarks: [flaws, checker.found].concat(),
         is_about_title: *source == Source::Title && !notes.is_empty(),
         notes,
         corrected,
@@ -143,11 +143,14 @@ impl Checker<'_> {
             prepare(entry, config);
             let (mut name, mut tags) = (stated.fence.clone(), stated.tags.clone());
             if self.check_type(stated, entry) {
-                let typed = asking::typed(&config.form, kinds::fitting_type(entry, config));
+                let (block, tag) = asking::typed(&config.form, kinds::fitting_type(entry, config));
                 // The right tag takes the place of a mistyped one.
-                let mistyped = after_unknown_tag(&polished).filter(|_| !typed.1.is_empty());
-                polished = mistyped.map_or(polished.clone(), str::to_owned);
-                (name, tags, differs) = (Some(typed.0), typed.1, true);
+                if !tag.is_empty()
+                    && let Some(untagged) = after_unknown_tag(&polished)
+                {
+                    polished = untagged.to_owned();
+                }
+                (name, tags, differs) = (Some(block), tag, true);
             }
             differs |= polished != stated.text;
             let name = name.unwrap_or_else(|| config.form.block.clone());
@@ -209,7 +212,9 @@ impl Checker<'_> {
 
 /// Makes a note what curation will: without its marker, and with a guessed kind if it has none.
 fn prepare(entry: &mut Entry, config: &Config) {
-    while let Some(text) = marker::strip(&entry.text).filter(|_| entry.action_required) {
+    while entry.action_required
+        && let Some(text) = marker::strip(&entry.text)
+    {
         entry.text = text;
     }
     kinds::guess(entry, config);

@@ -92,7 +92,9 @@ pub fn check(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
     }
     report.remarks.retain(|remark| config.rules.is_on(remark.rule));
     report.remarks.sort_by_key(|remark| remark.span.start);
-    report.corrected.take_if(|_| report.remarks.is_empty());
+    if report.remarks.is_empty() {
+        report.corrected = None;
+    }
     report
 }
 
@@ -105,7 +107,10 @@ fn ask_prow(report: &mut Report, pull: &PullData, description: &Description, con
     let verdict = prow::verdict(&pull.body, has_label);
     report.label = verdict.unwrap_or(Verdict::Missing).label();
     let fails = |remark: &Remark| config.rules.severity(remark.rule) == Some(Severity::Error);
-    let Some(mut why) = verdict.err().filter(|_| !report.remarks.iter().any(fails)) else { return };
+    let Err(mut why) = verdict else { return };
+    if report.remarks.iter().any(fails) {
+        return;
+    }
     if report.excuse.is_some() {
         why = "a cherry-pick needs a note, or the exact words `Cherry pick of #N on release-X.Y.`";
     } else if description.labels.iter().any(|label| label == NONE_LABEL) {

@@ -39,7 +39,10 @@ fn first_block(body: &str) -> Option<&str> {
         let mut rest = part.trim_start();
         if let Some((comment, after)) = rest.strip_prefix("<!--").and_then(|c| c.split_once("-->"))
         {
-            rest = Some(after.trim_start()).filter(|_| !comment.contains(['<', '>']))?;
+            if comment.contains(['<', '>']) {
+                return None;
+            }
+            rest = after.trim_start();
         }
         let rest = rest.strip_prefix(FENCE)?;
         Some(rest.strip_prefix(NAME).unwrap_or(rest))

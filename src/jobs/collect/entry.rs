@@ -1,6 +1,6 @@
 //! One change as entries, with what a backport inherits from its parents.
 
-use super::Request;
+use super::CollectScope;
 use super::history::{Change, Evidence, Parent};
 use super::picks::PICK_DEPTH;
 use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source};
@@ -10,9 +10,9 @@ use crate::settings::collect::PickNumbers;
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 
-pub struct Reader<'a> {
+pub struct ChangeReader<'a> {
     pub pulls: &'a Pulls<'a>,
-    pub request: &'a Request<'a>,
+    pub scope: &'a CollectScope<'a>,
 }
 
 /// One of a parent's notes, and what shows that it is a parent.
@@ -21,10 +21,10 @@ struct ParentNote {
     evidence: Evidence,
 }
 
-impl Reader<'_> {
+impl ChangeReader<'_> {
     /// The repository's present name, and the one that the checkout knows it by.
     pub fn repos(&self) -> [&Repo; 2] {
-        [self.pulls.repo(), &self.request.location.repo]
+        [self.pulls.repo(), &self.scope.location.repo]
     }
 
     /// The change's entries, with the decisions and findings that reading it gave. A pushed commit
@@ -50,8 +50,10 @@ impl Reader<'_> {
             }
         }
         let unknown = change.parents.iter().filter(|it| self.pulls.get(it.number).is_none());
-        let has_own_note = || change.number.is_some_and(|own| has_note(&self.read_own(own)));
-        for Parent { number, .. } in unknown.filter(|_| !has_own_note()) {
+        for Parent { number, .. } in unknown {
+            if change.number.is_some_and(|own| has_note(&self.read_own(own))) {
+                break;
+            }
             let message = format!(
                 "it says that it copies #{number}, which is no PR here, so no note comes from that; check the number"
             );
@@ -90,7 +92,10 @@ impl Reader<'_> {
         depth: usize,
     ) -> Vec<ParentNote> {
         const MANY_PARENTS: usize = 16;
-        let parents: Vec<&Parent> = parents.filter(|_| depth > 0).collect();
+        if depth == 0 {
+            return Vec::new();
+        }
+        let parents: Vec<&Parent> = parents.collect();
         // Batches of batches of batches would take too long, so a batch counts as two steps.
         let steps = if parents.len() > MANY_PARENTS { 2 } else { 1 };
         let mut notes = Vec::new();
@@ -105,7 +110,7 @@ impl Reader<'_> {
     fn read_pull(&self, number: u64, change: Option<&Change>, depth: usize) -> Notes {
         let mut log = Notes::default();
         let Some(data) = self.pulls.get(number) else { return log };
-        let Request { config, range, location, .. } = self.request;
+        let CollectScope { config, range, location, .. } = self.scope;
         let Reading { mut notes, source, parents, description, .. } =
             description::read(data, config.dialect(&self.repos()));
         for entry in &mut notes {
@@ -266,7 +271,9 @@ fn keep_note(mut entry: Entry, parents: &[ParentNote], log: &mut Notes) {
         taken.push("credit");
     }
     fill_labels(&mut entry, parents.iter().map(|parent| &parent.entry));
-    taken.extend((entry.kinds != before.kinds || entry.sigs != before.sigs).then_some("labels"));
+    if entry.kinds != before.kinds || entry.sigs != before.sigs {
+        taken.push("labels");
+    }
     if !taken.is_empty() {
         let what = format!("from which it takes its {}", taken.join(" and "));
         log.decisions.push(inherited(&before, &parents, &what));

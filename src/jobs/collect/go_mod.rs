@@ -60,11 +60,11 @@ fn modules(text: &str) -> BTreeMap<String, String> {
         match &words[..] {
             [directive, open] if open == "(" => block = Some(directive.clone()),
             [close] if close == ")" => block = None,
-            _ => words.splice(..0, block.clone()).for_each(drop),
+            _ => words = block.iter().cloned().chain(words).collect(),
         }
         match &words[..] {
             [directive, module, version] if directive == "require" => {
-                drop(required.insert(module.clone(), version.clone()))
+                required.insert(module.clone(), version.clone());
             }
             [directive, rest @ ..] if directive == "replace" => replaced.push(rest.to_vec()),
             _ => {}

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use foldhash::HashSet;
 
-use crate::outside::git::{Chosen, Commit, Git};
+use crate::outside::git::{ChosenRange, Commit, Git};
 
 /// Each list is newest first.
 pub struct Log {
@@ -17,7 +17,7 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn read(git: &Git, range: &Chosen, paths: &[String]) -> Result<Self> {
+    pub fn read(git: &Git, range: &ChosenRange, paths: &[String]) -> Result<Self> {
         let (from, to) = (range.from.as_ref().map(|from| &*from.commit), &*range.to.commit);
         for path in paths {
             ensure!(

@@ -10,41 +10,42 @@ mod reverts;
 mod run;
 mod shipped;
 
-pub use run::{Wanted, run};
+pub use run::{CollectRequest, run};
 
 use anyhow::Result;
 
 use crate::formats::description::relations::number_in_subject;
 use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, Rule};
-use crate::outside::git::{Chosen, Commit, Location};
+use crate::outside::git::{ChosenRange, Commit, Location};
 use crate::outside::github::Pulls;
 use crate::settings::Config;
 use crate::text::blank::Blank;
-use entry::Reader;
+use entry::ChangeReader;
 use history::Change;
 use log::Log;
-use reverts::{Certainty, Target, Targets};
+use reverts::{Certainty, RevertTarget, RevertTargets};
 use shipped::Shipped;
 
-struct Request<'a> {
+/// What one run collects, once the flags, the settings and git have all had their say.
+struct CollectScope<'a> {
     location: &'a Location,
-    range: &'a Chosen,
+    range: &'a ChosenRange,
     /// From the repository's root.
     paths: &'a [String],
     config: &'a Config,
 }
 
-fn collect(log: &Log, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
+fn collect(log: &Log, pulls: &mut Pulls, scope: &CollectScope) -> Result<Notes> {
     let [mut changes, mut released] = history::resolve([&log.range, &log.released], pulls)?;
     let present_name = pulls.repo().clone();
     picks::follow(
         log,
         [&mut changes, &mut released],
         pulls,
-        &[&present_name, &request.location.repo],
+        &[&present_name, &scope.location.repo],
     )?;
 
-    let reader = Reader { pulls, request };
+    let reader = ChangeReader { pulls, scope };
     let shipped = Shipped::among(&released, &reader);
     let targets = reverts::find(&changes, &reader);
     let undone_by = reverts::undone_by(&changes, &targets);
@@ -79,10 +80,9 @@ fn collect(log: &Log, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
         }
         let is_under_path = wanted.count() > 0;
         found.entries.retain(|entry| {
-            let why = why_not_selected(entry, is_under_path, request);
-            let dropped =
-                why.map(|why| Decision::about(entry, Action::Dropped, Rule::NotSelected, why));
-            dropped.map(|decision| notes.decisions.push(decision)).is_none()
+            let Some(why) = why_not_selected(entry, is_under_path, scope) else { return true };
+            notes.decisions.push(Decision::about(entry, Action::Dropped, Rule::NotSelected, why));
+            false
         });
         if !found.entries.is_empty() {
             notes.append(found);
@@ -92,13 +92,13 @@ fn collect(log: &Log, pulls: &mut Pulls, request: &Request) -> Result<Notes> {
 }
 
 /// The targets of a revert, by the numbers that their entries bear.
-fn as_numbers(targets: &Targets, found: &[Notes]) -> Vec<Revert> {
+fn as_numbers(targets: &RevertTargets, found: &[Notes]) -> Vec<Revert> {
     let mut reverts = Vec::new();
     for (target, certainty) in targets {
         let revert = |pull| Revert { pull, doubtful: *certainty == Certainty::Doubtful };
         match *target {
-            Target::Pull(number) => reverts.push(revert(number)),
-            Target::Change(at) => {
+            RevertTarget::Pull(number) => reverts.push(revert(number)),
+            RevertTarget::Change(at) => {
                 reverts.extend(
                     found[at].entries.iter().flat_map(Entry::ids).map(|id| revert(id.number)),
                 );
@@ -111,16 +111,16 @@ fn as_numbers(targets: &Targets, found: &[Notes]) -> Vec<Revert> {
 }
 
 /// What a person must look at after a revert that was pushed without a PR.
-fn unsettled_reverts(change: &Change, targets: &Targets, found: &[Notes]) -> Vec<Finding> {
+fn unsettled_reverts(change: &Change, targets: &RevertTargets, found: &[Notes]) -> Vec<Finding> {
     let name = change.name();
-    let finding = |(target, certainty): (&Target, &Certainty)| match (*target, certainty) {
-        (Target::Change(at), Certainty::Doubtful) => {
+    let finding = |(target, certainty): (&RevertTarget, &Certainty)| match (*target, certainty) {
+        (RevertTarget::Change(at), Certainty::Doubtful) => {
             let entry = found[at].entries.iter().find(|entry| Blank::of(&entry.text).is_none())?;
             let message =
                 format!("{name} may revert it, wholly or in part; check that its note still holds");
             Some(Finding::about(entry, Rule::Revert, message))
         }
-        (Target::Pull(number), Certainty::Sure) => {
+        (RevertTarget::Pull(number), Certainty::Sure) => {
             let message =
                 format!("{name} reverts #{number}, but has no PR whose note could say so");
             Some(Finding::at(None, Rule::Revert, message))
@@ -130,11 +130,11 @@ fn unsettled_reverts(change: &Change, targets: &Targets, found: &[Notes]) -> Vec
     targets.iter().filter_map(finding).collect()
 }
 
-fn why_not_selected(entry: &Entry, is_under_path: bool, request: &Request) -> Option<String> {
-    let labels = &request.config.collect.require_labels;
+fn why_not_selected(entry: &Entry, is_under_path: bool, scope: &CollectScope) -> Option<String> {
+    let labels = &scope.config.collect.require_labels;
     let has_label = |label: &String| entry.pulls.iter().any(|pull| pull.has_label(label));
     if !is_under_path {
-        Some(format!("it changes nothing under {}", request.paths.join(" or ")))
+        Some(format!("it changes nothing under {}", scope.paths.join(" or ")))
     } else if !labels.is_empty() && !labels.iter().any(has_label) {
         Some(format!("it is not labelled {}", labels.join(" or ")))
     } else {

@@ -110,7 +110,10 @@ fn match_commits<'a>(
     let in_range = index(if log.released.is_empty() { &[] } else { &log.range });
     let off_trunk = log.off_trunk();
     let same_as = |copy: &'a Commit, is_released: bool| {
-        let found = in_range.get(&key(copy)).filter(|_| is_released).or(on_trunk.get(&key(copy)))?;
+        let found = match in_range.get(&key(copy)) {
+            Some(found) if is_released => found,
+            _ => on_trunk.get(&key(copy))?,
+        };
         // On the trunk, a later commit of this kind brings a reverted change back.
         let is_copy =
             is_released || off_trunk.contains(copy.id.as_str()) || found.committed < copy.committed;

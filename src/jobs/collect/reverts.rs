@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::entry::Reader;
+use super::entry::ChangeReader;
 use super::history::{Change, Evidence};
 use crate::formats::description::relations::{self, UndoneTitle};
 use crate::formats::description::{title, without_comments};
@@ -12,7 +12,7 @@ use crate::model::PullData;
 use crate::text::mentions;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target {
+pub enum RevertTarget {
     /// An earlier change, by its place in the list.
     Change(usize),
     /// A PR that is no change of the list, though one may be a backport of it.
@@ -26,14 +26,14 @@ pub enum Certainty {
     Doubtful,
 }
 
-pub type Targets = BTreeMap<Target, Certainty>;
+pub type RevertTargets = BTreeMap<RevertTarget, Certainty>;
 
 fn sure_if(is_sure: bool) -> Certainty {
     if is_sure { Certainty::Sure } else { Certainty::Doubtful }
 }
 
 /// For each change, what it reverts.
-pub fn find(changes: &[Change], reader: &Reader) -> Vec<Targets> {
+pub fn find(changes: &[Change], reader: &ChangeReader) -> Vec<RevertTargets> {
     let mut earlier = Earlier::default();
     let mut indexed = 0;
     let mut all = Vec::new();
@@ -44,7 +44,7 @@ pub fn find(changes: &[Change], reader: &Reader) -> Vec<Targets> {
         let texts = pulls.iter().flat_map(|pull| [&pull.title, &pull.body]);
         let mut texts = texts.chain(change.commits.iter().map(|commit| &commit.message));
         if !texts.any(|text| mentions(text, &["revert"])) {
-            all.push(Targets::new());
+            all.push(RevertTargets::new());
             continue;
         }
         (indexed..at).for_each(|index| earlier.add(index, &changes[index], reader));
@@ -55,11 +55,12 @@ pub fn find(changes: &[Change], reader: &Reader) -> Vec<Targets> {
 }
 
 /// For each change, the later one that surely reverts it and is not reverted itself.
-pub fn undone_by(changes: &[Change], targets: &[Targets]) -> Vec<Option<usize>> {
+pub fn undone_by(changes: &[Change], targets: &[RevertTargets]) -> Vec<Option<usize>> {
     let mut undone = vec![None; changes.len()];
     for (at, targets) in targets.iter().enumerate().rev() {
         for (target, certainty) in targets {
-            if let (&Target::Change(index), Certainty::Sure, None) = (target, certainty, undone[at])
+            if let (&RevertTarget::Change(index), Certainty::Sure, None) =
+                (target, certainty, undone[at])
             {
                 undone[index] = Some(at);
             }
@@ -79,7 +80,7 @@ struct Earlier<'a> {
 }
 
 impl<'a> Earlier<'a> {
-    fn add(&mut self, at: usize, change: &'a Change, reader: &Reader) {
+    fn add(&mut self, at: usize, change: &'a Change, reader: &ChangeReader) {
         self.by_number.extend(change.number.map(|number| (number, at)));
         self.by_commit.extend(change.commits.iter().map(|commit| (commit.id.as_str(), at)));
         let mut numbers: Vec<u64> = change.number.into_iter().collect();
@@ -93,14 +94,16 @@ impl<'a> Earlier<'a> {
         let repos = reader.repos();
         for pull in numbers.into_iter().filter_map(|number| reader.pulls.get(number)) {
             // `revert: add gears` undoes `feat: add gears`.
-            let bare = title::parse(&pull.title, reader.request.config.dialect(&repos)).text;
+            let bare = title::parse(&pull.title, reader.scope.config.dialect(&repos)).text;
             self.by_title
                 .extend([&bare, &pull.title].map(|title| (relations::title_key(title), at)));
         }
     }
 
-    fn target(&self, number: u64) -> Target {
-        self.by_number.get(&number).map_or(Target::Pull(number), |&at| Target::Change(at))
+    fn target(&self, number: u64) -> RevertTarget {
+        self.by_number
+            .get(&number)
+            .map_or(RevertTarget::Pull(number), |&at| RevertTarget::Change(at))
     }
 
     /// `pulls` are the change's own PR and its parents.
@@ -109,8 +112,8 @@ impl<'a> Earlier<'a> {
         change: &Change,
         pulls: &[&PullData],
         changes: &[Change],
-        reader: &Reader,
-    ) -> Targets {
+        reader: &ChangeReader,
+    ) -> RevertTargets {
         let repos = reader.repos();
         let bodies: Vec<String> = pulls.iter().map(|pull| without_comments(&pull.body)).collect();
         let mut titles: Vec<&str> = pulls.iter().map(|pull| pull.title.as_str()).collect();
@@ -134,9 +137,9 @@ impl<'a> Earlier<'a> {
 
         // Each kind of evidence overrules those before it: a mention, a title, commits, a statement.
         let named = || said.iter().flat_map(|said| &said.pulls);
-        let mut targets: Targets =
+        let mut targets: RevertTargets =
             named().map(|r| (self.target(r.pull), Certainty::Doubtful)).collect();
-        let stated: Vec<Target> =
+        let stated: Vec<RevertTarget> =
             named().filter(|r| !r.doubtful).map(|r| self.target(r.pull)).collect();
 
         let ids = said.iter().chain(&in_commits).flat_map(|said| &said.commits);
@@ -152,11 +155,12 @@ impl<'a> Earlier<'a> {
         let only_reverts = in_commits.iter().all(|said| !said.commits.is_empty())
             && change.own_commits().all(|commit| relations::opens_with_revert(commit.subject()));
         for (at, is_whole) in by_commits {
-            targets.insert(Target::Change(at), sure_if(is_whole && (says_so || only_reverts)));
+            targets
+                .insert(RevertTarget::Change(at), sure_if(is_whole && (says_so || only_reverts)));
         }
         targets.extend(stated.into_iter().map(|target| (target, Certainty::Sure)));
 
-        targets.retain(|target, _| Some(*target) != change.number.map(Target::Pull));
+        targets.retain(|target, _| Some(*target) != change.number.map(RevertTarget::Pull));
         if said.iter().chain(&in_commits).any(|said| said.partial) {
             targets.values_mut().for_each(|certainty| *certainty = Certainty::Doubtful);
         }
@@ -185,12 +189,13 @@ impl<'a> Earlier<'a> {
         undone.into_iter().map(|(at, ids)| (at, is_whole(&changes[at], &ids))).collect()
     }
 
-    fn of_title(&self, title: &str) -> Option<(Target, Certainty)> {
+    fn of_title(&self, title: &str) -> Option<(RevertTarget, Certainty)> {
         let (undone, is_quoted) = match relations::undone_title(title)? {
             UndoneTitle::Quoted(undone) => (undone, true),
             UndoneTitle::Bare(undone) => (undone, false),
         };
-        let titled = self.by_title.get(&relations::title_key(undone)).map(|&at| Target::Change(at));
+        let titled =
+            self.by_title.get(&relations::title_key(undone)).map(|&at| RevertTarget::Change(at));
         match relations::number_in_subject(undone).map(|number| self.target(number)) {
             Some(numbered) if is_quoted => Some((numbered, Certainty::Sure)),
             numbered => titled

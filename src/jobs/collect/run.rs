@@ -7,15 +7,15 @@ use std::thread::{self, ScopedJoinHandle};
 use anyhow::{Context, Result};
 
 use super::log::Log;
-use super::{Request, go_mod};
+use super::{CollectScope, go_mod};
 use crate::jobs::load::{Input, Unit};
 use crate::jobs::project::Project;
 use crate::model::{GITHUB_HOST, Range, Release};
-use crate::outside::git::{self, Asked, Chosen, Git, Location};
+use crate::outside::git::{self, ChosenRange, Git, Location, RangeRequest};
 use crate::outside::github::{CacheUse, Endpoint, Pulls};
 
 /// What to collect, besides what the settings say.
-pub struct Wanted {
+pub struct CollectRequest {
     /// `FROM..TO`, with either end left out.
     pub range: Option<String>,
     /// Chooses the ends that `range` leaves out.
@@ -29,7 +29,7 @@ pub struct Wanted {
     pub cache: CacheUse,
 }
 
-pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
+pub fn run(wanted: &CollectRequest, project: &Project) -> Result<Input> {
     let config = &project.config;
     let git = Git::open(Path::new("."))?;
     git.refuse_shallow()?;
@@ -47,7 +47,7 @@ pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
     if may_be_alias && is_web_host(&endpoint) {
         location.host.clone_from(&api_host);
     }
-    let asked = Asked {
+    let asked = RangeRequest {
         range: wanted.range.as_deref(),
         release: wanted.release.as_ref(),
         incremental: wanted.incremental,
@@ -72,8 +72,8 @@ pub fn run(wanted: &Wanted, project: &Project) -> Result<Input> {
     });
     let (log, mut pulls) = (log?, pulls?);
 
-    let request = Request { location: &location, range: &range, paths: &paths, config };
-    let mut notes = super::collect(&log, &mut pulls, &request)?;
+    let scope = CollectScope { location: &location, range: &range, paths: &paths, config };
+    let mut notes = super::collect(&log, &mut pulls, &scope)?;
     if wanted.dependencies {
         let from = range.from.as_ref().map(|from| from.commit.as_str());
         notes.dependencies = go_mod::changes(&git, from, &range.to.commit, &paths)?;
@@ -123,7 +123,7 @@ fn is_web_host(Endpoint { host, rest, .. }: &Endpoint) -> bool {
     host == GITHUB_HOST || host.ends_with(".ghe.com") || (is_named && rest.ends_with("/api/v3"))
 }
 
-fn announce(location: &Location, range: &Chosen, project: &Project) {
+fn announce(location: &Location, range: &ChosenRange, project: &Project) {
     let from = range.from.as_ref().map_or(String::new(), |from| format!("{}..", from.name));
     let goal = range.release.as_ref().map_or(String::new(), |release| format!(" for {release}"));
     project.say(&format!(

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::entry::Reader;
+use super::entry::ChangeReader;
 use super::history::Change;
-use super::reverts::{self, Target};
+use super::reverts::{self, RevertTarget};
 use crate::model::{Entry, Finding, Notes, Rule};
 use crate::text::blank::Blank;
 use crate::text::facts;
@@ -14,14 +14,14 @@ pub struct Shipped<'a>(HashMap<u64, &'a Change<'a>>);
 
 impl<'a> Shipped<'a> {
     /// A backport that may have been reverted there does not count.
-    pub fn among(changes: &'a [Change<'a>], reader: &Reader) -> Self {
+    pub fn among(changes: &'a [Change<'a>], reader: &ChangeReader) -> Self {
         let targets = reverts::find(changes, reader);
         let targets = || targets.iter().flat_map(|targets| targets.keys());
         let (mut undone_changes, mut undone_pulls) = (HashSet::default(), HashSet::default());
         for target in targets() {
             match *target {
-                Target::Change(at) => undone_changes.insert(at),
-                Target::Pull(number) => undone_pulls.insert(number),
+                RevertTarget::Change(at) => undone_changes.insert(at),
+                RevertTarget::Pull(number) => undone_pulls.insert(number),
             };
         }
         let standing = changes.iter().enumerate().filter(|(at, _)| !undone_changes.contains(at));
@@ -31,26 +31,30 @@ impl<'a> Shipped<'a> {
     }
 
     /// Marks the entries of one change that have shipped.
-    pub fn mark(&self, notes: &mut Notes, reader: &Reader) {
+    pub fn mark(&self, notes: &mut Notes, reader: &ChangeReader) {
         for entry in &mut notes.entries {
-            let pull = &entry.pulls[0];
-            // A pick of a parent that has shipped through another pick is as old, unless it says more.
-            let via_parents =
-                pull.picks.first().filter(|_| pull.picks.iter().all(|n| self.0.contains_key(n)));
-            let sibling = || {
-                let sibling = self.0.get(via_parents?)?;
-                (!says_more(entry, sibling, reader)).then_some(sibling)
-            };
-            let Some(pick) = self.0.get(&pull.number).or_else(sibling) else { continue };
-            let number = pick.number.unwrap_or(pull.number);
+            let Some(pick) = self.pick_of(entry, reader) else { continue };
+            let number = pick.number.unwrap_or(entry.pulls[0].number);
             entry.pulls.iter_mut().for_each(|credited| credited.shipped_as = Some(number));
             notes.findings.extend(never_told(entry, pick, reader));
         }
     }
+
+    /// The backport by which the entry has shipped.
+    fn pick_of(&self, entry: &Entry, reader: &ChangeReader) -> Option<&Change<'a>> {
+        let pull = &entry.pulls[0];
+        if let Some(pick) = self.0.get(&pull.number) {
+            return Some(pick);
+        }
+        // A pick of parents that have shipped through another pick is as old, unless it says more.
+        let sibling = self.0.get(pull.picks.first()?)?;
+        let have_all_shipped = pull.picks.iter().all(|parent| self.0.contains_key(parent));
+        if have_all_shipped && !says_more(entry, sibling, reader) { Some(sibling) } else { None }
+    }
 }
 
 /// Whether a pick has a note of its own with a fact or an urgency that the shipped pick's lacks.
-fn says_more(entry: &Entry, shipped: &Change, reader: &Reader) -> bool {
+fn says_more(entry: &Entry, shipped: &Change, reader: &ChangeReader) -> bool {
     let told = reader.read(shipped).entries;
     let parents = entry.pulls[0].picks.iter().flat_map(|&parent| reader.read_own(parent));
     let covers = |other: Entry| {
@@ -61,9 +65,12 @@ fn says_more(entry: &Entry, shipped: &Change, reader: &Reader) -> bool {
 }
 
 /// A change may have shipped through a pick that said NONE, or that did not say it was urgent.
-fn never_told(entry: &Entry, pick: &Change, reader: &Reader) -> Option<Finding> {
+fn never_told(entry: &Entry, pick: &Change, reader: &ChangeReader) -> Option<Finding> {
     let has_note = |entry: &Entry| Blank::of(&entry.text).is_none();
-    let told = has_note(entry).then(|| reader.read(pick).entries)?;
+    if !has_note(entry) {
+        return None;
+    }
+    let told = reader.read(pick).entries;
     let lacking = if !told.iter().any(has_note) {
         "a note"
     } else if entry.action_required && !told.iter().any(|told| told.action_required) {

@@ -7,7 +7,7 @@ mod remote;
 pub mod tree;
 
 pub use log::Commit;
-pub use range::{Asked, BranchPattern, Chosen, choose_range};
+pub use range::{BranchPattern, ChosenRange, RangeRequest, choose_range};
 pub use remote::{Location, Remote};
 
 use std::io::Write;

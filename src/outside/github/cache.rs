@@ -47,7 +47,10 @@ impl Cache {
     pub fn load(path: &Path) -> Option<Self> {
         let bytes = fs::read(path).ok()?;
         let (head, body) = bytes.split_at_checked(header(&[]).len())?;
-        (head == header(body).as_bytes()).then(|| serde_json::from_slice(body).ok())?
+        if head != header(body).as_bytes() {
+            return None;
+        }
+        serde_json::from_slice(body).ok()
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -55,7 +58,9 @@ impl Cache {
         // The repository may be private, so other users must not read the cache.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        path.parent().map(|parent| folder.recursive(true).create(parent)).transpose()?;
+        if let Some(parent) = path.parent() {
+            folder.recursive(true).create(parent)?;
+        }
         let body = serde_json::to_vec(self)?;
         crate::outside::files::replace(path, &[header(&body).as_bytes(), &body].concat())
     }

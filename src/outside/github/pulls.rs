@@ -62,7 +62,10 @@ impl<'a> Pulls<'a> {
     /// The first half of [`Pulls::open`], which another thread can do.
     pub fn load(host: &str, repo: &Repo, folder: Option<&Path>, usage: CacheUse) -> Unchecked {
         let file = folder.map(|folder| cache::path(folder, host, repo));
-        let cache = file.as_deref().filter(|_| usage == CacheUse::Check).and_then(Cache::load);
+        let cache = match usage {
+            CacheUse::Check => file.as_deref().and_then(Cache::load),
+            CacheUse::Ignore => None,
+        };
         Unchecked { repo: repo.clone(), file, cache: cache.unwrap_or_default() }
     }
 
@@ -70,7 +73,9 @@ impl<'a> Pulls<'a> {
     pub fn check(loaded: Unchecked, client: Option<&'a Client<'a>>) -> Result<Self> {
         let Unchecked { repo, file, cache } = loaded;
         let mut pulls = Self { client, repo, file, cache, save_at: None };
-        if let Some(client) = client.filter(|_| pulls.cache.synced_at > 0) {
+        if let Some(client) = client
+            && pulls.cache.synced_at > 0
+        {
             pulls
                 .forget_changed(client)
                 .map_err(|error| anyhow!("cannot ask GitHub which PRs have changed: {error}"))?;
@@ -133,7 +138,7 @@ impl<'a> Pulls<'a> {
             }
             let is_past_horizon =
                 page.nodes().any(|node| replies::seconds(&node.updated_at) < horizon);
-            cursor = page.next_page().filter(|_| !is_past_horizon);
+            cursor = if is_past_horizon { None } else { page.next_page() };
             if cursor.is_none() {
                 // A cache that is all still true is not worth writing again for its time alone,
                 // unless that spares the next run a page.
@@ -162,7 +167,7 @@ impl<'a> Pulls<'a> {
                 match (node.map(PullData::from), cursor) {
                     (Some(pull), Some(cursor)) => unfinished.push((pull, cursor)),
                     (pull, _) => this.store(client, name, |cache, fetched_at| {
-                        drop(cache.pulls.insert(number, Record { pull, fetched_at }))
+                        cache.pulls.insert(number, Record { pull, fetched_at });
                     }),
                 }
             };
@@ -193,7 +198,7 @@ impl<'a> Pulls<'a> {
             cursor = labels.and_then(|labels| labels.next_page());
         }
         self.store(client, "", |cache, fetched_at| {
-            drop(cache.pulls.insert(pull.number, Record { pull: Some(pull), fetched_at }))
+            cache.pulls.insert(pull.number, Record { pull: Some(pull), fetched_at });
         });
         Ok(())
     }
@@ -211,7 +216,7 @@ impl<'a> Pulls<'a> {
                     ours.map(|pull| pull.number).collect()
                 });
                 this.store(client, name, |cache, _| {
-                    drop(cache.commits.insert(id.clone(), numbers))
+                    cache.commits.insert(id.clone(), numbers);
                 });
             };
             let query = |ids: &[String]| queries::commits(&repo, ids);

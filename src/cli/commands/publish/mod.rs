@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use crate::cli::flags::{Shaping, Source};
+use crate::cli::flags::{InputFlags, Shaping};
 use crate::cli::output;
 use crate::formats::json;
 use crate::jobs::load::Input;
@@ -57,7 +57,7 @@ pub struct Common {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    source: Source,
+    source: InputFlags,
     #[command(flatten)]
     shaping: Shaping,
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cli::flags::{Curating, Filtering, Source};
+use crate::cli::flags::{Curating, Filtering, InputFlags};
 use crate::cli::output;
 use crate::formats::draft::edits::Edits;
 use crate::formats::maps::Sources;
@@ -33,7 +33,7 @@ pub struct Args {
     #[command(flatten)]
     keeping: Keeping,
     #[command(flatten)]
-    source: Source,
+    source: InputFlags,
     #[command(flatten)]
     curating: Curating,
     #[command(flatten)]
@@ -56,7 +56,7 @@ impl Keeping {
     pub fn folders<'a>(
         &self,
         curating: &'a Curating,
-        source: &'a Source,
+        source: &'a InputFlags,
         input: &Input,
         project: &Project,
     ) -> Result<Folders<'a>> {

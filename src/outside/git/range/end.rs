@@ -66,14 +66,14 @@ impl Chooser<'_> {
             return self.git.leads_to(&last.point.commit, &branch.commit);
         }
         // One component's 1.2 may come years after the `release-1.2` of another.
-        let previous = self.tags.finals().rfind(|tag| tag.release < *release);
-        let Some(previous) = previous.filter(|_| !self.asked.tag_prefix.is_empty()) else {
-            return Ok(true);
-        };
-        let trunk = self.refs.trunk().pop();
-        let fork =
-            trunk.and_then(|trunk| self.git.merge_base(&trunk.commit, &previous.point.commit));
-        fork.map_or(Ok(true), |fork| self.git.leads_to(&fork, &branch.commit))
+        if !self.asked.tag_prefix.is_empty()
+            && let Some(previous) = self.tags.finals().rfind(|tag| tag.release < *release)
+            && let Some(trunk) = self.refs.trunk().pop()
+            && let Some(fork) = self.git.merge_base(&trunk.commit, &previous.point.commit)
+        {
+            return self.git.leads_to(&fork, &branch.commit);
+        }
+        Ok(true)
     }
 
     /// Of a local branch and its remote one, the one that is ahead.

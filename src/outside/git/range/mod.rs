@@ -22,7 +22,7 @@ type Line = (u64, u64);
 
 /// What the user has said about the range.
 #[derive(Clone, Copy)]
-pub struct Asked<'a> {
+pub struct RangeRequest<'a> {
     /// `FROM..TO`, with either end left out, or `FROM` alone.
     pub range: Option<&'a str>,
     /// Chooses the ends that `range` leaves out.
@@ -34,7 +34,7 @@ pub struct Asked<'a> {
 }
 
 #[derive(Debug)]
-pub struct Chosen {
+pub struct ChosenRange {
     /// Absent for a first release.
     pub from: Option<Point>,
     pub to: Point,
@@ -51,10 +51,10 @@ struct Chooser<'a> {
     git: &'a Git,
     refs: Refs<'a>,
     tags: Tags,
-    asked: Asked<'a>,
+    asked: RangeRequest<'a>,
 }
 
-pub fn choose_range(git: &Git, remotes: &[Remote], asked: Asked) -> Result<Chosen> {
+pub fn choose_range(git: &Git, remotes: &[Remote], asked: RangeRequest) -> Result<ChosenRange> {
     let range = asked.range.unwrap_or("..");
     ensure!(!range.contains("..."), "`{range}`: write the range with two dots, as FROM..TO");
     let (from, to) = range.split_once("..").unwrap_or((range, ""));
@@ -81,7 +81,7 @@ pub fn choose_range(git: &Git, remotes: &[Remote], asked: Asked) -> Result<Chose
         (Some(chooser.refs.resolve(git, from)?), "as given")
     };
     let trunk = chooser.refs.trunk().into_iter().map(|tip| tip.commit).collect();
-    Ok(Chosen { from, to, release, why, warnings, trunk })
+    Ok(ChosenRange { from, to, release, why, warnings, trunk })
 }
 
 impl Chooser<'_> {

@@ -16,9 +16,11 @@ impl Chooser<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<(Option<Point>, &'static str)> {
         let previous = release.and_then(|release| self.previous_release(release));
-        let candidate = match release.filter(|_| self.asked.incremental) {
-            Some(release) => self.previous_candidate(release, previous.map(|(tag, _)| tag), end)?,
-            None => None,
+        let candidate = match release {
+            Some(release) if self.asked.incremental => {
+                self.previous_candidate(release, previous.map(|(tag, _)| tag), end)?
+            }
+            _ => None,
         };
         let start = candidate.map(|tag| (tag, "since the previous tag")).or(previous);
         let (Some(release), Some((tag, why))) = (release, start) else {
@@ -152,12 +154,14 @@ impl Chooser<'_> {
         // A prefix that merely lacks its `/` is a slip. Any other may be a new component's.
         let is_meant = |own: &&str| prefix.is_empty() || own[..own.len() - 1] == *prefix;
         let mut prefixes = self.tags.others.iter().filter_map(|tag| tags::prefix_of(&tag.name));
-        match prefixes.find(is_meant).filter(|_| self.tags.versions.is_empty()) {
-            Some(own) => bail!(
+        if self.tags.versions.is_empty()
+            && let Some(own) = prefixes.find(is_meant)
+        {
+            bail!(
                 "the version tags here have a prefix; pass --tag-prefix {own}, or a range as FROM..TO"
-            ),
-            None => Ok(()),
+            );
         }
+        Ok(())
     }
 }
 
