@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::classify;
 use super::ledger::Ledger;
-use crate::formats::maps::{Map, Maps, Note, Sources};
+use crate::formats::maps::{AuthorsNotes, Map, MappedNote, Maps};
 use crate::model::{
     Action, Cve, Entry, Field, Finding, Kind, Mapping, Notice, PullId, Rule, Taxonomy,
 };
@@ -25,8 +25,8 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
         ledger.decisions.iter().filter_map(|decision| decision.pull.clone()).collect();
     let mut known_cves: HashSet<String> =
         entries.iter().filter_map(|e| Some(e.cve.as_ref()?.id.clone())).collect();
-    let sources = Sources::of(entries);
-    let mut notes: HashMap<(PullId, &str), Note> = HashMap::default();
+    let sources = AuthorsNotes::of(entries);
+    let mut notes: HashMap<(PullId, &str), MappedNote> = HashMap::default();
     for pull in sources.pulls().filter(|pull| !maps.of(pull).is_empty()) {
         let own = maps.notes(pull, &sources).into_iter();
         notes.extend(own.map(|note| ((pull.clone(), note.source), note)));
@@ -78,7 +78,7 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
     entries.append(&mut advisories);
 }
 
-fn warn_if_stale(entry: &Entry, note: &Note, ledger: &mut Ledger) {
+fn warn_if_stale(entry: &Entry, note: &MappedNote, ledger: &mut Ledger) {
     if let (Some(map), Some((_, source))) = (note.maps.last(), note.change) {
         let message = format!(
             "{} is stale: the PR's note now reads \"{}\"; run `relnote review`",

@@ -2,7 +2,7 @@
 
 pub mod changelog;
 pub mod description;
-pub mod draft;
+pub mod frame;
 pub mod json;
 pub mod maps;
 pub mod yaml;

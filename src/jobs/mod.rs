@@ -7,6 +7,5 @@ pub mod lint;
 pub mod load;
 pub mod project;
 pub mod publish;
-pub mod review;
 pub mod shape;
-pub mod suggest;
+pub mod weekly;

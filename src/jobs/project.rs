@@ -69,19 +69,18 @@ impl Project {
     /// The maps of the given folders, or of the project's own.
     pub fn maps(&self, folders: &[PathBuf]) -> Result<Maps> {
         let found = self.map_files(folders)?;
-        let set = self.config.maps.as_ref().map(|_| self.maps_folder());
-        let unmade = set.filter(|folder| folders.is_empty() && !folder.exists());
-        let empty = folders.iter().filter(|folder| !found.iter().any(|it| it.starts_with(folder)));
-        for folder in empty.chain(&unmade) {
-            self.warn(&format!(
-                "{} has no maps; check the path, or pull if they were published",
-                folder.display()
-            ));
-        }
-        let mut maps = read_maps(&found)?;
         let own = [self.maps_folder()];
-        for folder in if folders.is_empty() { &own[..] } else { folders } {
-            super::review::earlier::add_seen(&mut maps, folder)?;
+        let (is_given, is_set) = (!folders.is_empty(), self.config.maps.is_some());
+        let mut maps = read_map_files(&found)?;
+        for folder in if is_given { folders } else { &own[..] } {
+            let is_empty = !found.iter().any(|path| path.starts_with(folder));
+            if is_empty && (is_given || (is_set && !folder.exists())) {
+                let name = folder.display();
+                self.warn(&format!(
+                    "{name} has no maps; check the path, or pull if they were published"
+                ));
+            }
+            super::weekly::answers::earlier::add_seen(&mut maps, folder)?;
         }
         Ok(maps)
     }
@@ -98,22 +97,26 @@ impl Project {
 
     /// The map files of the given folders, or of the project's own, which need not exist yet.
     pub fn map_files(&self, folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let own = Some(self.maps_folder()).filter(|folder| folders.is_empty() && folder.exists());
-        let list = |folder: &PathBuf| {
-            if folder.is_file() {
-                Ok(vec![folder.clone()])
-            } else {
-                files::walk(folder, &maps::EXTENSIONS)
-            }
-        };
-        Ok(folders.iter().chain(&own).map(list).collect::<Result<Vec<_>>>()?.concat())
+        if folders.is_empty() && self.maps_folder().exists() {
+            return map_files_in(&self.maps_folder());
+        }
+        Ok(folders.iter().map(|it| map_files_in(it)).collect::<Result<Vec<_>>>()?.concat())
     }
 }
 
-pub fn read_maps(paths: &[PathBuf]) -> Result<Maps> {
-    Maps::read(
-        paths.iter().map(|path| {
-            files::read(path, limits::SMALL_FILE_BYTES).map(|file| (file.name, file.text))
-        }),
-    )
+/// A single file may be named in place of a folder.
+pub fn map_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.is_file() {
+        Ok(vec![folder.to_owned()])
+    } else {
+        files::walk(folder, &maps::EXTENSIONS)
+    }
+}
+
+pub fn read_map_files(paths: &[PathBuf]) -> Result<Maps> {
+    read_maps(paths.iter().map(|path| files::read(path, limits::SMALL_FILE_BYTES)))
+}
+
+pub fn read_maps(texts: impl IntoIterator<Item = Result<files::Text>>) -> Result<Maps> {
+    Maps::read(texts.into_iter().map(|file| file.map(|file| (file.name, file.text))))
 }

@@ -57,8 +57,8 @@ pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Projec
     // It holds the files' text, whose memory curation can use.
     drop(input.modules);
     // Stored JSON brings these decisions too, but they were counted when it was made.
-    let made_now = input.notes.decisions.iter().filter(|_| input.unit == Unit::Pulls);
-    let decided = |rule| made_now.clone().filter(|decision| decision.rule == rule).count();
+    let made_now = if input.unit == Unit::Pulls { &input.notes.decisions[..] } else { &[] };
+    let decided = |rule| made_now.iter().filter(|decision| decision.rule == rule).count();
     let (orphans, unselected) = (decided(Rule::NoPull), decided(Rule::NotSelected));
     // A PR with several notes has an entry for each, one after the other.
     let read = &input.notes.entries;
@@ -66,7 +66,9 @@ pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Projec
         .then(|| read.chunk_by(|a, b| a.id() == b.id()).count() + unselected);
     let (mut notes, mut tally) = curate::curate(input.notes, settings);
     tally.read += unselected;
-    (0..unselected).for_each(|_| tally.count_gone(Rule::NotSelected.outcome()));
+    for _ in 0..unselected {
+        tally.count_gone(Rule::NotSelected.outcome());
+    }
     let mut summary = match pulls {
         Some(pulls) if pulls == tally.read => tally.summary("PR", &notes.entries),
         Some(pulls) => {

@@ -64,7 +64,7 @@ fn read_from(name: String, source: impl Read, expected: usize, limit: usize) -> 
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {name}"))?;
     check_size(&name, bytes.len(), limit)?;
-    decode(name, &bytes)
+    decode(&name, &bytes)
 }
 
 fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
@@ -72,15 +72,15 @@ fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
     Ok(())
 }
 
-pub fn decode(name: String, bytes: &[u8]) -> Result<Text> {
+pub fn decode(name: &str, bytes: &[u8]) -> Result<Text> {
     let (text, _, is_damaged) = UTF_8.decode(bytes);
     if let Some(at) = if is_damaged { text.find(['\u{fffd}', '\0']) } else { text.find('\0') } {
         let line = text[..at].matches('\n').count() + 1;
         let message = "this is binary, or text that is not UTF-8; save it as UTF-8";
-        return Err(FileError::new(&name, line, message).into());
+        return Err(FileError::new(name, line, message).into());
     }
     let encoding = Encoding(encoding_rs::Encoding::for_bom(bytes).map(|(marked, _)| marked));
-    Ok(Text { name, text: text.into_owned(), encoding })
+    Ok(Text { name: name.to_owned(), text: text.into_owned(), encoding })
 }
 
 /// Writes a whole file or leaves the old one, keeping its permissions and any link to it.
@@ -116,7 +116,10 @@ pub fn lock(path: &Path) -> Result<Option<File>> {
     let path = fs::canonicalize(&path).unwrap_or(path);
     let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
     // Not every system can open or lock a folder.
-    Ok(folder.and_then(|folder| File::open(folder).ok()).filter(|folder| folder.lock().is_ok()))
+    match folder.map(File::open) {
+        Some(Ok(folder)) if folder.lock().is_ok() => Ok(Some(folder)),
+        _ => Ok(None),
+    }
 }
 
 /// As [`replace`], making the file's folder first.

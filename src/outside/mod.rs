@@ -1,9 +1,11 @@
-//! All I/O: files, git, GitHub and a language model.
+//! All I/O: files, git, GitHub and a language model (`llm`).
 
 pub mod files;
 pub mod git;
 pub mod github;
-pub mod model;
+pub mod llm;
+mod retry;
+mod web;
 
 use std::time::Duration;
 

@@ -2,9 +2,9 @@
 
 pub mod bullet;
 mod containment;
-pub mod draft;
 pub mod fit;
 pub mod html;
+pub mod krel;
 pub mod layout;
 pub mod markdown;
 pub mod release;

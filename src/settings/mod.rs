@@ -51,12 +51,12 @@ pub struct Config {
 
 /// The text of a settings file, for errors that name a line of it.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct SettingsText<'a> {
     name: &'a str,
     text: &'a str,
 }
 
-impl Source<'_> {
+impl SettingsText<'_> {
     /// `FILE:LINE` of the first line that has the word outside a comment.
     fn place_of(self, word: &str) -> String {
         let has_word = |line: &str| line.split('#').next().is_some_and(|code| code.contains(word));
@@ -125,7 +125,7 @@ impl Source<'_> {
 
 impl Config {
     pub fn read(name: &str, text: &str) -> Result<Self> {
-        let source = Source { name, text };
+        let source = SettingsText { name, text };
         source.check_version()?;
         let mut file = source.file()?;
         source.check_rules(&file)?;
@@ -137,7 +137,7 @@ impl Config {
             None => &presets::ALL[0],
         };
         if !preset.is_default() {
-            file = Source { name, text: &preset.under(name, text)? }.file()?;
+            file = SettingsText { name, text: &preset.under(name, text)? }.file()?;
         }
         let template = file.layout.as_ref().and_then(|layout| layout.template.clone().flatten());
         let template_file = template.map(|given| source.template_file(&given)).transpose()?;
@@ -208,7 +208,7 @@ fn layout(given: file::Layout, preset: &Preset, rules: &Rules) -> Layout {
     let title = |given: Option<Option<String>>, standard| {
         given.unwrap_or(standard).filter(|title: &String| !title.trim().is_empty())
     };
-    let bundled = preset.template.filter(|_| given.template.is_none());
+    let bundled = if given.template.is_none() { preset.template } else { None };
     Layout {
         links: given.links.unwrap_or(standard.links),
         urgent: title(given.urgent, standard.urgent),

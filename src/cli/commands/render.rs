@@ -16,7 +16,7 @@ use crate::jobs::shape::Shaped;
 use crate::model::Notes;
 
 use crate::render::upgrade::{self, About, Filtered};
-use crate::render::{Layout, Links, Options, draft, fit, html, release};
+use crate::render::{Layout, Links, Options, fit, html, krel, release};
 use crate::text::count;
 
 #[derive(Args)]
@@ -93,7 +93,7 @@ impl Common {
             Format::Json => json::write(&notes)?,
             Format::KrelJson => {
                 warn_of_notes_without_pulls(&notes);
-                draft::krel_json(&notes, options)?
+                krel::render(&notes, options)?
             }
             Format::Html => html::page(&notes, &about, standard),
         };
@@ -140,7 +140,7 @@ impl Common {
         // Home is a best guess, and a title names it only if most of the PRs link there.
         let pulls = || notes.entries.iter().chain(hidden).flat_map(|entry| &entry.pulls);
         let is_known = pulls().filter(|pull| pull.repo.is_none()).count() * 2 <= pulls().count();
-        let project = notes.home.as_ref().filter(|_| is_known).map(ToString::to_string);
+        let project = if is_known { notes.home.as_ref().map(ToString::to_string) } else { None };
         About { project, sources, since, until, newest: None, filter }
     }
 }

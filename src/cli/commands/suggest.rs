@@ -1,20 +1,16 @@
-use std::fmt::Write;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::review::Keeping;
+use super::review::NotesAndMaps;
 use crate::cli::environment::variable;
-use crate::cli::flags::{Curating, InputFlags};
 use crate::cli::output;
 use crate::cli::word_diff::word_diff;
 use crate::jobs::project::Project;
-use crate::jobs::review::Store;
-use crate::jobs::suggest::{self, Request, Suggestion};
-
-use crate::outside::model::Server;
+use crate::jobs::weekly::suggest::{self, SuggestOptions, Suggestion};
+use crate::outside::llm::Server;
 use crate::text::count;
 
 pub const AFTER_HELP: &str = "\
@@ -34,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     save: bool,
     #[command(flatten)]
-    keeping: Keeping,
+    reviewed: NotesAndMaps,
     /// Ask again about the notes that the model has answered before
     #[arg(long, help_heading = "Model")]
     again: bool,
@@ -47,10 +43,6 @@ pub struct Args {
     /// How long one request may take
     #[arg(long, value_name = "SECONDS", default_value = "120", help_heading = "Model")]
     timeout: NonZeroU64,
-    #[command(flatten)]
-    source: InputFlags,
-    #[command(flatten)]
-    curating: Curating,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -61,38 +53,31 @@ enum Format {
 }
 
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
-    let request =
-        Request { server: server(&args)?, most_examples: args.examples, again: args.again };
-    let input = args.source.read(args.keeping.release.as_ref(), project)?;
-    let folders = args.keeping.folders(&args.curating, &args.source, &input, project)?;
-    let store = Store::new(folders, project);
-    let (curation, mut maps) = (args.curating.curation(), store.maps(project)?);
+    let options =
+        SuggestOptions { server: server(&args)?, most_examples: args.examples, again: args.again };
+    let (input, store) = args.reviewed.open(None, project)?;
+    let (curation, mut maps) = (args.reviewed.curating.curation(), store.maps()?);
     let settings = curation.settings(&input, &mut maps, project)?;
-    let suggestions = suggest::run(input.notes, settings, &request, project)?;
+    let suggestions = suggest::run(input.notes, settings, &options, project)?;
     match args.format {
         Format::Text => output::print_styled(&suggestions.iter().map(shown).collect::<String>())?,
         Format::Json => output::print(&as_json(&suggestions))?,
     }
-    let passed = suggestions.iter().filter(|suggestion| suggestion.refused.is_none());
-    let rewrites: Vec<_> = passed
-        .clone()
-        .filter(|s| s.after != s.before)
-        .map(|s| (&s.item, s.after.as_str()))
-        .collect();
+    let (refused, passed): (Vec<_>, Vec<_>) =
+        suggestions.iter().partition(|it| it.refused.is_some());
+    let changed = passed.iter().filter(|it| it.after != it.before);
+    let rewrites: Vec<_> = changed.map(|it| (&it.item, it.after.as_str())).collect();
     output::say(&format!(
         "Waiting for review: {}; {} rewritten, {} unchanged, {} refused",
         count(suggestions.len(), "note"),
         rewrites.len(),
-        passed.clone().count() - rewrites.len(),
-        suggestions.len() - passed.count(),
+        passed.len() - rewrites.len(),
+        refused.len(),
     ));
     if args.save {
-        let saved = store.save_suggestions(&request.server.model, &rewrites, settings.maps)?;
-        output::say(&format!(
-            "Saved {} in {}",
-            count(saved, "suggestion"),
-            store.folder().display()
-        ));
+        let saved = suggest::save(&options.server.model, &rewrites, &store, settings.maps)?;
+        let (saved, folder) = (count(saved, "suggestion"), store.folder().display());
+        output::say(&format!("Saved {saved} in {folder}"));
     }
     Ok(())
 }
@@ -115,14 +100,14 @@ fn server(args: &Args) -> Result<Server> {
 
 fn shown(Suggestion { item, before, after, refused, .. }: &Suggestion) -> String {
     let name = item.entry.name();
-    let mut shown = String::new();
     if let Some(reason) = refused {
-        let _ = writeln!(shown, "{}\n", output::inert(&format!("{name} refused: {reason}")));
+        output::inert(&format!("{name} refused: {reason}\n\n"))
     } else if before != after {
         let diff = word_diff(&output::inert(before), &output::inert(after));
-        let _ = writeln!(shown, "{name}\n{}\n", textwrap::indent(&diff, "  "));
+        format!("{name}\n{}\n\n", textwrap::indent(&diff, "  "))
+    } else {
+        String::new()
     }
-    shown
 }
 
 fn as_json(suggestions: &[Suggestion]) -> String {

@@ -6,11 +6,11 @@ mod notes;
 mod rows;
 pub mod seen;
 
-pub use notes::{Note, Sources, pair};
+pub use notes::{AuthorsNotes, MappedNote, most_like, pair};
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use foldhash::HashSet;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -45,71 +45,31 @@ pub enum Scope {
     Note,
 }
 
-/// The answer about one of a PR's several notes, as `relnote.notes` holds it.
+/// What an editor or a model has said about one note. Each item of `relnote.notes` is one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Part {
-    source_text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    kinds: Option<Vec<Kind>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    sigs: Option<Vec<Sig>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    action_required: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    do_not_publish: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    model: Option<String>,
-}
-
-impl Part {
-    /// Its text, unless it is hidden.
-    fn published(&self) -> Option<&str> {
-        (self.do_not_publish != Some(true))
-            .then(|| self.text.as_deref().unwrap_or(&self.source_text))
-    }
-
-    fn wordings(&self) -> Vec<&str> {
-        [self.source_text.as_str()].into_iter().chain(self.text.as_deref()).collect()
-    }
-
-    fn into_map(self, pr: &PullId, origin: &Origin) -> Map {
-        let Self { source_text, text, kinds, sigs, action_required, do_not_publish, model } = self;
-        Map {
-            pr: pr.clone(),
-            note: Override {
-                text,
-                kinds,
-                sigs,
-                action_required,
-                do_not_publish,
-                ..Override::default()
-            },
-            cve: None,
-            review: Review { source_text: Some(source_text), model, ..Review::default() },
-            origin: origin.clone(),
-            scope: Scope::Note,
-            krel_text: None,
-        }
-    }
+pub struct SavedAnswer {
+    /// The author's words that it answers.
+    pub source_text: Option<String>,
+    #[serde(flatten)]
+    pub note: Override,
+    /// The model that wrote the text. An editor's answer has none.
+    pub model: Option<String>,
 }
 
 /// Each field that is present replaces the PR's.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Override {
     pub text: Option<String>,
     pub author: Option<String>,
-    pub sigs: Option<Vec<Sig>>,
     pub kinds: Option<Vec<Kind>>,
+    pub sigs: Option<Vec<Sig>>,
     pub areas: Option<Vec<String>>,
     pub documentation: Option<Vec<DocLink>>,
     pub feature: Option<bool>,
     pub action_required: Option<bool>,
     pub do_not_publish: Option<bool>,
-    #[serde(flatten)]
-    unknown: BTreeMap<String, IgnoredAny>,
+    #[serde(flatten, skip_serializing)]
+    pub unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// What relnote adds to a map. krel ignores it.
@@ -131,7 +91,7 @@ pub struct Review {
     /// The editor's exact text, where krel would not accept it.
     text: Option<String>,
     #[serde(default)]
-    notes: Vec<Part>,
+    notes: Vec<SavedAnswer>,
 }
 
 #[derive(Deserialize)]
@@ -145,6 +105,32 @@ struct Document {
     unknown: BTreeMap<String, IgnoredAny>,
 }
 
+impl Document {
+    /// The map, and a message for each key that is ignored.
+    fn into_map(self, origin: Origin) -> Result<(Map, Vec<String>), FileError> {
+        let mut review = self.relnote.unwrap_or_default();
+        let mut note = self.releasenote.unwrap_or_default();
+        if review.version > VERSION {
+            let version = review.version;
+            let message =
+                format!("a newer relnote wrote this map (version {version}); upgrade relnote");
+            return Err(FileError { origin, message });
+        }
+        let mut slips = key_slips(&self.unknown, &note);
+        let krel_text = note.text.clone();
+        if krel::is_copy(note.text.as_deref(), review.krel_copy.as_deref()) {
+            note.text = review.text.take();
+        } else if note.text.is_some() && !review.notes.is_empty() {
+            review.notes.clear();
+            slips.push(EDITED_COPY.to_owned());
+        }
+        let pr = PullId { repo: review.repo.clone(), number: self.pr };
+        let scope = if review.notes.is_empty() { Scope::Pull } else { Scope::Shared };
+        let cve = self.datafields.and_then(|fields| fields.cve);
+        Ok((Map { pr, note, cve, review, origin, scope, krel_text }, slips))
+    }
+}
+
 #[derive(Deserialize)]
 struct DataFields {
     cve: Option<Cve>,
@@ -153,8 +139,8 @@ struct DataFields {
 const NOTE_KEYS: [&str; 9] = [
     "text",
     "author",
-    "sigs",
     "kinds",
+    "sigs",
     "areas",
     "documentation",
     "feature",
@@ -176,73 +162,59 @@ pub struct Maps {
 impl Maps {
     /// Reads named texts, and reports every bad one at once.
     pub fn read(files: impl IntoIterator<Item = Result<(String, String)>>) -> Result<Self> {
-        let mut maps = Self::default();
-        let add = |file: Result<(String, String)>| {
-            file.and_then(|(name, text)| Ok(maps.add(&name, &text)?)).err()
-        };
-        let errors: Vec<String> =
-            files.into_iter().filter_map(add).map(|error| format!("{error:#}")).collect();
-        if !errors.is_empty() {
-            bail!("{} cannot be read:\n{}", count(errors.len(), "map"), errors.join("\n"));
+        let (mut maps, mut errors) = (Self::default(), Vec::new());
+        for file in files {
+            if let Err(error) = file.and_then(|(name, text)| Ok(maps.add(&name, &text)?)) {
+                errors.push(format!("{error:#}"));
+            }
         }
+        let number = count(errors.len(), "map");
+        ensure!(errors.is_empty(), "{number} cannot be read:\n{}", errors.join("\n"));
         Ok(maps)
     }
 
     pub fn add(&mut self, file: &str, text: &str) -> Result<(), FileError> {
-        let starts_map = |line: &str| line.starts_with("pr:");
-        let mut pr_lines =
-            lines::with_offsets(text).enumerate().filter(|(_, (_, line))| starts_map(line));
         let documents = yaml::documents::<Document>(file, text)?;
         if documents.iter().all(Option::is_none) {
-            let origin = Some(Origin::new(file, 1));
-            let message = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
-            self.findings.push(Finding::at(origin, Rule::MapKey, message));
+            self.findings.push(Finding::at(Some(Origin::new(file, 1)), Rule::MapKey, NO_MAP));
         }
-        for (index, _) in
-            lines::with_offsets(text).enumerate().filter(|(_, (_, line))| is_cut(line))
-        {
-            let message = "YAML reads the `#` in this text, and all after it, as a comment; put the text in quotes";
-            self.findings.push(Finding::at(
-                Some(Origin::new(file, index + 1)),
-                Rule::MapKey,
-                message,
-            ));
+        let mut starts = Vec::new();
+        for (index, (_, line)) in lines::with_offsets(text).enumerate() {
+            let origin = || Origin::new(file, index + 1);
+            if line.starts_with("pr:") {
+                starts.push(origin());
+            } else if is_cut(line) {
+                self.findings.push(Finding::at(Some(origin()), Rule::MapKey, CUT_TEXT));
+            }
         }
-        for document in documents.into_iter().flatten() {
-            let origin = Origin::new(file, pr_lines.next().map_or(1, |(index, _)| index + 1));
-            let mut review = document.relnote.unwrap_or_default();
-            if review.version > VERSION {
-                let message = format!(
-                    "a newer relnote wrote this map (version {}); upgrade relnote",
-                    review.version
-                );
-                return Err(FileError { origin, message });
+        let origins = starts.into_iter().chain(std::iter::repeat(Origin::new(file, 1)));
+        for (document, origin) in documents.into_iter().flatten().zip(origins) {
+            let (map, slips) = document.into_map(origin)?;
+            for message in slips {
+                let finding = Finding::at(Some(map.origin.clone()), Rule::MapKey, message);
+                self.findings.push(Finding { pull: Some(map.pr.clone()), ..finding });
             }
-            let pr = PullId { repo: review.repo.clone(), number: document.pr };
-            let mut note = document.releasenote.unwrap_or_default();
-            let mut slips = key_slips(&document.unknown, &note);
-            let (krel_text, mut parts) = (note.text.clone(), std::mem::take(&mut review.notes));
-            if krel::is_copy(note.text.as_deref(), review.krel_copy.as_deref()) {
-                note.text = review.text.take();
-            } else if note.text.is_some() && !parts.is_empty() {
-                parts.clear();
-                slips.push(EDITED_COPY.to_owned());
-            }
-            self.findings.extend(slips.into_iter().map(|message| Finding {
-                pull: Some(pr.clone()),
-                ..Finding::at(Some(origin.clone()), Rule::MapKey, message)
-            }));
-            let scope = if parts.is_empty() { Scope::Pull } else { Scope::Shared };
-            let parts: Vec<Map> =
-                parts.into_iter().map(|part| part.into_map(&pr, &origin)).collect();
-            let cve = document.datafields.and_then(|fields| fields.cve);
-            let own = self.by_pull.entry(pr.clone()).or_default();
-            // A later folder's answers about the PR's notes replace an earlier one's.
-            own.retain(|map| map.scope != Scope::Note || (parts.is_empty() && note.text.is_none()));
-            own.push(Map { pr, note, cve, review, origin, scope, krel_text });
-            own.extend(parts);
+            self.insert(map);
         }
         Ok(())
+    }
+
+    /// Adds a map, and after it a map for each item of its `notes`.
+    fn insert(&mut self, mut map: Map) {
+        let answers = std::mem::take(&mut map.review.notes);
+        let known = self.by_pull.entry(map.pr.clone()).or_default();
+        // A later folder's answers about the PR's notes replace an earlier one's.
+        if !answers.is_empty() || map.note.text.is_some() {
+            known.retain(|map| map.scope != Scope::Note);
+        }
+        let (pr, origin) = (map.pr.clone(), map.origin.clone());
+        known.push(map);
+        for SavedAnswer { source_text, note, model } in answers {
+            let source_text = Some(source_text.unwrap_or_default());
+            let review = Review { source_text, model, ..Review::default() };
+            let (pr, origin, scope) = (pr.clone(), origin.clone(), Scope::Note);
+            known.push(Map { pr, note, cve: None, review, origin, scope, krel_text: None });
+        }
     }
 
     /// Makes a map that names the home repository the same as one that names none.
@@ -260,13 +232,13 @@ impl Maps {
     /// The maps as they would be if no model had written any text.
     pub fn without_suggestions(&self) -> Self {
         let mut maps = self.clone();
-        let suggested =
-            maps.by_pull.values_mut().flatten().filter(|map| map.review.model.is_some());
-        suggested.for_each(|map| map.note.text = None);
+        for map in maps.by_pull.values_mut().flatten().filter(|map| map.review.model.is_some()) {
+            map.note.text = None;
+        }
         maps
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Map> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Map> {
         self.by_pull.values().flatten()
     }
 }
@@ -279,23 +251,29 @@ fn is_cut(line: &str) -> bool {
         && value.split(" #").skip(1).any(is_number)
 }
 
+const NO_MAP: &str = "the file holds no map; give it `pr:` and `releasenote:`, or remove it";
+const CUT_TEXT: &str =
+    "YAML reads the `#` in this text, and all after it, as a comment; put the text in quotes";
 const EDITED_COPY: &str = "`notes` is ignored, since `text` was edited and now stands for all of \
     the PR's notes; edit them under `notes` instead, or remove `notes`";
 
 /// A message for each key that is ignored, and was most likely meant not to be.
 fn key_slips(unknown_at_top: &BTreeMap<String, IgnoredAny>, note: &Override) -> Vec<String> {
-    let misplaced = unknown_at_top.keys().filter(|key| *key != "pr_body").map(|key| (key, true));
-    let slip = |(key, at_top): (&String, bool)| {
-        let known = NOTE_KEYS.into_iter().chain(at_top.then_some("releasenote"));
-        let remedy = match closest(key, known) {
-            Some(name) if name == key => "indent it under `releasenote:`".to_owned(),
-            Some(name) => format!("did you mean `{name}`?"),
-            None if at_top => return None,
-            None => "a map cannot set it".to_owned(),
-        };
-        Some(format!("`{key}` is ignored; {remedy}"))
-    };
-    misplaced.chain(note.unknown.keys().map(|key| (key, false))).filter_map(slip).collect()
+    let mut slips = Vec::new();
+    for key in unknown_at_top.keys().filter(|key| *key != "pr_body") {
+        match closest(key, NOTE_KEYS.into_iter().chain(["releasenote"])) {
+            Some(name) if name == key => slips.push((key, "indent it under `releasenote:`".into())),
+            Some(name) => slips.push((key, format!("did you mean `{name}`?"))),
+            None => {}
+        }
+    }
+    for key in note.unknown.keys() {
+        match closest(key, NOTE_KEYS.into_iter()) {
+            Some(name) => slips.push((key, format!("did you mean `{name}`?"))),
+            None => slips.push((key, "a map cannot set it".into())),
+        }
+    }
+    slips.iter().map(|(key, remedy)| format!("`{key}` is ignored; {remedy}")).collect()
 }
 
 pub fn file_name(pull: &PullId) -> String {

@@ -1,10 +1,18 @@
 //! Which maps apply to each of a PR's notes, and whether its author has changed it since.
+//!
+//! Most PRs have one note, and all of their maps apply to it. Where a PR has several:
+//!
+//! | a map that | applies to |
+//! | --- | --- |
+//! | is an item of `relnote.notes` | the note whose words it has |
+//! | was made when the PR had only one of them | that one |
+//! | is anything else | all of them |
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::edit::Among;
+use super::edit::OneOfSeveral;
 use super::{Map, Maps, Scope};
 use crate::model::{Entry, Place, PullId};
 use crate::text::digest;
@@ -15,40 +23,44 @@ const LEAST_LIKENESS: f32 = 0.25;
 /// How many reworded notes of one PR are compared with each other.
 const MOST_COMPARED: usize = 32;
 
-/// Each PR's own notes, as they were before any map.
+/// Each PR's notes as its author wrote them, before any map.
 #[derive(Default)]
-pub struct Sources(HashMap<PullId, Own>);
+pub struct AuthorsNotes(HashMap<PullId, NotesOfPull>);
 
-struct Own {
-    notes: Arc<Vec<String>>,
-    /// All of the notes, a paragraph each.
-    whole: String,
-    /// Unset if several releases list the PR, since its notes may then be one note reworded.
-    place: Option<Place>,
+struct NotesOfPull {
+    each: Arc<Vec<String>>,
+    /// All of them in one text, a paragraph each.
+    joined: String,
+    /// The release that lists the PR. `None` if several do: its notes may then be one note reworded.
+    sole_place: Option<Place>,
 }
 
-impl Sources {
+impl AuthorsNotes {
     pub fn of(entries: &[Entry]) -> Self {
         let mut seen = HashSet::default();
-        let mut sources = Self::default();
+        let mut by_pull = HashMap::default();
         for entry in entries {
-            let is_new = |id: &PullId| seen.insert((id.clone(), entry.source()));
-            let Some(id) = entry.id().filter(is_new) else { continue };
-            let own = sources.0.entry(id).or_insert_with(|| Own {
-                notes: Arc::default(),
-                whole: String::new(),
-                place: Some(entry.place.clone()),
+            let Some(id) = entry.id() else { continue };
+            if !seen.insert((id.clone(), entry.source())) {
+                continue;
+            }
+            let notes = by_pull.entry(id).or_insert_with(|| NotesOfPull {
+                each: Arc::default(),
+                joined: String::new(),
+                sole_place: Some(entry.place.clone()),
             });
-            Arc::make_mut(&mut own.notes).push(entry.source().to_owned());
-            own.whole.extend([if own.whole.is_empty() { "" } else { "\n\n" }, entry.source()]);
-            own.place.take_if(|place| *place != entry.place);
+            Arc::make_mut(&mut notes.each).push(entry.source().to_owned());
+            notes
+                .joined
+                .extend([if notes.joined.is_empty() { "" } else { "\n\n" }, entry.source()]);
+            notes.sole_place.take_if(|place| *place != entry.place);
         }
-        sources
+        Self(by_pull)
     }
 
     /// A PR's notes, a paragraph each.
     pub fn get(&self, pull: &PullId) -> Option<&String> {
-        self.0.get(pull).map(|own| &own.whole)
+        self.0.get(pull).map(|notes| &notes.joined)
     }
 
     pub fn pulls(&self) -> impl Iterator<Item = &PullId> {
@@ -56,23 +68,24 @@ impl Sources {
     }
 }
 
-/// One of a PR's own notes, and what its maps say of it.
+/// One of a PR's notes, and what its maps say of it.
 #[derive(Clone)]
-pub struct Note<'a> {
+pub struct MappedNote<'a> {
+    /// The author's words.
     pub source: &'a str,
+    /// The author's words that an answer about it stands for: `source`, or all of the PR's notes.
+    pub source_of_answer: &'a str,
     /// In the order that they apply.
     pub maps: Vec<&'a Map>,
     /// What the PR said at the last review and what it says now, if those differ.
     pub change: Option<(&'a str, &'a str)>,
     /// An editor has answered it, in relnote or in krel.
     pub is_reviewed: bool,
-    /// An answer about it leaves the PR's other notes alone.
-    pub is_apart: bool,
-    index: usize,
-    own: &'a Own,
+    /// Set if an answer about it leaves the PR's other notes alone.
+    pub one_of: Option<OneOfSeveral>,
 }
 
-impl<'a> Note<'a> {
+impl<'a> MappedNote<'a> {
     /// The map that gives it a text, if one does.
     pub fn reworded_by(&self) -> Option<&'a Map> {
         self.maps.iter().copied().rfind(|map| map.note.text.is_some())
@@ -83,16 +96,6 @@ impl<'a> Note<'a> {
         self.reworded_by().and_then(|map| map.note.text.as_deref()).unwrap_or(self.source)
     }
 
-    /// The author's words that an answer about it stands for.
-    pub fn source_of_answer(&self) -> &'a str {
-        if self.is_apart { self.source } else { &self.own.whole }
-    }
-
-    /// Where an answer about it goes within its map.
-    pub fn among(&self) -> Option<Among> {
-        self.is_apart.then(|| Among { notes: Arc::clone(&self.own.notes), index: self.index })
-    }
-
     /// The texts that a draft may have for it.
     pub fn wordings(&self) -> Vec<&'a str> {
         let earlier = self.change.map(|(before, _)| before);
@@ -100,81 +103,122 @@ impl<'a> Note<'a> {
     }
 }
 
-impl Maps {
-    /// The PR's own notes, in their order. Empty if the PR was not read.
-    pub fn notes<'a>(&'a self, pull: &PullId, sources: &'a Sources) -> Vec<Note<'a>> {
-        let Some(own) = sources.0.get(pull) else { return Vec::new() };
-        let texts: Vec<&str> = own.notes.iter().map(String::as_str).collect();
-        let (parts, wholes): (Vec<&Map>, Vec<&Map>) =
-            self.of(pull).iter().partition(|map| map.scope == Scope::Note);
-        let known: Vec<Vec<&str>> = parts.iter().map(|part| part.wordings()).collect();
-        let part_of = pair(&texts, &known);
-        let orphan = (0..parts.len()).find(|at| !part_of.contains(&Some(*at))).map(|at| parts[at]);
-        let owner = |map: &&Map| {
-            let source = map.review.source_text.as_deref().filter(|_| own.place.is_some())?;
-            owner_of(source, &texts)
-        };
-        let owners: Vec<Option<usize>> = wholes.iter().map(owner).collect();
-        let shares_text = wholes
-            .iter()
-            .zip(&owners)
-            .any(|(map, owner)| map.note.text.is_some() && owner.is_none());
-        let is_apart = !parts.is_empty() || (texts.len() > 1 && !shares_text);
-        let note = |(index, &source): (usize, &&'a str)| {
-            // Each map, with the author's words that it answers.
-            let mut applied: Vec<(&Map, &str)> = Vec::new();
-            for (&map, owner) in wholes.iter().zip(&owners) {
-                match owner {
-                    None => applied.push((map, &own.whole)),
-                    Some(owner) if *owner == index => applied.push((map, source)),
-                    Some(_) => {}
-                }
+/// A PR's maps, sorted by the note that they apply to.
+struct SortedMaps<'a> {
+    /// For each note, its maps in order, each with the author's present words that it answers.
+    by_note: Vec<Vec<(&'a Map, &'a str)>>,
+    /// What an item of `relnote.notes` answered, if no note is like that any more.
+    unmatched_words: Option<&'a str>,
+    /// Each note is answered on its own.
+    are_apart: bool,
+}
+
+impl<'a> SortedMaps<'a> {
+    fn new(maps: &'a [Map], notes: &'a NotesOfPull) -> Self {
+        let texts: Vec<&str> = notes.each.iter().map(String::as_str).collect();
+        let (items, tops): (Vec<&Map>, Vec<&Map>) =
+            maps.iter().partition(|map| map.scope == Scope::Note);
+        let mut by_note = vec![Vec::new(); texts.len()];
+        let mut has_one_text_for_all = false;
+        for map in tops {
+            if let Some(source_text) = &map.review.source_text
+                && notes.sole_place.is_some()
+                && let Some(index) = only_note_then(source_text, &texts)
+            {
+                by_note[index].push((map, texts[index]));
+            } else {
+                by_note.iter_mut().for_each(|maps| maps.push((map, notes.joined.as_str())));
+                has_one_text_for_all |= map.note.text.is_some();
             }
-            applied.extend(part_of[index].map(|at| (parts[at], source)));
+        }
+        let known: Vec<_> =
+            items.iter().map(|map| wordings(&map.review.source_text, &map.note.text)).collect();
+        let mut unmatched: Vec<Option<&Map>> = items.iter().copied().map(Some).collect();
+        for (index, item) in pair(&texts, &known).into_iter().enumerate() {
+            if let Some(item) = item {
+                by_note[index].push((items[item], texts[index]));
+                unmatched[item] = None;
+            }
+        }
+        Self {
+            by_note,
+            unmatched_words: unmatched
+                .into_iter()
+                .find_map(|map| map?.review.source_text.as_deref()),
+            are_apart: !items.is_empty() || (texts.len() > 1 && !has_one_text_for_all),
+        }
+    }
+}
+
+impl Maps {
+    /// The PR's notes, in their order. Empty if the PR was not read.
+    pub fn notes<'a>(&'a self, pull: &PullId, authors: &'a AuthorsNotes) -> Vec<MappedNote<'a>> {
+        let Some(written) = authors.0.get(pull) else { return Vec::new() };
+        let sorted = SortedMaps::new(self.of(pull), written);
+        let first_seen = self.seen.get(pull).map(String::as_str);
+        let is_reviewed_in_krel =
+            self.is_in_session(pull) && self.of(pull).iter().all(|map| map.scope != Scope::Note);
+        let mut notes = Vec::new();
+        for (index, mut maps) in sorted.by_note.into_iter().enumerate() {
+            let (source, joined) = (written.each[index].as_str(), written.joined.as_str());
             // No editor stands behind a model's text, so an author's change simply replaces it.
-            applied.retain(|(map, now)| map.review.model.is_none() || map.answers(now, None));
-            let is_editors = |map: &Map| map.scope != Scope::Shared && map.review.model.is_none();
-            let answer = applied.iter().rfind(|(map, _)| is_editors(map));
-            let is_reviewed = answer.is_some() || (parts.is_empty() && self.is_in_session(pull));
-            let seen = self.seen.get(pull).map(String::as_str);
-            let change = match answer {
-                Some((map, now)) if map.answers(now, seen) => None,
-                Some((map, now)) => map.review.source_text.as_deref().or(seen).zip(Some(*now)),
-                None if is_reviewed => {
-                    seen.filter(|seen| digest(seen) != digest(&own.whole)).zip(Some(&*own.whole))
+            maps.retain(|(map, now)| map.review.model.is_none() || map.change(now, None).is_none());
+            let by_editor = maps
+                .iter()
+                .rfind(|(map, _)| map.scope != Scope::Shared && map.review.model.is_none());
+            let change = match (by_editor, first_seen) {
+                (Some((map, now)), _) => map.change(now, first_seen),
+                (None, Some(then)) if is_reviewed_in_krel && digest(then) != digest(joined) => {
+                    Some((then, joined))
                 }
-                None => orphan.and_then(|map| map.review.source_text.as_deref()).zip(Some(source)),
+                (None, _) if is_reviewed_in_krel => None,
+                // It has no answer, so it may be the note that the unmatched answer was about.
+                (None, _) => sorted.unmatched_words.map(|then| (then, source)),
             };
-            let maps = applied.into_iter().map(|(map, _)| map).collect();
-            Note { source, maps, change, is_reviewed, is_apart, index, own }
-        };
-        texts.iter().enumerate().map(note).collect()
+            notes.push(MappedNote {
+                source,
+                source_of_answer: if sorted.are_apart { source } else { joined },
+                is_reviewed: by_editor.is_some() || is_reviewed_in_krel,
+                change,
+                maps: maps.into_iter().map(|(map, _)| map).collect(),
+                one_of: sorted
+                    .are_apart
+                    .then(|| OneOfSeveral { notes: written.each.clone(), index }),
+            });
+        }
+        notes
     }
 }
 
 impl Map {
-    /// Whether `now` is still what the editor saw. `seen` stands in if the map does not say what
-    /// that was. Notes that are read from a draft have the map's own text already.
-    fn answers(&self, now: &str, seen: Option<&str>) -> bool {
-        let Some(before) = self.review.source_text.as_deref().or(seen) else { return true };
-        let now = digest(now);
-        [Some(before), self.note.text.as_deref(), self.krel_text.as_deref()]
-            .into_iter()
-            .flatten()
-            .any(|text| digest(text) == now)
-    }
-
-    fn wordings(&self) -> Vec<&str> {
-        [&self.review.source_text, &self.note.text]
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .collect()
+    /// What the editor saw and what the PR says `now`, if those differ. `first_seen` stands in
+    /// where the map does not say what the editor saw.
+    fn change<'a>(
+        &'a self,
+        now: &'a str,
+        first_seen: Option<&'a str>,
+    ) -> Option<(&'a str, &'a str)> {
+        let before = self.review.source_text.as_deref().or(first_seen)?;
+        // Notes that are read from a draft have the map's own text already.
+        let unchanged = [Some(before), self.note.text.as_deref(), self.krel_text.as_deref()];
+        let wanted = digest(now);
+        if unchanged.into_iter().flatten().any(|text| digest(text) == wanted) {
+            return None;
+        }
+        Some((before, now))
     }
 }
 
-/// The one of several `notes` that a map was made for, if the PR had no other then.
-pub(super) fn owner_of(source_text: &str, notes: &[&str]) -> Option<usize> {
+/// The words by which an answer finds its note: the author's at the time, and its own.
+pub(super) fn wordings<'a>(
+    source_text: &'a Option<String>,
+    text: &'a Option<String>,
+) -> Vec<&'a str> {
+    source_text.iter().chain(text).map(String::as_str).collect()
+}
+
+/// Which of a PR's several `notes` was its only one when a map recorded this `source_text`.
+pub(super) fn only_note_then(source_text: &str, notes: &[&str]) -> Option<usize> {
     if notes.len() < 2 {
         return None;
     }
@@ -184,10 +228,15 @@ pub(super) fn owner_of(source_text: &str, notes: &[&str]) -> Option<usize> {
     }
     let may_be_several = source_text.contains("\n\n") || wanted == digest(&notes.concat());
     if may_be_several {
-        None
-    } else {
-        pair(notes, &[vec![source_text]]).iter().position(Option::is_some)
+        return None;
     }
+    pair(notes, &[vec![source_text]]).iter().position(Option::is_some)
+}
+
+/// Which of a PR's notes a text is most like. If it is like none, the first.
+pub fn most_like(text: &str, notes: &[MappedNote]) -> usize {
+    let known: Vec<Vec<&str>> = notes.iter().map(MappedNote::wordings).collect();
+    pair(&[text], &known)[0].unwrap_or(0)
 }
 
 /// For each of `texts`, which of the `known` notes it is. Each of those has one or more wordings,
@@ -203,8 +252,11 @@ pub fn pair(texts: &[&str], known: &[Vec<&str>]) -> Vec<Option<usize>> {
     }
     let mut is_taken = vec![false; known.len()];
     for (index, text) in texts.iter().enumerate() {
-        paired[index] = by_digest.get(&digest(text)).copied().filter(|&at| !is_taken[at]);
-        paired[index].inspect(|&at| is_taken[at] = true);
+        if let Some(&at) = by_digest.get(&digest(text))
+            && !is_taken[at]
+        {
+            (paired[index], is_taken[at]) = (Some(at), true);
+        }
     }
     let mut candidates = Vec::new();
     for index in (0..texts.len()).filter(|&index| paired[index].is_none()).take(MOST_COMPARED) {

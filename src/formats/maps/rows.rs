@@ -2,25 +2,57 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use serde::de::DeserializeOwned;
 use serde_yaml::{Mapping, Value};
 
 use crate::formats::yaml;
 use crate::text::lines;
 
-/// The rows of each document of a file.
-pub fn document_spans(rows: &[String]) -> Vec<Range<usize>> {
-    let ends =
-        (0..rows.len()).filter(|&index| yaml::is_separator(&rows[index])).chain([rows.len()]);
-    ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
+/// A section, a key in it, and its new value. Null removes the key.
+pub type Key = (&'static str, &'static str, Value);
+
+pub fn of(text: &str) -> Vec<String> {
+    lines::with_offsets(text).map(|(_, line)| line.to_owned()).collect()
 }
 
-pub fn parse(file: &str, rows: &[String]) -> Result<Mapping> {
-    match yaml::documents(file, &(rows.join("\n") + "\n"))?.into_iter().flatten().next() {
-        Some(Value::Mapping(mapping)) => Ok(mapping),
-        None => Ok(Mapping::new()),
-        Some(_) => bail!("{file}:1: this is not a map; move the file away"),
+/// The rows of each document of a file.
+pub fn document_spans(rows: &[String]) -> Vec<Range<usize>> {
+    let (mut spans, mut start) = (Vec::new(), 0);
+    for document in rows.split(|row| yaml::is_separator(row)) {
+        spans.push(start..start + document.len());
+        start += document.len() + 1;
     }
+    spans
+}
+
+/// The document that these rows hold. `None` is an empty one.
+pub fn parse<T: DeserializeOwned>(file: &str, rows: &[String]) -> Result<Option<T>> {
+    Ok(yaml::documents(file, &(rows.join("\n") + "\n"))?.into_iter().flatten().next())
+}
+
+/// A document's rows with these keys set.
+pub fn with_keys(file: &str, old: &[String], keys: Vec<Key>) -> Result<Vec<String>> {
+    let mut rows = old.to_vec();
+    let mut wanted: Value = parse(file, old)?.unwrap_or_default();
+    for (parent, key, value) in keys {
+        if !wanted[parent].is_mapping() {
+            wanted[parent] = Mapping::new().into();
+        }
+        if value.is_null() {
+            remove(&mut rows, parent, key);
+            wanted[parent].as_mapping_mut().and_then(|section| section.shift_remove(key));
+        } else if wanted[parent][key] != value {
+            set(&mut rows, parent, key, &value)?;
+            wanted[parent][key] = value;
+        }
+    }
+    if parse(file, &rows).ok().flatten().as_ref() != Some(&wanted) {
+        // A layout that cannot be edited line by line, such as `{…}`, is written afresh.
+        rows = old.iter().filter(|row| row.starts_with('#')).cloned().collect();
+        rows.append(&mut of(&serde_yaml::to_string(&wanted)?));
+    }
+    Ok(rows)
 }
 
 /// The rows of `key`, whose line has exactly `indent`, and of its value.
@@ -48,7 +80,7 @@ fn indent_of(children: &[String]) -> usize {
         .map_or(2, |(depth, _)| depth)
 }
 
-pub fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Result<()> {
+fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Result<()> {
     let section = key_span(rows, parent, 0).unwrap_or_else(|| {
         rows.push(format!("{parent}:"));
         rows.len() - 1..rows.len()
@@ -66,7 +98,7 @@ pub fn set(rows: &mut Vec<String>, parent: &str, key: &str, value: &Value) -> Re
     Ok(())
 }
 
-pub fn remove(rows: &mut Vec<String>, parent: &str, key: &str) {
+fn remove(rows: &mut Vec<String>, parent: &str, key: &str) {
     let Some(section) = key_span(rows, parent, 0) else { return };
     let first = section.start + 1;
     let children = &rows[first..section.end];
@@ -78,7 +110,7 @@ pub fn remove(rows: &mut Vec<String>, parent: &str, key: &str) {
 /// The comment that ends the first line of a key's rows. A `#` within quotes is none.
 fn closing_comment(rows: &[String]) -> Option<String> {
     let (first, rest) = rows.split_first()?;
-    let whole = parse("", rows).ok()?;
+    let whole = parse::<Value>("", rows).ok()?;
     let is_comment = |&(at, _): &(usize, &str)| {
         parse("", &[&[first[..at].to_owned()], rest].concat()).is_ok_and(|cut| cut == whole)
     };
@@ -93,17 +125,19 @@ fn closing_comment(rows: &[String]) -> Option<String> {
 
 /// A note is written as a literal block, which an editor can change without minding quotes.
 fn written(key: &str, value: &Value) -> Result<String> {
-    let is_plain = |text: &&str| {
-        !text.is_empty()
-            && text.trim() == *text
-            && text
-                .chars()
-                .all(|c| c == '\n' || !(c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c)))
-    };
-    Ok(match value.as_str().filter(|_| key.ends_with("text")).filter(is_plain) {
-        Some(text) => text.lines().fold(format!("{key}: |-"), |block, line| {
-            block + if line.is_empty() { "\n" } else { "\n  " } + line
-        }),
-        None => serde_yaml::to_string(&Mapping::from_iter([(key.into(), value.clone())]))?,
-    })
+    let needs_escape =
+        |c: char| c != '\n' && (c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c));
+    let text = value.as_str().unwrap_or_default();
+    if !key.ends_with("text")
+        || text.is_empty()
+        || text.trim() != text
+        || text.contains(needs_escape)
+    {
+        return Ok(serde_yaml::to_string(&Mapping::from_iter([(key.into(), value.clone())]))?);
+    }
+    let mut block = format!("{key}: |-");
+    for line in text.lines() {
+        block.extend([if line.is_empty() { "\n" } else { "\n  " }, line]);
+    }
+    Ok(block)
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Maps, Scope, Sources, VERSION};
+use super::{AuthorsNotes, Maps, Scope, VERSION};
 use crate::formats::json;
 use crate::model::{FileError, PullId};
 
@@ -63,21 +63,24 @@ impl Maps {
         Ok(())
     }
 
-    /// The file's text once `sources` have been seen, or `None` if there is no need for the file.
-    pub fn seen_file(&self, sources: &Sources) -> Result<Option<String>> {
+    /// The file's text once `authors` have been seen, or `None` if there is no need for the file.
+    pub fn seen_file(&self, authors: &AuthorsNotes) -> Result<Option<String>> {
         let mut seen = self.seen.clone();
-        for pull in sources.pulls() {
+        for pull in authors.pulls() {
             let needs_record = match self.of(pull).last() {
                 Some(map) => map.scope == Scope::Pull && map.review.source_text.is_none(),
                 None => self.is_in_session(pull),
             };
-            match sources.get(pull).filter(|_| needs_record) {
-                Some(note) => drop(seen.entry(pull.clone()).or_insert_with(|| note.clone())),
-                None => drop(seen.remove(pull)),
+            if needs_record && let Some(note) = authors.get(pull) {
+                seen.entry(pull.clone()).or_insert_with(|| note.clone());
+            } else {
+                seen.remove(pull);
             }
         }
-        let is_needed = !seen.is_empty() || !self.seen.is_empty();
+        if seen.is_empty() && self.seen.is_empty() {
+            return Ok(None);
+        }
         let notes = seen.into_iter().map(|(pull, note)| (pull.to_string(), note)).collect();
-        is_needed.then(|| json::pretty(&Seen { version: VERSION, notes })).transpose()
+        Ok(Some(json::pretty(&Seen { version: VERSION, notes })?))
     }
 }

@@ -50,7 +50,9 @@ pub fn lint(linter: Linter, file: &str, text: &str) -> Vec<Remark> {
                 Some("krel's validator refuses a `text` that does not end in `.`, `!` or `?`")
             }
         };
-        if let Some(message) = refusal.filter(|_| linter.0.rules.is_on(Rule::KrelMap)) {
+        if let Some(message) = refusal
+            && linter.0.rules.is_on(Rule::KrelMap)
+        {
             // Where the full stop has a safe fix, one finding says it all.
             match remarks.iter_mut().find(|remark| remark.rule == Rule::Punctuation) {
                 Some(same) => (same.rule, same.message) = (Rule::KrelMap, message.to_owned()),

@@ -128,22 +128,17 @@ fn mismatched_links(text: &str) -> Vec<Remark> {
         let label = text[..at].trim_end_matches('`');
         let start = label.trim_end_matches(|c: char| c.is_ascii_digit()).len();
         let url = text[at + 2..].split([')', ' ', '\n', ']']).next().unwrap_or_default();
-        let target = ["/pull/", "/issues/"]
-            .iter()
-            .find_map(|part| url.split_once(part))
-            .map(|(_, rest)| &rest[..digits(rest)]);
-        let shown = &label[start..];
-        if let Some(target) = target.filter(|target| {
-            label[..start].ends_with('#')
-                && !shown.is_empty()
-                && !target.is_empty()
-                && *target != shown
-        }) {
-            found.push(Remark::new(
-                Rule::LinkMismatch,
-                start - 1..label.len(),
-                format!("the link says #{shown}, but leads to #{target}"),
-            ));
+        let Some((_, rest)) = url.split_once("/pull/").or(url.split_once("/issues/")) else {
+            continue;
+        };
+        let (shown, target) = (&label[start..], &rest[..digits(rest)]);
+        if label[..start].ends_with('#')
+            && !shown.is_empty()
+            && !target.is_empty()
+            && target != shown
+        {
+            let message = format!("the link says #{shown}, but leads to #{target}");
+            found.push(Remark::new(Rule::LinkMismatch, start - 1..label.len(), message));
         }
     }
     if !found.is_empty() {

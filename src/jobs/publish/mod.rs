@@ -1,12 +1,8 @@
-//! Puts notes where they belong: a changelog file, a pull request or a GitHub release.
+//! Puts notes where they belong: a changelog file or a GitHub release.
 
-mod body;
-pub mod branch;
 pub mod changelog;
 pub mod output;
-pub mod pull_request;
 pub mod release;
-pub mod target;
 
 use anyhow::{Result, ensure};
 
@@ -14,7 +10,24 @@ use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::Window;
 use crate::model::{Entry, Place, Release};
+use crate::outside::github::rest::Write;
 use crate::text::count;
+
+/// What there is to show for a PR or a release on GitHub.
+#[derive(Default)]
+pub struct Receipt {
+    /// What a dry run would have pushed, and sent.
+    pub files: Vec<ChangedFile>,
+    pub request: Option<Write>,
+    /// Where it is, once it exists.
+    pub url: Option<String>,
+}
+
+pub struct ChangedFile {
+    pub path: String,
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+}
 
 /// A draft lists its modules as markdown, and they are published with its notes.
 fn take_modules(input: &mut Input, release: &Release) {
@@ -39,8 +52,9 @@ pub fn select(
     );
     let release = input.release(given)?;
     take_modules(input, &release);
-    let is_another = |own: &&Release| own.version().core() != release.version().core();
-    if let Some(own) = input.sole_release().filter(is_another).filter(|_| input.unit == Unit::Items)
+    if input.unit == Unit::Items
+        && let Some(own) = input.sole_release()
+        && own.version().core() != release.version().core()
     {
         project.warn(&format!(
             "the notes are those of {own}, but are published as {release}; check --release"

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::draft::frame::{self, Frame};
+use crate::formats::frame::{self, Frame};
 use crate::jobs::project::Project;
 use crate::model::limits;
 use crate::outside::files;

@@ -1,95 +1,136 @@
 //! A draft GitHub release.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::formats::draft::frame::Frame;
-use crate::model::{Notes, Release, Repo};
-use crate::outside::github::Client;
+use super::Receipt;
+use crate::formats::frame::Frame;
+use crate::jobs::project::Project;
+use crate::model::{Notes, Release};
+use crate::outside::git::{Git, Location};
 use crate::outside::github::rest::Write;
 use crate::render::{self, Options, fit};
 use crate::text::digest;
 
-pub struct Request<'a> {
-    pub repo: &'a Repo,
-    pub release: &'a Release,
-    pub tag_prefix: &'a str,
-    /// The commit to tag if GitHub lacks the tag. Without it, GitHub takes the default branch.
-    pub commit: Option<String>,
-    /// The releases that git has tags for.
-    pub tagged: Vec<Release>,
-}
-
-pub struct Plan {
-    /// `None` if the draft already says just that.
-    pub write: Option<Write>,
-    pub url: Option<String>,
-    pub left_out: Option<String>,
-    pub not_in_template: Option<String>,
-    /// A later release, which this one must not replace as the latest.
-    pub newer: Option<Release>,
-}
-
-/// Without a client, the plan is that for a release that does not exist yet.
-pub fn plan(
-    client: Option<&Client>,
-    request: Request,
+/// Creates or updates the draft. A dry run without a token takes it that there is none yet.
+pub fn publish(
     notes: &Notes,
+    release: &Release,
     options: Options,
-) -> Result<Plan> {
-    let tag = format!("{}{}", request.tag_prefix, request.release);
-    let repo = client.map_or(Ok(request.repo.clone()), |client| {
-        client.repository(request.repo).map(|found| found.full_name)
-    })?;
-    let releases = client.map_or(Ok(Vec::new()), |client| client.releases_until(&repo, &tag))?;
-    let existing = releases.iter().find(|release| release.tag_name == tag);
+    dry_run: bool,
+    project: &Project,
+) -> Result<Receipt> {
+    let (Location { host, mut repo }, git) = repository(notes, project)?;
+    let prefix = &project.config.collect.tag_prefix;
+    let mut released = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(prefix))?;
+    // The tag's own spelling, with or without a `v`.
+    let release = released.iter().find(|own| *own == release).unwrap_or(release).clone();
+    let tag = format!("{prefix}{release}");
+    // A tag that is here may not have been pushed, so its commit is sent all the same.
+    let find = |revision: &str| git.as_ref()?.find_commit(revision);
+    let commit = find(&format!("refs/tags/{tag}"))
+        .or_else(|| notes.range.as_ref().map(|range| range.commit.clone()))
+        .or_else(|| find("HEAD"));
+    if commit.is_none() {
+        project.warn(&format!(
+            "if {release} has no tag yet, GitHub will tag the default branch; to choose the commit, \
+             run this in a checkout of {repo}"
+        ));
+    }
+
+    let endpoint = project.endpoint(&host)?;
+    let (mut client, mut on_github) = (None, Vec::new());
+    if !dry_run || endpoint.token()?.is_some() {
+        let client = client.insert(project.sign_in(endpoint)?);
+        repo = client.repository(&repo)?.full_name;
+        on_github = client.releases_until(&repo, &tag)?;
+    }
+    let existing = on_github.iter().find(|release| release.tag_name == tag);
     ensure!(
         existing.is_none_or(|release| release.draft),
         "{tag} of {repo} is already published, and relnote changes only drafts; edit it on GitHub"
     );
-    let old =
-        existing.and_then(|release| release.body.as_deref()).unwrap_or_default().replace('\r', "");
-    // GitHub keeps no old versions of a body, so all text outside the markers stays.
-    let frame = Frame::marked(&old).unwrap_or(Frame { above: &old, ..Frame::default() });
-    let seal = |generated: &str| format!("{} ", digest(generated));
-    ensure!(
-        frame.record.is_none_or(|record| record.trim() == seal(frame.generated).trim()),
-        "the generated part of the draft {tag} has been edited, so nothing was published; keep \
-         those edits in maps or above it, then delete that part with its two comments"
-    );
-    let taken = frame.around("", &seal("")).chars().count();
-    let options = Options { release: Some(request.release.as_str()), ..options };
-    let fitted = fit::release(notes, options, taken)?;
-    let not_in_template = render::release::render(notes, options)?.warning;
-    let body = frame.around(&fitted.markdown, &seal(&fitted.markdown));
-    let is_current = body.split_whitespace().eq(old.split_whitespace())
-        && request.commit.as_ref().is_none_or(|commit| {
-            existing.is_some_and(|release| release.target_commitish == *commit)
-        });
+    let old_body = existing.and_then(|it| it.body.as_deref()).unwrap_or_default().replace('\r', "");
+    let options = Options { release: Some(release.as_str()), ..options };
+    let body = body(&old_body, &tag, notes, options, project)?;
+
+    let published = on_github.iter().filter(|release| !release.draft);
+    released.extend(published.filter_map(|it| Release::parse(it.tag_name.strip_prefix(prefix)?)));
+    let newest = released.iter().filter(|other| !other.version().is_prerelease()).max();
+    // GitHub never makes a pre-release the latest.
+    let is_prerelease = release.version().is_prerelease();
+    if let Some(newer) = newest
+        && *newer > release
+        && !is_prerelease
+    {
+        project.warn(&format!(
+            "{newer} is newer, so untick \"Set as the latest release\" when you publish this draft"
+        ));
+    }
 
     // An update that leaves the tag out would clear it.
     let mut fields = json!({ "tag_name": tag, "body": body, "draft": true });
-    if let Some(commit) = request.commit {
-        fields["target_commitish"] = commit.into();
-    }
-    let is_prerelease = request.release.version().is_prerelease();
-    if existing.is_none() {
-        fields["name"] = tag.as_str().into();
+    if let Some(existing) = existing {
+        let has_commit = commit.as_ref().is_none_or(|commit| existing.target_commitish == *commit);
+        if has_commit && body.split_whitespace().eq(old_body.split_whitespace()) {
+            project.say("The draft release is up to date");
+            return Ok(Receipt { url: Some(existing.html_url.clone()), ..Receipt::default() });
+        }
+    } else {
+        fields["name"] = tag.into();
         fields["prerelease"] = is_prerelease.into();
     }
-    let published = releases.iter().filter(|release| !release.draft);
-    let newer = published
-        .filter_map(|release| Release::parse(release.tag_name.strip_prefix(request.tag_prefix)?))
-        .chain(request.tagged)
-        .filter(|other| other > request.release && !other.version().is_prerelease())
-        .max();
-    Ok(Plan {
-        // GitHub never makes a pre-release the latest.
-        newer: newer.filter(|_| !is_prerelease),
-        write: (!is_current)
-            .then(|| Write::to(&repo, "releases", existing.map(|release| release.id), fields)),
-        url: existing.map(|release| release.html_url.clone()),
-        left_out: fitted.left_out,
-        not_in_template,
+    if let Some(commit) = commit {
+        fields["target_commitish"] = commit.into();
+    }
+    let request = Write::to(&repo, "releases", existing.map(|release| release.id), fields);
+    Ok(match client {
+        Some(client) if !dry_run => {
+            Receipt { url: Some(client.write(&request)?), ..Receipt::default() }
+        }
+        _ => Receipt { request: Some(request), ..Receipt::default() },
     })
+}
+
+/// The repository that the release is for, and this checkout if it is one of that repository.
+fn repository(notes: &Notes, project: &Project) -> Result<(Location, Option<Git>)> {
+    let named = project.config.repo.as_ref().or(notes.range.as_ref().map(|range| &range.repo));
+    if let Ok(git) = Git::open(Path::new("."))
+        && let Ok(remotes) = git.remotes()
+        && let Ok(location) = git.project_among(&remotes, named)
+    {
+        let is_its_checkout = remotes.iter().any(|it| it.location.as_ref() == Some(&location));
+        return Ok((location, is_its_checkout.then_some(git)));
+    }
+    let repo =
+        named.context("cannot tell which repository the release is for; pass --repo OWNER/NAME")?;
+    Ok((Location::on_github(repo.clone()), None))
+}
+
+/// GitHub keeps no old versions of a body, so all text outside the markers stays. The closing
+/// marker holds a digest of what is between them, by which an edit there is noticed.
+fn body(
+    old: &str,
+    tag: &str,
+    notes: &Notes,
+    options: Options,
+    project: &Project,
+) -> Result<String> {
+    let frame = Frame::marked(old).unwrap_or(Frame { above: old, ..Frame::default() });
+    ensure!(
+        frame.record.is_none_or(|record| record.trim() == digest(frame.generated)),
+        "the generated part of the draft {tag} has been edited, so nothing was published; keep \
+         those edits in maps or above it, then delete that part with its two comments"
+    );
+    let around = |generated: &str| frame.around(generated, &format!("{} ", digest(generated)));
+    let fitted = fit::release(notes, options, around("").chars().count())?;
+    if let Some(what) = &fitted.left_out {
+        project.warn(&format!("left out to fit a release's body: {what}"));
+    }
+    if let Some(warning) = render::release::render(notes, options)?.warning {
+        project.warn(&warning);
+    }
+    Ok(around(&fitted.markdown))
 }

@@ -16,6 +16,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+#[derive(Clone)]
 pub struct Git {
     /// The top of the working tree, or a bare repository.
     pub root: PathBuf,
@@ -27,27 +28,23 @@ impl Git {
         ensure!(folder.is_dir(), "{} is not a folder; name a git checkout", folder.display());
         let here = Self { root: folder.to_owned(), is_shallow: false };
         let ask = |question| here.text(&["rev-parse", "--is-shallow-repository", question]);
-        let open = |answers: String, root: Option<&Path>| {
-            let (shallow, top) = answers.split_once('\n').unwrap_or_default();
-            Self { root: root.unwrap_or(Path::new(top)).to_owned(), is_shallow: shallow == "true" }
-        };
-        let bare =
-            || ask("--is-bare-repository").ok().filter(|answers| answers.ends_with("\ntrue"));
-        let opened = match ask("--show-toplevel") {
-            // Before 2.25, git names no top for a bare repository, and does not fail.
-            Ok(answers) if !answers.contains('\n') => Ok(open(answers + "\n", Some(folder))),
-            Ok(answers) => Ok(open(answers, None)),
-            Err(error) => bare().map(|answers| open(answers, Some(folder))).ok_or(error),
-        };
-        match opened {
-            Err(error) if error.to_string().contains("not a git repository") => {
-                let folder = std::path::absolute(folder)?;
-                bail!(
-                    "{} is not in a git repository; run relnote in a checkout of the project",
-                    folder.display()
-                )
+        // A bare repository has no top. Since 2.25, git fails when it is asked for one.
+        let error = match ask("--show-toplevel") {
+            Ok(answers) => {
+                let root = answers.split_once('\n').map_or(folder, |(_, top)| Path::new(top));
+                return Ok(Self { root: root.to_owned(), is_shallow: answers.starts_with("true") });
             }
-            opened => opened,
+            Err(error) => error,
+        };
+        match ask("--is-bare-repository") {
+            Ok(answers) if answers.ends_with("\ntrue") => {
+                Ok(Self { is_shallow: answers.starts_with("true"), ..here })
+            }
+            _ if error.to_string().contains("not a git repository") => bail!(
+                "{} is not in a git repository; run relnote in a checkout of the project",
+                std::path::absolute(folder)?.display()
+            ),
+            _ => Err(error),
         }
     }
 
@@ -148,9 +145,11 @@ fn spawn(mut command: Command, input: &[u8]) -> Result<Output> {
     let spawned =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = spawned.map_err(|error| anyhow!("cannot run git: {error}; install it"))?;
-    let stdin = child.stdin.take().filter(|_| !input.is_empty());
+    let stdin = child.stdin.take();
     Ok(std::thread::scope(|scope| {
-        if let Some(mut stdin) = stdin {
+        if let Some(mut stdin) = stdin
+            && !input.is_empty()
+        {
             // If git stops reading, its own message says why.
             scope.spawn(move || stdin.write_all(input));
         }
@@ -169,9 +168,12 @@ fn succeeded(output: Output, name: &str) -> Result<Vec<u8>> {
 
 /// A remote's URL may hold a token.
 fn without_credentials(message: &str) -> String {
-    let hide = |(index, part): (usize, &str)| {
-        let authority = part.split(['/', ' ', '\n']).next().unwrap_or_default();
-        authority.rfind('@').filter(|_| index > 0).map_or(part, |at| &part[at + 1..]).to_owned()
-    };
-    message.split("://").enumerate().map(hide).collect::<Vec<_>>().join("://")
+    let mut parts: Vec<&str> = message.split("://").collect();
+    for after_scheme in &mut parts[1..] {
+        let authority = after_scheme.split(['/', ' ', '\n']).next().unwrap_or_default();
+        if let Some(at) = authority.rfind('@') {
+            *after_scheme = &after_scheme[at + 1..];
+        }
+    }
+    parts.join("://")
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{Git, Location, Remote, as_text, run};
 
 /// Each file's blob id, by its path.
 pub type Blobs = BTreeMap<String, String>;
+/// Each file's content, by its path.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 impl Git {
     /// The files at or under `path` in a commit.
@@ -20,31 +22,25 @@ impl Git {
         Ok(listing.split('\0').filter_map(blob).collect())
     }
 
-    /// The contents of many blobs, in one call.
-    pub fn read_blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<Vec<Vec<u8>>> {
-        let input: String = ids.flat_map(|id| [id, "\n"]).collect();
-        let output = run(
-            self.command(&["cat-file", "--batch=%(objectsize)"]),
-            "cat-file",
-            input.as_bytes(),
-        )?;
-        let mut rest = &output[..];
-        let mut blobs = Vec::new();
-        while let Some(header) = memchr::memchr(b'\n', rest) {
+    /// The contents of many files, in one call.
+    pub fn read_blobs(&self, blobs: &Blobs) -> Result<Files> {
+        let ids: String = blobs.values().flat_map(|id| [id, "\n"]).collect();
+        let command = self.command(&["cat-file", "--batch=%(objectsize)"]);
+        let output = run(command, "cat-file", ids.as_bytes())?;
+        let (mut rest, mut files) = (&output[..], Files::new());
+        for path in blobs.keys() {
+            let header = memchr::memchr(b'\n', rest).context("git cat-file stopped early")?;
             let size: usize = as_text(&rest[..header]).parse()?;
-            blobs.push(rest[header + 1..][..size].to_vec());
+            files.insert(path.clone(), rest[header + 1..][..size].to_vec());
             rest = &rest[header + size + 2..];
         }
-        Ok(blobs)
+        Ok(files)
     }
 
     /// Whether `path` has had this content at any time up to `commit`.
     pub fn ever_held(&self, commit: &str, path: &str, content: &[u8]) -> Result<bool> {
-        let id = as_text(&run(
-            self.command(&["hash-object", "--stdin", "--path", path]),
-            "hash-object",
-            content,
-        )?);
+        let command = self.command(&["hash-object", "--stdin", "--path", path]);
+        let id = as_text(&run(command, "hash-object", content)?);
         let objects =
             self.text(&["rev-list", "--objects", "--full-history", commit, "--", path])?;
         Ok(objects.lines().any(|line| line.starts_with(&id)))
@@ -61,12 +57,7 @@ impl Git {
     }
 
     /// A new commit that is `parent` with these files. It is on no branch.
-    pub fn commit_files(
-        &self,
-        parent: &str,
-        files: &BTreeMap<String, Vec<u8>>,
-        message: &str,
-    ) -> Result<String> {
+    pub fn commit_files(&self, parent: &str, files: &Files, message: &str) -> Result<String> {
         let scratch = tempfile::tempdir()?;
         let staged = |args: &[&str], input: &[u8]| {
             let mut command = self.command(args);
@@ -99,16 +90,8 @@ impl Git {
             return Ok(None);
         };
         if self.find_commit(tip).is_none() {
-            self.text(&[
-                "fetch",
-                "--quiet",
-                "--no-tags",
-                "--no-write-fetch-head",
-                "--refmap=",
-                "--",
-                remote,
-                &name,
-            ])?;
+            let fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap="];
+            self.text(&[&fetch[..], &["--", remote, &name]].concat())?;
         }
         self.commit(tip).map(Some)
     }
@@ -123,11 +106,18 @@ impl Git {
         // `insteadOf` may replace the address with a mirror's, so the written one comes first.
         let written =
             self.text(&["config", "--get-all", &format!("remote.{}.pushurl", remote.name)]);
-        let written = written.ok().and_then(|urls| Location::from_url(urls.lines().next()?));
-        let pushed = self.push_url(&remote.name).ok();
-        let is_elsewhere = pushed != self.text(&["remote", "get-url", "--", &remote.name]).ok();
-        let rewritten = || Location::from_url(pushed.as_deref().filter(|_| is_elsewhere)?);
-        written.or_else(rewritten).or_else(|| remote.location.clone())
+        if let Some(location) =
+            written.ok().and_then(|urls| Location::from_url(urls.lines().next()?))
+        {
+            return Some(location);
+        }
+        if let Ok(pushed) = self.push_url(&remote.name)
+            && !self.text(&["remote", "get-url", "--", &remote.name]).is_ok_and(|url| url == pushed)
+            && let Some(location) = Location::from_url(&pushed)
+        {
+            return Some(location);
+        }
+        remote.location.clone()
     }
 
     /// Moves a remote's branch, but only if it still stands at `expected`.

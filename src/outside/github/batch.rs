@@ -10,14 +10,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use super::client::{Client, Failure};
+use super::client::{Client, MOST_TRIES};
 use super::queries::{self, Answer};
 use crate::outside::Progress;
+use crate::outside::retry::Failure;
 
 /// A Kubernetes-sized release fits within GitHub's secondary limits at this many.
 const MOST_IN_FLIGHT: usize = 6;
 /// How often one key is asked about on its own before it is given up.
-const MOST_TRIES: u32 = 3;
+const MOST_TRIES_ALONE: u32 = 3;
 /// After this many answers in a row, a fault is taken to have passed.
 const RECOVERY: usize = 12;
 /// A batch of this size is not too heavy for GitHub.
@@ -121,28 +122,27 @@ impl<K> Schedule<K> {
         for (index, key) in batch.keys.into_iter().enumerate() {
             let alias = queries::alias(index);
             let node = answer.repository.get_mut(&alias).map(Value::take);
-            let own_error = answer.errors.iter().find(|error| error["path"][1] == alias.as_str());
-            let is_absent =
-                |error: &Value| error["type"] == "NOT_FOUND" && error["path"][2].is_null();
             // An error without a path may be what nulled this field.
-            let general_error = || answer.errors.iter().find(|error| error["path"][1].is_null());
-            let node =
-                match (node, own_error.or_else(general_error).filter(|error| !is_absent(error))) {
-                    (_, Some(error)) => Err(queries::text(&error["message"]).to_owned()),
-                    (Some(node), None) => Ok(serde_json::from_value(node)),
-                    (None, None) => Err("no answer".to_owned()),
-                };
-            match node {
-                Ok(Ok(node)) => store(&key, node, &name),
+            let own_error = answer.errors.iter().find(|error| error["path"][1] == alias.as_str());
+            let error = own_error.or(answer.errors.iter().find(|error| error["path"][1].is_null()));
+            if let Some(error) = error
+                && !(error["type"] == "NOT_FOUND" && error["path"][2].is_null())
+            {
+                why = client.quote(queries::text(&error["message"]));
+                unanswered.push(key);
+                continue;
+            }
+            match node.map(serde_json::from_value) {
+                Some(Ok(node)) => store(&key, node, &name),
                 // A whole answer of the wrong shape would be the same the next time.
-                Ok(Err(error)) => {
+                Some(Err(error)) => {
                     self.given_up = Some(format!(
                         "the server's answer is not like GitHub's ({}); check GITHUB_API_URL",
                         client.quote(&error.to_string())
                     ))
                 }
-                Err(message) => {
-                    why = client.quote(&message);
+                None => {
+                    why = "no answer".to_owned();
                     unanswered.push(key);
                 }
             }
@@ -169,7 +169,7 @@ impl<K> Schedule<K> {
     ) -> Result<()> {
         // Requests that were in flight together count as one round.
         strikes = strikes.min(self.strikes);
-        let time = failure.pause(&mut strikes)?;
+        let time = failure.wait(&mut strikes, MOST_TRIES)?;
         if strikes > self.strikes {
             (client.report)(Progress::Waiting { why: failure.why(), time });
         }
@@ -191,7 +191,7 @@ impl<K> Schedule<K> {
 
     /// Queues a batch again in halves, so that a heavy query is never sent unchanged.
     fn retry(&mut self, Batch { mut keys, tries, .. }: Batch<K>, why: &str) {
-        if tries > MOST_TRIES {
+        if tries > MOST_TRIES_ALONE {
             self.given_up = Some(format!("{why}; try again later"));
             return;
         }

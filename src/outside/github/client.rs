@@ -1,10 +1,9 @@
 //! One request, and what its failure means.
 
 use std::cell::Cell;
-use std::error::Error;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Chain, Result, anyhow};
 use http::{HeaderMap, Method, StatusCode};
 use octocrab::Octocrab;
 use serde_json::Value;
@@ -12,16 +11,18 @@ use tokio::runtime::Runtime;
 
 use super::endpoint::{self, Endpoint};
 use super::permissions;
-use crate::outside::{Progress, Report};
+use crate::outside::retry::{self, Failure};
+use crate::outside::{Report, web};
 use crate::text::excerpt;
 
 /// GitHub itself gives up on a query after ten seconds.
 const TIMEOUT: Duration = Duration::from_secs(20);
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
-/// Enough failures in a row to halve a batch down to one PR, and to try that again.
-const MOST_STRIKES: u32 = 8;
+/// Enough to halve a batch down to one PR, and to try that again.
+pub(super) const MOST_TRIES: u32 = 9;
 /// How many of a reply's errors are quoted.
 const MOST_COMPLAINTS: usize = 6;
+const NO_SUCH_THING: &str =
+    "GitHub has no such thing, or the token may not see it; check the name and the token";
 
 pub struct Client<'a> {
     pub(super) runtime: Runtime,
@@ -34,53 +35,6 @@ pub struct Client<'a> {
     pub(super) clock: Cell<u64>,
 }
 
-#[derive(Debug)]
-pub(super) enum Failure {
-    /// The query may have been too heavy, or the fault may pass.
-    Passing(String),
-    Unreachable(String),
-    Limited(Duration),
-    Missing,
-    Final(String),
-}
-
-impl Failure {
-    /// How long to wait before the next try, or the error to give up with. `strikes` counts the
-    /// failures in a row, and this one is added to it.
-    pub(super) fn pause(&self, strikes: &mut u32) -> Result<Duration> {
-        let backoff = Duration::from_millis(250 << (*strikes).min(4));
-        let (weight, wait) = match self {
-            Self::Passing(_) => (1, backoff),
-            Self::Unreachable(_) => (3, backoff),
-            Self::Limited(wait) if *wait <= LONGEST_WAIT => (1, *wait),
-            Self::Limited(wait) => {
-                return Err(anyhow!(
-                    "{}; run this again in {} minutes",
-                    self.why(),
-                    wait.as_secs().div_ceil(60)
-                ));
-            }
-            Self::Missing | Self::Final(_) => return Err(anyhow!("{}", self.why())),
-        };
-        *strikes += weight;
-        if *strikes > MOST_STRIKES {
-            Err(anyhow!("{}, time after time; try again later", self.why()))
-        } else {
-            Ok(wait)
-        }
-    }
-
-    pub(super) fn why(&self) -> &str {
-        match self {
-            Self::Passing(why) | Self::Unreachable(why) | Self::Final(why) => why,
-            Self::Limited(_) => "GitHub's rate limit is reached",
-            Self::Missing => {
-                "GitHub has no such thing, or the token may not see it; check the name and the token"
-            }
-        }
-    }
-}
-
 impl<'a> Client<'a> {
     /// A client for work that needs a token.
     pub fn signed_in(endpoint: Endpoint, report: Report<'a>) -> Result<Self> {
@@ -91,25 +45,10 @@ impl<'a> Client<'a> {
     }
 
     pub fn new(endpoint: Endpoint, token: Option<String>, report: Report<'a>) -> Result<Self> {
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum keys, but builds anywhere without CMake"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let entered = runtime.enter();
-        let http = reqwest::Client::builder().timeout(TIMEOUT).connect_timeout(TIMEOUT / 2);
-        // Plain HTTP needs no certificates, so a machine that has none may still use it.
-        let is_plain =
-            [&endpoint.rest, &endpoint.graphql].iter().all(|url| url.starts_with("http:"));
-        let http = if is_plain { http.tls_certs_only([]) } else { http };
-        let http = http.build().map_err(|error| {
-            anyhow!(
-                "cannot set up HTTPS ({}); install the root certificates, which most systems call \
-                 `ca-certificates`, or set SSL_CERT_FILE",
-                root_cause(&error)
-            )
-        })?;
+        let is_plain = endpoint.rest.starts_with("http:") && endpoint.graphql.starts_with("http:");
+        let http = web::client(reqwest::Client::builder(), TIMEOUT, is_plain)?;
         // octocrab sends the token to its base's host only, and would prefix a base's path.
         let connect = |url: &str| -> Result<Octocrab> {
             let mut builder = Octocrab::builder()
@@ -141,20 +80,8 @@ impl<'a> Client<'a> {
         self.send(&self.rest, method, &format!("{}{path}", self.endpoint.rest), body, needed).await
     }
 
-    /// Repeats an attempt, with visible waits, until it works or its failures say to stop.
     pub(super) fn persist<T>(&self, attempt: impl AsyncFn() -> Result<T, Failure>) -> Result<T> {
-        self.runtime.block_on(async {
-            let mut strikes = 0;
-            loop {
-                let failure = match attempt().await {
-                    Ok(value) => return Ok(value),
-                    Err(failure) => failure,
-                };
-                let time = failure.pause(&mut strikes)?;
-                (self.report)(Progress::Waiting { why: failure.why(), time });
-                tokio::time::sleep(time).await;
-            }
-        })
+        self.runtime.block_on(retry::persist(MOST_TRIES, self.report, attempt))
     }
 
     async fn send(
@@ -179,17 +106,15 @@ impl<'a> Client<'a> {
     }
 
     fn transport_failure(&self, error: &octocrab::Error) -> Failure {
-        let cause = root_cause(error);
+        let cause = web::root_cause(error);
+        let mut causes = Chain::new(error).filter_map(|it| it.downcast_ref::<reqwest::Error>());
         if cause.contains("UnknownIssuer") {
             Failure::Final(format!(
                 "this machine does not trust the certificate of {}; update `ca-certificates`, or \
                  set SSL_CERT_FILE to your organisation's root certificate",
                 self.endpoint.host
             ))
-        } else if causes(error)
-            .filter_map(|error| error.downcast_ref::<reqwest::Error>())
-            .any(reqwest::Error::is_connect)
-        {
+        } else if causes.any(reqwest::Error::is_connect) {
             Failure::Unreachable(format!("cannot reach {} ({cause})", self.endpoint.host))
         } else {
             Failure::Passing(format!("the request to GitHub broke off ({cause})"))
@@ -215,12 +140,13 @@ impl<'a> Client<'a> {
             });
         let code = status.as_u16();
         if code == 429 || (says_limit && matches!(code, 200 | 403)) || (code == 403 && is_spent) {
-            let reset = number("x-ratelimit-reset")
-                .filter(|_| is_spent)
-                .map(|at| at.saturating_sub(self.clock.get()));
-            return Err(Failure::Limited(Duration::from_secs(
-                number("retry-after").or(reset).unwrap_or(60).max(1),
-            )));
+            let wait = match (number("retry-after"), number("x-ratelimit-reset")) {
+                (Some(seconds), _) => seconds,
+                (None, Some(reset)) if is_spent => reset.saturating_sub(self.clock.get()),
+                _ => 60,
+            };
+            let why = "GitHub's rate limit is reached".to_owned();
+            return Err(Failure::Limited(why, Duration::from_secs(wait.max(1))));
         }
         match code {
             200..=299 => {
@@ -231,7 +157,7 @@ impl<'a> Client<'a> {
                 self.endpoint.how_to_sign_in()
             ))),
             403 => Err(permissions::forbidden(&message, permission)),
-            404 => Err(Failure::Missing),
+            404 => Err(Failure::Missing(NO_SUCH_THING.to_owned())),
             408 | 500..=599 => Err(Failure::Passing(format!("GitHub answered {code}"))),
             _ => Err(Failure::Final(format!("GitHub answered {code} ({message})"))),
         }
@@ -239,10 +165,10 @@ impl<'a> Client<'a> {
 
     /// A server's words, for a message of ours.
     pub(super) fn quote(&self, message: &str) -> String {
-        excerpt(
-            &self.token.as_ref().map_or(message.to_owned(), |token| message.replace(token, "***")),
-            300,
-        )
+        match &self.token {
+            Some(token) => excerpt(&message.replace(token, "***"), 300),
+            None => excerpt(message, 300),
+        }
     }
 }
 
@@ -253,15 +179,6 @@ fn complaint(error: &Value) -> Option<String> {
         (Some(field), problem) => Some(format!("`{field}`: {}", problem.unwrap_or("invalid"))),
         (None, problem) => problem.map(str::to_owned),
     }
-}
-
-fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |&error| error.source())
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let cause = causes(error).last().map(ToString::to_string).unwrap_or_default();
-    cause.lines().next().unwrap_or_default().to_owned()
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -42,9 +42,10 @@ impl Endpoint {
             }
             None => format!("https://{repo_host}/api/v3"),
         };
-        let graphql = environment.graphql_url.filter(|_| is_trusted);
-        let graphql = graphql
-            .unwrap_or_else(|| format!("{}/graphql", rest.strip_suffix("/v3").unwrap_or(&rest)));
+        let graphql = match environment.graphql_url {
+            Some(url) if is_trusted => url,
+            _ => format!("{}/graphql", rest.strip_suffix("/v3").unwrap_or(&rest)),
+        };
         origin(&graphql)?;
         let origin = origin(&rest)?;
         let host = origin
@@ -54,13 +55,12 @@ impl Endpoint {
             .to_owned();
         let is_chosen = environment.chosen_host.is_some_and(|own| own.eq_ignore_ascii_case(&host));
         let is_cloud = host == GITHUB_HOST || host.ends_with(".ghe.com");
-        // In the order in which they are tried, each with whether it may go to this host.
-        let tokens = [
-            (&environment.enterprise_token, is_chosen),
-            (&environment.token, is_trusted || (is_chosen && is_cloud)),
-            (&environment.enterprise_token, is_trusted && !is_cloud),
-        ];
-        let own_token = tokens.into_iter().find_map(|(token, may)| token.clone().filter(|_| may));
+        let own_token = match (environment.token, environment.enterprise_token) {
+            (_, Some(enterprise)) if is_chosen => Some(enterprise),
+            (Some(token), _) if is_trusted || (is_chosen && is_cloud) => Some(token),
+            (_, Some(enterprise)) if is_trusted && !is_cloud => Some(enterprise),
+            _ => None,
+        };
         Ok(Self { rest, graphql, host, own_token })
     }
 

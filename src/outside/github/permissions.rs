@@ -2,7 +2,7 @@
 
 use http::Method;
 
-use super::client::Failure;
+use crate::outside::retry::Failure;
 
 /// What the queries of `collect` need.
 pub const READ_PULLS: &str = "`pull-requests: read` and `contents: read`";

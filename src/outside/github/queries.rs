@@ -4,9 +4,10 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::client::{Client, Failure};
+use super::client::Client;
 use super::permissions::{READ_PULLS, forbidden};
 use crate::model::Repo;
+use crate::outside::retry::Failure;
 
 const PULL_FRAGMENT: &str = "fragment P on PullRequest { number title body merged updatedAt \
     headRefName author { __typename login } mergeCommit { oid } \
@@ -70,7 +71,7 @@ pub async fn ask(client: &Client<'_>, query: &Value) -> Result<Answer, Failure> 
         ))
     };
     let mut reply = match client.query(query).await {
-        Err(Failure::Missing) => {
+        Err(Failure::Missing(_)) => {
             return Err(Failure::Final(format!(
                 "{} has no GraphQL API; check GITHUB_API_URL",
                 client.endpoint.graphql

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Client;
-use super::client::Failure;
 use super::replies::Label;
 use crate::model::{PullData, Repo};
+use crate::outside::retry::Failure;
 
 #[derive(Deserialize)]
 pub struct Repository {
@@ -125,15 +125,10 @@ pub struct Write {
 impl Write {
     /// Updates the item with this id in a repository's collection, or creates one.
     pub fn to(repo: &Repo, collection: &str, id: Option<u64>, body: Value) -> Self {
+        let path = format!("/repos/{repo}/{collection}");
         match id {
-            Some(id) => Self {
-                method: Method::PATCH,
-                path: format!("/repos/{repo}/{collection}/{id}"),
-                body,
-            },
-            None => {
-                Self { method: Method::POST, path: format!("/repos/{repo}/{collection}"), body }
-            }
+            Some(id) => Self { method: Method::PATCH, path: format!("{path}/{id}"), body },
+            None => Self { method: Method::POST, path, body },
         }
     }
 }

@@ -115,13 +115,14 @@ pub fn json(text: &str) {
 pub fn yaml(text: &str) {
     let _ = crate::settings::Config::read("file", text);
     linting(text, Format::Map);
-    let change = edit::Change { text: Some("`new`: text".into()), ..edit::Change::default() };
+    let mut change = edit::MapChange::default();
+    change.note.text = Some("`new`: text".into());
     if let (Ok(()), Ok(edited)) =
         (Maps::default().add("file", text), edit::apply("file", text, &7.into(), &change))
     {
         let mut maps = Maps::default();
         maps.add("file", &edited).unwrap();
-        assert_eq!(maps.of(&7.into()).last().unwrap().note.text, change.text);
+        assert_eq!(maps.of(&7.into()).last().unwrap().note.text, change.note.text);
     }
 }
 

@@ -40,7 +40,8 @@ impl Preview {
         let is_guessed = listed.role == layout::Role::Changes && entry.is_inferred(Field::Kinds);
         let section = listed.title + if is_guessed { " (guessed)" } else { "" };
         let built_in = format!("- {}", bullet::render(&entry, options));
-        let bullet = options.template().and_then(|_| bullet_of_template(entry, options));
+        let bullet =
+            if options.template().is_some() { bullet_of_template(entry, options) } else { None };
         Self { section, bullet: bullet.unwrap_or(built_in) }
     }
 }

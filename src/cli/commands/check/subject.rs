@@ -160,7 +160,7 @@ fn from_event(
     // Running a job again replays its old event, so the live PR is better where it can be had.
     let github = &project.surroundings.github;
     let has_token = github.token.is_some() || github.enterprise_token.is_some();
-    if let Some(location) = location.clone().filter(|_| has_token) {
+    if has_token && let Some(location) = location.clone() {
         match fetch(location, pull.number, project) {
             Ok(live) => return Ok(Some(live)),
             Err(error) => {

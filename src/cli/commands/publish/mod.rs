@@ -1,6 +1,5 @@
 mod changelog;
 mod pull_request;
-mod release;
 
 use std::path::PathBuf;
 
@@ -12,9 +11,8 @@ use crate::cli::output;
 use crate::formats::json;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
-use crate::jobs::publish;
+use crate::jobs::publish::{self, ChangedFile, Receipt};
 use crate::model::{Notes, Release};
-use crate::outside::github::rest::Write;
 use crate::render::Options;
 
 use pull_request::Destination;
@@ -67,8 +65,14 @@ pub fn run(command: Command, project: &mut Project) -> Result<()> {
         Command::Changelog { file, keep_edits, common } => {
             changelog::run(&file, keep_edits, &common, project)
         }
-        Command::Pr { destination, common } => pull_request::run(&destination, &common, project),
-        Command::Release(common) => release::run(&common, project),
+        Command::Pr { destination, common } => {
+            show(pull_request::run(&destination, &common, project)?)
+        }
+        Command::Release(common) => {
+            let (notes, release) = common.curated(project)?;
+            let options = common.options(project);
+            show(publish::release::publish(&notes, &release, options, common.dry_run, project)?)
+        }
     }
 }
 
@@ -92,11 +96,17 @@ impl Common {
     }
 }
 
-fn show_request(write: Option<&Write>) -> Result<()> {
-    let Some(write) = write else { return Ok(()) };
-    output::print(&format!("{} {}\n{}", write.method, write.path, json::pretty(&write.body)?))
-}
-
-fn show_url(url: Option<String>) -> Result<()> {
-    url.map_or(Ok(()), |url| output::print(&output::inert(&format!("{url}\n"))))
+fn show(Receipt { files, request, url }: Receipt) -> Result<()> {
+    let mut shown = String::new();
+    for ChangedFile { path, old, new } in files {
+        shown +=
+            &output::diff(&path, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(&new));
+    }
+    if let Some(request) = request {
+        shown += &format!("{} {}\n{}", request.method, request.path, json::pretty(&request.body)?);
+    }
+    if let Some(url) = url {
+        shown += &output::inert(&format!("{url}\n"));
+    }
+    output::print(&shown)
 }

@@ -7,13 +7,14 @@ use anyhow::Result;
 
 use crate::cli::flags::{Curating, Filtering, InputFlags};
 use crate::cli::output;
-use crate::formats::draft::edits::Edits;
-use crate::formats::maps::Sources;
+use crate::formats::maps::AuthorsNotes;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
-use crate::jobs::review::checkout::Checkout;
-use crate::jobs::review::{self, Folders, Queue, Selection, Session, Store};
-use crate::jobs::{shape, suggest};
+use crate::jobs::shape;
+use crate::jobs::weekly::answers::{Checkout, Store};
+use crate::jobs::weekly::draft::{self, edits::Edits};
+use crate::jobs::weekly::review::{self, Queue, Session};
+use crate::jobs::weekly::suggest;
 use crate::model::Release;
 use crate::outside::git::Git;
 use crate::render::Options;
@@ -31,81 +32,73 @@ pub struct Args {
     #[arg(long, value_name = "DRAFT", conflicts_with_all = ["list", "pulls", "Filtering"])]
     import: Option<PathBuf>,
     #[command(flatten)]
-    keeping: Keeping,
-    #[command(flatten)]
-    source: InputFlags,
-    #[command(flatten)]
-    curating: Curating,
+    reviewed: NotesAndMaps,
     #[command(flatten)]
     filtering: Filtering,
 }
 
-/// The flags that say which checkout keeps the maps.
+/// The flags that say which notes are reviewed, and where their maps are kept.
 #[derive(clap::Args)]
-pub struct Keeping {
+pub struct NotesAndMaps {
     /// Keep the maps in this checkout, where `publish pr --into` has them
     #[arg(long, value_name = "CHECKOUT")]
     into: Option<PathBuf>,
     /// The release whose maps those are [default: the one that the notes are for]
     #[arg(long, value_name = "VERSION", requires = "into")]
-    pub release: Option<Release>,
+    release: Option<Release>,
+    #[command(flatten)]
+    source: InputFlags,
+    #[command(flatten)]
+    pub curating: Curating,
 }
 
-impl Keeping {
-    /// Where a command with these flags looks for maps.
-    pub fn folders<'a>(
-        &self,
-        curating: &'a Curating,
-        source: &'a InputFlags,
-        input: &Input,
-        project: &Project,
-    ) -> Result<Folders<'a>> {
-        Ok(Folders {
-            given: &curating.maps,
-            in_checkout: self.checkout(input, project)?,
-            imported_draft: None,
-            first_input: source.paths.first().map(PathBuf::as_path),
-        })
-    }
-
-    fn checkout(&self, input: &Input, project: &Project) -> Result<Option<Checkout>> {
-        let Some(root) = &self.into else { return Ok(None) };
-        let layout = project.config.publish.for_release(&input.release(self.release.as_ref())?)?;
-        Checkout::open(root, &layout.maps).map(Some)
+impl NotesAndMaps {
+    /// Reads the notes, and finds their maps. Those of an imported `draft` are beside it.
+    pub fn open(&self, draft: Option<&Path>, project: &mut Project) -> Result<(Input, Store)> {
+        // A wrong path is told before the wait for GitHub.
+        let git = self.into.as_deref().map(Git::open).transpose()?;
+        let input = self.source.read(self.release.as_ref(), project)?;
+        let mut checkout = None;
+        if let Some(git) = git {
+            let release = input.release(self.release.as_ref())?;
+            checkout =
+                Some(Checkout::new(git, &project.config.publish.for_release(&release)?.maps)?);
+        }
+        let beside_input = self.source.paths.first().map(|path| path.with_file_name("maps"));
+        let nearby = match draft {
+            Some(draft) => Some(draft.with_file_name("maps")),
+            None => beside_input.filter(|folder| folder.is_dir()),
+        };
+        Ok((input, Store::new(&self.curating.maps, checkout, nearby, project)))
     }
 }
 
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
-    // A wrong path is told before the wait for GitHub.
-    args.keeping.into.as_deref().map(Git::open).transpose()?;
     shape::read_template(None, project)?;
-    let input = args.source.read(args.keeping.release.as_ref(), project)?;
-    let folders = args.keeping.folders(&args.curating, &args.source, &input, project)?;
-    let store = Store::new(Folders { imported_draft: args.import.as_deref(), ..folders }, project);
-    let (curation, mut maps) = (args.curating.curation(), store.maps(project)?);
+    let (input, store) = args.reviewed.open(args.import.as_deref(), project)?;
+    let (curation, mut maps) = (args.reviewed.curating.curation(), store.maps()?);
     let settings = curation.settings(&input, &mut maps, project)?;
     if let Some(path) = &args.import {
         let layout = &project.config.layout;
         let options = Options { layout, links: layout.links, ..Options::new(settings.taxonomy) };
-        let edits = review::import(path, input.notes, settings, options, &store)?;
+        let edits = draft::import(path, input.notes, settings, options, &store)?;
         return show_import(&edits, path, &store);
     }
-    let sources = Sources::of(&input.notes.entries);
+    let authors = AuthorsNotes::of(&input.notes.entries);
     let mut queue = Queue::new(input.notes, settings);
-    let selection = Selection { pulls: args.pulls, filter: args.filtering.filter() };
-    queue.select(&selection, settings.taxonomy)?.iter().for_each(|slip| output::warn(slip));
+    let slips = queue.select(&args.pulls, &args.filtering.filter(), settings.taxonomy)?;
+    slips.iter().for_each(|slip| output::warn(slip));
     review::add_descriptions(&mut queue.items, project);
     queue.offer(suggest::cached(project));
     if !args.list {
-        store.note_seen(settings.maps, &sources)?;
+        store.note_seen(settings.maps, &authors)?;
     }
     if queue.items.is_empty() {
         output::say("No note waits for review");
         Ok(())
     } else if args.list {
-        output::print(&output::inert(
-            &queue.items.iter().map(screen::listing).collect::<String>(),
-        ))?;
+        let listing: String = queue.items.iter().map(screen::listing).collect();
+        output::print(&output::inert(&listing))?;
         let waiting = queue.items.iter().filter(|item| !item.is_reviewed()).count();
         output::say(&format!("Waiting for review: {}", count(waiting, "note")));
         Ok(())

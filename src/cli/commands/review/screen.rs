@@ -5,7 +5,7 @@ use std::fmt::Write;
 use console::style;
 
 use crate::cli::word_diff::word_diff;
-use crate::jobs::review::Item;
+use crate::jobs::weekly::review::ReviewNote;
 use crate::model::{Field, Pull, Taxonomy};
 use crate::text::{excerpt, facts, printable};
 
@@ -23,7 +23,7 @@ pub fn keys(can_join: bool) -> String {
     )
 }
 
-pub fn listing(item: &Item) -> String {
+pub fn listing(item: &ReviewNote) -> String {
     let state = match item.changed {
         Some(_) => "changed",
         None if item.is_reviewed() => "reviewed",
@@ -35,32 +35,26 @@ pub fn listing(item: &Item) -> String {
         (item.is_hidden, ", not published"),
     ];
     let marks: String = marks.iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| *mark).collect();
-    let mut line = format!(
-        "{} ({state}{marks}): {}\n",
-        item.entry.name(),
-        excerpt(&item.entry.text, MOST_OF_A_NOTE)
-    );
+    let (name, text) = (item.entry.name(), excerpt(&item.entry.text, MOST_OF_A_NOTE));
+    let mut lines = format!("{name} ({state}{marks}): {text}\n");
+    let mut add =
+        |what: &str, text| lines += &format!("    {what}: {}\n", excerpt(text, MOST_OF_A_PULL));
     if let Some((before, now)) = &item.changed {
-        let _ = writeln!(
-            line,
-            "    its PR said: {}\n    it now says: {}",
-            excerpt(before, MOST_OF_A_PULL),
-            excerpt(now, MOST_OF_A_PULL)
-        );
+        add("its PR said", before);
+        add("it now says", now);
     }
     if let Some(model) = &item.model {
-        let _ =
-            writeln!(line, "    {model} suggests: {}", excerpt(&item.suggestion, MOST_OF_A_PULL));
+        add(&format!("{model} suggests"), &item.suggestion);
     }
     if let Some(description) = &item.description {
-        let _ = writeln!(line, "    its description: {}", excerpt(description, MOST_OF_A_PULL));
+        add("its description", description);
     }
-    line
+    lines
 }
 
 pub fn page(
-    item: &Item,
-    like: Option<&Item>,
+    item: &ReviewNote,
+    like: Option<&ReviewNote>,
     (position, total): (usize, usize),
     taxonomy: &Taxonomy,
     (rows, columns): (u16, u16),
@@ -105,13 +99,9 @@ pub fn page(
         let title = format!("It is like {}; joining {effect}", other.entry.name());
         part(&title, &word_diff(&printable(&entry.text), &printable(&other.entry.text)));
     }
-    if !item.doubts.is_empty() || !item.remarks.is_empty() {
-        let findings: Vec<String> = item
-            .doubts
-            .iter()
-            .chain(&item.remarks)
-            .map(|finding| format!("- {}", printable(finding)))
-            .collect();
+    let findings = item.doubts.iter().chain(&item.remarks);
+    let findings: Vec<String> = findings.map(|it| format!("- {}", printable(it))).collect();
+    if !findings.is_empty() {
         part("Findings", &findings.join("\n"));
     }
     out

@@ -11,7 +11,9 @@ use super::screen;
 
 use crate::cli::environment::variable;
 use crate::cli::output;
-use crate::jobs::review::{Answer, ChangedOnDisk, Session};
+use crate::formats::maps::Override;
+use crate::jobs::weekly::answers::ChangedOnDisk;
+use crate::jobs::weekly::review::{Answer, Session};
 use crate::model::{Kind, Taxonomy, limits};
 use crate::outside::files;
 use crate::text::count;
@@ -35,29 +37,35 @@ pub fn run(mut session: Session, folder: &Path, taxonomy: &Taxonomy) -> Result<(
         let keys = screen::keys(like.is_some());
         walk.term.clear_screen()?;
         walk.term.write_line(&format!("{page}\n{}{keys}", std::mem::take(&mut hint)))?;
+        let relabel = |labels| Answer::Relabel(Box::new(labels));
+        let none = Override::default();
         let answer = match walk.key()? {
-            'a' => Some(Answer::Accept),
-            'k' => Some(Answer::Keep),
-            'e' => edit(session.text_to_edit())
-                .inspect_err(|error| {
-                    hint = output::inert(&format!("Nothing was saved: {error:#}\n"))
-                })
-                .ok()
-                .map(Answer::Reword),
-            'j' => Some(Answer::Join),
-            'c' => walk.choose_kind()?.map(Answer::SetKind),
-            'u' => Some(Answer::ToggleUrgent),
-            'h' => Some(Answer::Hide),
-            's' => Some(Answer::Skip),
-            'b' => Some(Answer::Back),
+            'a' => Answer::Accept,
+            'k' => Answer::Keep,
+            'e' => match edit(session.text_to_edit()) {
+                Ok(text) => Answer::Reword(text),
+                Err(error) => {
+                    hint = output::inert(&format!("Nothing was saved: {error:#}\n"));
+                    continue;
+                }
+            },
+            'j' => Answer::Join,
+            'c' => match walk.choose_kind()? {
+                Some(kind) => relabel(Override { kinds: Some(vec![kind]), ..none }),
+                None => continue,
+            },
+            'u' => relabel(Override { action_required: Some(!item.entry.action_required), ..none }),
+            'h' => Answer::Hide,
+            's' => Answer::Skip,
+            'b' => Answer::Back,
             'q' => break,
-            _ => None,
+            _ => continue,
         };
-        match answer.map(|answer| session.answer(answer)) {
-            Some(Err(error)) if error.is::<ChangedOnDisk>() => {
+        match session.answer(answer) {
+            Err(error) if error.is::<ChangedOnDisk>() => {
                 hint = output::inert(&format!("Nothing was saved: {error}. `s` skips it.\n"));
             }
-            result => drop(result.transpose()?),
+            result => result?,
         }
     }
     output::say(&format!(

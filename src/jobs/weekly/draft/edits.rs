@@ -1,0 +1,320 @@
+//! Finds what editors changed in a draft itself, which generating it again would undo.
+//!
+//! An example. Last week relnote wrote `- Fixed a leak. (#12)`, and recorded a digest of that text.
+//! Now the draft has one of these:
+//!
+//! | the draft says | the PR says | so |
+//! | --- | --- | --- |
+//! | "Fixed a leak." | "Fixed a hang." | it matches the record: the author changed it, not an editor |
+//! | "Fixed a slow leak." | "Fixed a leak." | it matches neither: an edit, to be saved as a map |
+//! | nothing for #12 | "Fixed a leak." | the record has #12: an editor hid it |
+//!
+//! The same goes for each [`Fact`] of a note, such as its section.
+
+mod deleted;
+mod krel;
+mod several;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::{Contents, Fact, NO_PULL, NewDraft, Record, SEVERAL, WeeksNotes, of_note};
+use crate::formats::maps::edit::MapChange;
+use crate::formats::maps::{AuthorsNotes, MappedNote, Maps};
+use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
+use crate::model::{Action, Decision, Entry, PullId, Rule, Taxonomy};
+use crate::text::blank::Blank;
+use crate::text::wording::say_the_same;
+use crate::text::{digest, excerpt};
+
+/// What a map's `supersedes` lists once it has saved the deletion of a bullet.
+const HIDDEN: &str = "hidden";
+/// How many bytes of a note a message quotes.
+const MOST_QUOTED: usize = 80;
+
+#[derive(Default)]
+pub struct Edits {
+    /// The changes to maps that would keep them, by PR and by the note's place among that PR's.
+    pub changes: BTreeMap<(PullId, usize), MapChange>,
+    /// Hand-written text that no map can hold.
+    pub unsavable: Vec<String>,
+    /// No edits: the PRs that read differently from both of krel's files.
+    pub corrected: BTreeSet<PullId>,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.unsavable.is_empty()
+    }
+
+    /// A line for each.
+    pub fn list(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for ((pull, _), MapChange { note, .. }) in &self.changes {
+            let mut parts = Vec::new();
+            if let Some(is_hidden) = note.do_not_publish {
+                parts.push(if is_hidden { "hidden" } else { "shown" }.to_owned());
+            }
+            if note.kinds.is_some() || note.action_required.is_some() {
+                parts.push("moved".to_owned());
+            }
+            if note.sigs.is_some() {
+                parts.push("other SIGs".to_owned());
+            }
+            if let Some(text) = &note.text {
+                parts.push(format!("reworded to \"{}\"", excerpt(text, MOST_QUOTED)));
+            }
+            lines.push(format!("{pull}: {}", parts.join(", ")));
+        }
+        [lines, self.unsavable.clone()].concat()
+    }
+}
+
+/// The edits in an existing `draft`. `new` is what relnote would write now.
+pub fn find(draft: &Contents, new: &NewDraft, week: WeeksNotes, taxonomy: &Taxonomy) -> Edits {
+    let WeeksNotes { notes, maps, authors } = week;
+    let bars = notes.decisions.iter().filter(|it| {
+        it.action == Action::Dropped
+            && matches!(it.rule, Rule::Revert | Rule::AlreadyReleased | Rule::Excluded)
+    });
+    let finder = EditFinder {
+        draft,
+        new,
+        authors,
+        maps,
+        taxonomy,
+        notes: authors.pulls().map(|id| (id.clone(), maps.notes(id, authors))).collect(),
+        barred: bars.filter_map(|it| Some((it.pull.clone()?, it))).collect(),
+        shown: by_pull(&new.contents.stored),
+        listed: by_pull(&draft.listed),
+        stored: by_pull(&draft.stored),
+    };
+    let mut edits = Edits { corrected: finder.corrected_by_authors(), ..Edits::default() };
+    // The markdown is what gets published, so where both were edited it comes last and wins.
+    for entries in [&draft.stored, &draft.listed] {
+        for (entry, index) in entries.iter().zip(finder.places(entries)) {
+            if !entry.do_not_publish && Blank::of(&entry.text).is_none() {
+                finder.compare(entry, index, &mut edits);
+            }
+        }
+    }
+    for (note, fact) in [finder.hidden_pulls(), finder.hidden_among_several()].concat() {
+        let change = edits.changes.entry(note).or_default();
+        change.note.do_not_publish = Some(true);
+        change.supersedes.push(fact);
+    }
+    for ((pull, index), change) in &mut edits.changes {
+        change.shown_text = finder.shown.get(pull).map(|entry| entry.text.clone());
+        match finder.apart(pull).get(*index) {
+            Some(note) => change.one_of.clone_from(&note.one_of),
+            None => change.source_text = finder.last_seen(pull),
+        }
+    }
+    for (line, _) in draft.prose.iter().filter(|(_, text)| !finder.is_generated(text)) {
+        edits.unsavable.push(format!("line {line}: hand-written text; {MOVE_IT}"));
+    }
+    for (line, title) in draft.headings.iter().filter(|(_, title)| finder.is_new_heading(title)) {
+        edits.unsavable.push(format!(
+            "line {line}: no map can hold the heading \"{title}\"; undo it, or set it under \
+             `sections` in the settings"
+        ));
+    }
+    edits
+}
+
+const MOVE_IT: &str = "no map can hold it, so move it above the generated part";
+
+fn added_back(place: &str, pull: &PullId, Decision { rule, reason, .. }: &Decision) -> String {
+    let way_out = match rule {
+        Rule::Excluded => "change `exclude` in the settings".to_owned(),
+        _ => format!("set `dedupe: {{{rule}: {{except: [{}]}}}}`", pull.number),
+    };
+    format!("{place}: {pull} was added, but is left out since {reason}; delete it, or {way_out}")
+}
+
+fn by_pull(entries: &[Entry]) -> HashMap<PullId, &Entry> {
+    entries.iter().flat_map(|entry| entry.ids().map(move |id| (id, entry))).collect()
+}
+
+struct EditFinder<'a> {
+    draft: &'a Contents,
+    new: &'a NewDraft,
+    authors: &'a AuthorsNotes,
+    maps: &'a Maps,
+    taxonomy: &'a Taxonomy,
+    notes: HashMap<PullId, Vec<MappedNote<'a>>>,
+    /// The PRs that are left out for a reason that no map can overrule.
+    barred: HashMap<PullId, &'a Decision>,
+    /// Each PR's entry in the new draft, in the existing markdown, and in the existing JSON.
+    shown: HashMap<PullId, &'a Entry>,
+    listed: HashMap<PullId, &'a Entry>,
+    stored: HashMap<PullId, &'a Entry>,
+}
+
+fn holds(record: &Record, pull: &PullId, fact: &str) -> bool {
+    record.get(pull).is_some_and(|digests| digests.binary_search(&digest(fact)).is_ok())
+}
+
+impl EditFinder<'_> {
+    /// The text of one note: its map's, or else its author's.
+    fn text_of(&self, (pull, index): &(PullId, usize)) -> Option<&str> {
+        self.notes.get(pull)?.get(*index).map(MappedNote::text)
+    }
+
+    /// Whether a heading or a paragraph comes from the layout, as it was or as it is.
+    fn is_generated(&self, text: &str) -> bool {
+        self.draft
+            .record
+            .iter()
+            .chain([&self.new.record])
+            .any(|record| holds(record, &NO_PULL, text))
+    }
+
+    fn is_superseded(&self, pull: &PullId, fact: &str) -> bool {
+        self.maps.of(pull).iter().any(|map| map.review.supersedes.contains(&digest(fact)))
+    }
+
+    /// Whether a fact is no unsaved edit: relnote wrote it last time, would write it now, or a map
+    /// says that it has replaced it.
+    fn is_accounted_for(&self, entry: &Entry, fact: Fact, stated: &str) -> bool {
+        let pull = &entry.id().unwrap_or(NO_PULL);
+        let record = self.draft.record.as_ref();
+        // An editor may go back to a wording that a map once replaced. That is a new edit if the
+        // maps have not changed the note since the draft was written.
+        let is_new_wording = fact == Fact::Text
+            && record.is_some_and(|record| record.get(pull) == self.new.record.get(pull));
+        holds(&self.new.record, pull, stated)
+            || (self.is_superseded(pull, stated) && !is_new_wording)
+            || match record {
+                Some(record) => holds(record, pull, stated),
+                None => self.may_be_krels(entry, fact, &digest(stated)),
+            }
+    }
+
+    /// The PR's own note as the draft's editor saw it, unless a map already says that.
+    fn last_seen(&self, pull: &PullId) -> Option<String> {
+        let (maps, now) = (self.maps.of(pull), self.authors.get(pull)?);
+        if maps.iter().any(|map| map.review.source_text.is_some()) {
+            return None;
+        }
+        if let (Some(then), Some(record)) = (self.stored.get(pull), &self.draft.record)
+            && holds(record, pull, &then.text)
+            && !holds(&self.new.record, pull, &then.text)
+            && !say_the_same(&then.text, now)
+            && maps.iter().all(|map| map.note.text.is_none())
+        {
+            // The author has changed the note since the draft was written.
+            return Some(then.text.clone());
+        }
+        Some(now.clone())
+    }
+
+    fn is_new_heading(&self, title: &str) -> bool {
+        self.draft.record.is_some()
+            && self.taxonomy.sections.iter().all(|section| section.title != title)
+            && ![SECURITY, URGENT, MUST_READ, BY_KIND, UNCATEGORIZED].contains(&title)
+            && !self.is_generated(title)
+    }
+
+    /// The further PRs of a bullet that relnote would give bullets of their own.
+    fn joined_by_hand(&self, entry: &Entry) -> impl Iterator<Item = PullId> {
+        let lead_of = |pull: &PullId| self.shown.get(pull).and_then(|ours| ours.id());
+        let lead = entry.id().as_ref().and_then(lead_of);
+        let further = entry.ids().skip(1);
+        further.filter(move |pull| lead_of(pull).is_some_and(|own| Some(own) != lead))
+    }
+
+    /// The further PRs of a bullet that are in it because they say the same as its first.
+    fn repeats(&self, entry: &Entry, lead: &(PullId, usize)) -> Vec<(PullId, usize)> {
+        let further = entry.ids().skip(1).map(|pull| self.note_like(pull, entry));
+        let is_repeat = |note: &(PullId, usize)| {
+            self.text_of(note).zip(self.text_of(lead)).is_some_and(|(a, b)| say_the_same(a, b))
+        };
+        further.filter(is_repeat).collect()
+    }
+
+    /// What an entry says of a fact, if that is an editor's work.
+    fn edited(&self, entry: &Entry, fact: Fact) -> Option<String> {
+        let mut stated = fact.of(entry, self.taxonomy)?;
+        let pull = &entry.id().unwrap_or(NO_PULL);
+        let is_one_of_several =
+            |record| holds(record, pull, SEVERAL) && holds(record, pull, &entry.text);
+        if fact == Fact::Section && self.draft.record.as_ref().is_some_and(is_one_of_several) {
+            stated = of_note(&stated, entry);
+        }
+        if self.is_accounted_for(entry, fact, &stated) { None } else { Some(stated) }
+    }
+
+    /// Adds what an editor has changed in one entry. `index` says which of its PR's notes it is.
+    fn compare(&self, entry: &Entry, index: Option<usize>, edits: &mut Edits) {
+        let pull = &entry.id().unwrap_or(NO_PULL);
+        let place = entry.origin.as_ref().map_or(entry.name(), |at| format!("line {}", at.line));
+        // `None` if the draft has no record.
+        let was_generated = self.draft.record.as_ref().map(|record| record.contains_key(pull));
+        let is_added = was_generated == Some(false);
+        let is_reworded = || self.edited(entry, Fact::Text).is_some();
+        let (Some(index), true) = (index, self.notes.contains_key(pull)) else {
+            if is_reworded() {
+                let text = excerpt(&entry.text, MOST_QUOTED);
+                edits
+                    .unsavable
+                    .push(format!("{place}: \"{text}\" is no note of these PRs; {MOVE_IT}"));
+            }
+            return;
+        };
+        if is_added
+            && !self.shown.contains_key(pull)
+            && let Some(bar) = self.barred.get(pull)
+        {
+            if is_reworded() {
+                edits.unsavable.push(added_back(&place, pull, bar));
+            }
+            return;
+        }
+        let note = (pull.clone(), index);
+        for fact in Fact::ALL {
+            let Some(stated) = self.edited(entry, fact) else { continue };
+            // PRs stay in one bullet by having one text.
+            let others = match fact {
+                Fact::Text | Fact::Initial => self.repeats(entry, &note),
+                Fact::Credit => {
+                    self.joined_by_hand(entry).map(|pull| self.note_like(pull, entry)).collect()
+                }
+                Fact::Section | Fact::Sigs => Vec::new(),
+            };
+            if fact == Fact::Credit && others.is_empty() {
+                // A bullet that was added or brought back has no credit on record.
+                if was_generated == Some(true) {
+                    let way_out = "undo it, or set `author` in its map";
+                    edits
+                        .unsavable
+                        .push(format!("{place}: the credit of {pull} was changed; {way_out}"));
+                }
+                continue;
+            }
+            for other in others {
+                edits.changes.entry(other).or_default().note.text = Some(entry.text.clone());
+            }
+            let change = edits.changes.entry(note.clone()).or_default();
+            change.supersedes.push(stated);
+            let fields = &mut change.note;
+            match fact {
+                Fact::Text | Fact::Initial | Fact::Credit => fields.text = Some(entry.text.clone()),
+                Fact::Sigs => fields.sigs = Some(entry.sigs.clone()),
+                Fact::Section if entry.action_required => fields.action_required = Some(true),
+                Fact::Section => {
+                    fields.kinds = Some(entry.kinds.clone());
+                    let is_demoted = was_generated.is_some()
+                        && self.shown.get(pull).is_some_and(|ours| ours.action_required);
+                    fields.action_required = is_demoted.then_some(false);
+                }
+            }
+            if is_added
+                && self.maps.of(pull).iter().any(|map| map.note.do_not_publish == Some(true))
+            {
+                fields.do_not_publish = Some(false);
+            }
+        }
+    }
+}

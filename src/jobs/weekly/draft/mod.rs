@@ -1,0 +1,222 @@
+//! A release's draft, as markdown and krel JSON, and the record of what was generated in it.
+
+pub mod edits;
+mod import;
+
+pub use import::import;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use foldhash::{HashMap, HashSet};
+
+use crate::formats::frame::Frame;
+use crate::formats::maps::{AuthorsNotes, Maps};
+use crate::formats::{changelog, json};
+use crate::model::{Entry, Notes, Pull, PullId, Sig, Taxonomy};
+use crate::render::{self, Options};
+use crate::text::digest;
+
+/// The first line of the record in a draft's closing comment.
+const RECORD: &str = "record ";
+const RECORD_VERSION: &str = "1";
+
+/// The two files. Either may be absent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    pub markdown: Option<String>,
+    pub json: Option<String>,
+}
+
+/// The record is what relnote last generated: for each PR, the digests of its [`Fact`]s. It
+/// stands in the draft's closing comment, and whatever differs from it is an editor's work.
+pub type Record = BTreeMap<PullId, Vec<String>>;
+
+/// Something that a draft says about a PR, and that an editor may change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    Text,
+    /// The text's first letter, whose case the digest of the text ignores.
+    Initial,
+    Section,
+    Sigs,
+    Credit,
+}
+
+impl Fact {
+    pub const ALL: [Self; 5] = [Self::Text, Self::Initial, Self::Section, Self::Sigs, Self::Credit];
+
+    /// `None` where the entry does not say.
+    pub fn of(self, entry: &Entry, taxonomy: &Taxonomy) -> Option<String> {
+        match self {
+            Self::Text => Some(entry.text.clone()),
+            Self::Initial => Some(format!("initial: {}", entry.text.chars().next()?)),
+            Self::Credit => {
+                let credit = |pull: &Pull| format!("#{} {}", pull.number, pull.authors.join(" "));
+                Some(format!("credit: {}", entry.pulls.iter().map(credit).collect::<String>()))
+            }
+            Self::Section if entry.action_required => Some("section: urgent".to_owned()),
+            Self::Section => Some(format!(
+                "section: {}",
+                taxonomy.sections[taxonomy.section_of(&entry.kinds)?].title
+            )),
+            Self::Sigs => {
+                let mut sigs: Vec<&str> = entry.sigs.iter().map(Sig::as_str).collect();
+                sigs.sort_unstable();
+                Some(format!("sigs: {}", sigs.join(" ")))
+            }
+        }
+    }
+}
+
+/// What a draft holds.
+#[derive(Default)]
+pub struct Contents {
+    /// The generated part of the markdown.
+    pub listed: Vec<Entry>,
+    pub stored: Vec<Entry>,
+    /// The line and text of each paragraph or comment there that is part of no note.
+    pub prose: Vec<(usize, String)>,
+    /// The line and title of each heading there.
+    pub headings: Vec<(usize, String)>,
+    /// Absent from a draft that relnote did not write.
+    pub record: Option<Record>,
+}
+
+/// What a draft is made from.
+#[derive(Clone, Copy)]
+pub struct WeeksNotes<'a> {
+    /// The notes once they are curated, with these maps.
+    pub notes: &'a Notes,
+    pub maps: &'a Maps,
+    pub authors: &'a AuthorsNotes,
+}
+
+/// The draft that relnote would write now.
+pub struct NewDraft {
+    markdown: String,
+    pub json: String,
+    /// What it reads back as. The record is of that, so that an escape never looks like an edit.
+    pub contents: Contents,
+    record: Record,
+    /// Set if the project's template leaves notes out.
+    pub warning: Option<String>,
+}
+
+impl NewDraft {
+    pub fn of(notes: &Notes, options: Options) -> Result<Self> {
+        let (written, json) =
+            (render::release::render(notes, options)?, render::krel::render(notes, options)?);
+        let markdown = Some(Frame::default().around(&written.text, ""));
+        let draft = Draft { markdown, json: Some(json.clone()) };
+        let contents = draft.contents("the draft", options.taxonomy)?;
+        let record = contents.facts(options.taxonomy);
+        Ok(Self { markdown: written.text, json, contents, record, warning: written.warning })
+    }
+
+    /// The markdown file, within the hand-written text of `frame`.
+    pub fn markdown(&self, frame: &Frame) -> String {
+        let mut record =
+            format!("{RECORD}{RECORD_VERSION}, by which relnote tells edits from its own text\n");
+        for (pull, digests) in &self.record {
+            record +=
+                &format!("{} {}\n", pull.to_string().trim_start_matches('#'), digests.join(" "));
+        }
+        frame.around(&self.markdown, &record)
+    }
+}
+
+impl Draft {
+    pub fn contents(&self, name: &str, taxonomy: &Taxonomy) -> Result<Contents> {
+        let mut contents = Contents::default();
+        if let Some(text) = &self.markdown {
+            let frame = Frame::of(text);
+            // Blank lines in place of the hand-written ones keep the line numbers true.
+            let padded = "\n".repeat(frame.above.lines().count()) + frame.generated;
+            let mut read = changelog::read(name, &padded, taxonomy)?;
+            read.notes.settle_home(None);
+            contents.listed = read.notes.entries;
+            let lines: Vec<&str> = padded.lines().collect();
+            let paragraph = |line: usize| {
+                let rest = lines.iter().skip(line.saturating_sub(1)).copied();
+                (line, rest.take_while(|line| !line.trim().is_empty()).collect::<String>())
+            };
+            contents.prose = read.prose_lines.into_iter().map(paragraph).collect();
+            contents.headings =
+                read.headings.into_iter().map(|heading| (heading.line, heading.title)).collect();
+            contents.record = read_record(name, frame.record.unwrap_or_default())?;
+        }
+        if let Some(text) = &self.json {
+            let mut read = json::read(name, text)?;
+            read.settle_home(None);
+            contents.stored = read.entries;
+        }
+        Ok(contents)
+    }
+}
+
+impl Contents {
+    /// Its notes as the markdown has them, or the JSON if a template credits no PR.
+    pub fn notes(&self) -> &[Entry] {
+        if self.listed.iter().any(|entry| !entry.pulls.is_empty()) {
+            &self.listed
+        } else {
+            &self.stored
+        }
+    }
+
+    fn facts(&self, taxonomy: &Taxonomy) -> Record {
+        let mut record = Record::new();
+        let listed: HashSet<PullId> = self.listed.iter().flat_map(Entry::ids).collect();
+        let mut notes_of: HashMap<PullId, usize> = HashMap::default();
+        for id in self.stored.iter().filter_map(Entry::id) {
+            *notes_of.entry(id).or_default() += 1;
+        }
+        for entry in self.listed.iter().chain(&self.stored) {
+            let id = entry.id().unwrap_or(NO_PULL);
+            let mut facts: Vec<String> =
+                Fact::ALL.iter().filter_map(|fact| fact.of(entry, taxonomy)).collect();
+            if notes_of.get(&id).is_some_and(|&notes| notes > 1) {
+                facts.push(SEVERAL.to_owned());
+                facts.extend(Fact::Section.of(entry, taxonomy).map(|fact| of_note(&fact, entry)));
+            }
+            if id != NO_PULL && !listed.contains(&id) {
+                facts.push(UNLISTED.to_owned());
+            }
+            record.entry(id).or_default().extend(facts.iter().map(|fact| digest(fact)));
+        }
+        let titles = self.headings.iter().chain(&self.prose).map(|(_, text)| digest(text));
+        record.entry(NO_PULL).or_default().extend(titles);
+        for digests in record.values_mut() {
+            digests.sort();
+            digests.dedup();
+        }
+        record
+    }
+}
+
+/// Recorded for a PR that has several notes.
+const SEVERAL: &str = "several notes";
+/// Recorded for a PR that the markdown's template leaves out.
+const UNLISTED: &str = "unlisted";
+
+/// A fact that is tied to one of a PR's several notes, where the others may have the same.
+fn of_note(fact: &str, entry: &Entry) -> String {
+    format!("{fact} of {}", digest(&entry.text))
+}
+
+/// Where a record keeps the headings, the prose, and the notes that name no PR.
+pub const NO_PULL: PullId = PullId { repo: None, number: 0 };
+
+fn read_record(name: &str, text: &str) -> Result<Option<Record>> {
+    let Some(rest) = text.trim_start().strip_prefix(RECORD) else { return Ok(None) };
+    ensure!(
+        rest.split(',').next() == Some(RECORD_VERSION),
+        "{name}: a newer relnote wrote this draft; upgrade relnote"
+    );
+    let line = |line: &str| {
+        let mut words = line.split_whitespace();
+        Some((PullId::parse(words.next()?)?, words.map(str::to_owned).collect()))
+    };
+    Ok(Some(rest.lines().skip(1).filter_map(line).collect()))
+}

@@ -1,0 +1,191 @@
+//! Commits the draft and its maps on a branch, pushes it, and opens or updates a draft PR. Each
+//! step looks at what is already there, so running it again finishes an interrupted job.
+
+mod body;
+pub mod branch;
+mod ends;
+mod old_drafts;
+
+pub use ends::DraftDestination;
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+
+use super::answers::Checkout;
+use super::draft::{NewDraft, WeeksNotes};
+use crate::formats::frame::Frame;
+use crate::formats::maps::seen;
+use crate::jobs::project::Project;
+use crate::jobs::publish::{ChangedFile, Receipt};
+use crate::model::{PullId, Release, Repo};
+use crate::outside::git::tree::Files;
+use crate::outside::github::Client;
+use crate::outside::github::rest::{HeadBranch, PullRequest, Write};
+use crate::render::{Options, fit};
+use crate::settings::publish::Layout;
+use crate::text::count;
+use branch::Branch;
+
+/// The PR that carries a release's draft. It need not exist yet.
+pub struct DraftPull<'a> {
+    project: &'a Project,
+    client: Client<'a>,
+    checkout: Checkout,
+    layout: Layout,
+    release: Release,
+    /// The repository and the branch that it goes to.
+    repo: Repo,
+    base: String,
+    /// The remote that its branch is pushed to, and where GitHub then has that branch.
+    remote: String,
+    head: HeadBranch,
+    branch: Branch,
+    open: Option<PullRequest>,
+    /// The user's own maps, and those to publish.
+    local_maps: Files,
+    map_files: Files,
+}
+
+impl DraftPull<'_> {
+    /// Refuses if an existing draft holds editors' work. The refusal then gives `review_command`
+    /// with the flag that saves that work as maps.
+    pub fn publish(
+        &self,
+        week: WeeksNotes,
+        options: Options,
+        review_command: &str,
+        dry_run: bool,
+    ) -> Result<Receipt> {
+        let options = Options { release: Some(self.release.as_str()), ..options };
+        let old_drafts = self.old_drafts()?;
+        let frame = self.hand_written(&old_drafts)?;
+        let new = NewDraft::of(week.notes, options)?;
+        new.warning.iter().for_each(|warning| self.project.warn(warning));
+        if let Some(refusal) = self.refusal(&old_drafts, &new, week, review_command)? {
+            if !dry_run {
+                // The review that follows must see the maps of the base and the branch.
+                self.checkout.note_fetched(&self.branch.base, &self.branch.parent)?;
+            }
+            bail!(refusal);
+        }
+
+        let mut files = self.map_files.clone();
+        files.insert(self.layout.draft.clone(), new.markdown(&frame).into());
+        files.insert(self.layout.json.clone(), new.json.clone().into());
+        if let Some(text) = week.maps.seen_file(week.authors)? {
+            files.insert(format!("{}/{}", self.layout.maps, seen::FILE_NAME), text.into());
+        }
+        let files = self.changed(files)?;
+        let request = self.request(&new, week, !files.is_empty())?;
+        if files.is_empty() && request.is_none() {
+            self.project.say("The draft is up to date; nothing was done");
+        } else if dry_run {
+            return Ok(Receipt { files, request, url: None });
+        }
+        if !dry_run {
+            self.push(files)?;
+        }
+        let url = match request {
+            Some(request) => Some(self.client.write(&request)?),
+            None => self.open.as_ref().map(|pull| pull.html_url.clone()),
+        };
+        Ok(Receipt { url, ..Receipt::default() })
+    }
+
+    /// Those of the files that the branch does not have yet, whatever their line ends.
+    fn changed(&self, files: Files) -> Result<Vec<ChangedFile>> {
+        let git = &self.checkout.git;
+        let mut blobs = git.blobs(&self.branch.parent, &self.layout.maps)?;
+        for path in [&self.layout.draft, &self.layout.json] {
+            blobs.append(&mut git.blobs(&self.branch.parent, path)?);
+        }
+        let mut on_branch = git.read_blobs(&blobs)?;
+        let mut changed = Vec::new();
+        for (path, new) in files {
+            let old = on_branch.remove(&path).unwrap_or_default();
+            if old
+                .iter()
+                .filter(|byte| **byte != b'\r')
+                .ne(new.iter().filter(|byte| **byte != b'\r'))
+            {
+                changed.push(ChangedFile { path, old, new });
+            }
+        }
+        Ok(changed)
+    }
+
+    fn title(&self) -> String {
+        format!("Update the release notes draft for {}", self.release)
+    }
+
+    /// The request that opens or updates the PR. `None` if there is no need for either.
+    fn request(
+        &self,
+        new: &NewDraft,
+        week: WeeksNotes,
+        has_changes: bool,
+    ) -> Result<Option<Write>> {
+        let (WeeksNotes { notes, authors, maps }, parent) = (week, &self.branch.parent);
+        if !has_changes && *parent == self.branch.base {
+            return Ok(None);
+        }
+        // With nothing new to commit, the body is that of the branch's last commit.
+        let last =
+            self.draft_at(&if has_changes { parent.clone() } else { format!("{parent}^") })?;
+        let last = last.contents(&self.layout.draft, &self.project.config.taxonomy)?;
+        let is_reviewed = |pull: &PullId| {
+            maps.notes(pull, authors).iter().all(|note| note.is_reviewed && note.change.is_none())
+        };
+        let old_body = self.open.as_ref().and_then(|pull| pull.body.as_deref());
+        let old_body = old_body.unwrap_or_default().replace('\r', "");
+        let frame = Frame::of(&old_body);
+        let room = fit::PULL_REQUEST_CHARS.saturating_sub(frame.around("", "").chars().count());
+        let body = body::write(last.notes(), new.contents.notes(), notes, &is_reviewed, room);
+        let body = frame.around(&body, "");
+        if let Some(open) = &self.open {
+            if body.split_whitespace().eq(old_body.split_whitespace()) {
+                return Ok(None);
+            }
+            return Ok(Some(Write::to(
+                &self.repo,
+                "pulls",
+                Some(open.number),
+                json!({ "body": body }),
+            )));
+        }
+        let (title, head, base) = (self.title(), self.head.label(), &self.base);
+        let mut fields =
+            json!({ "title": title, "head": head, "base": base, "body": body, "draft": true });
+        // An organisation can hold several forks, which only their names tell apart.
+        if let Some(head) = &self.head.repo
+            && !head.name().eq_ignore_ascii_case(self.repo.name())
+        {
+            fields["head_repo"] = head.as_str().into();
+        }
+        Ok(Some(Write::to(&self.repo, "pulls", None, fields)))
+    }
+
+    /// Pushes the files, if there are any, and takes the published answers out of the working tree.
+    fn push(&self, files: Vec<ChangedFile>) -> Result<()> {
+        let (git, remote, branch) = (&self.checkout.git, &self.remote, &self.layout.branch);
+        let mut commit = self.branch.parent.clone();
+        if !files.is_empty() {
+            self.project
+                .say(&format!("Pushing {} to {remote}", count(files.len(), "changed file")));
+            let files = files.into_iter().map(|file| (file.path, file.new)).collect();
+            commit = git.commit_files(&self.branch.parent, &files, &self.title())?;
+            git.push(remote, branch, &commit, self.branch.tip.as_deref()).with_context(|| {
+                format!("cannot push {branch} to {remote}; mend that and run this again")
+            })?;
+        }
+        self.checkout.note_fetched(&self.branch.base, &commit)?;
+        let moved = self.checkout.note_published(&commit, &self.local_maps, &self.map_files)?;
+        if moved > 0 {
+            self.project.say(&format!(
+                "Moved {} from the working tree to the PR's branch; `review --into` still sees them",
+                count(moved, "map")
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! One note as an editor is shown it, with all that an answer about it needs.
+
+use crate::formats::maps::Override;
+use crate::formats::maps::edit::{MapChange, OneOfSeveral};
+use crate::model::{Entry, Field, PullId};
+
+#[derive(Clone)]
+pub struct ReviewNote {
+    /// The note as it would be published now, but for a model's text. It may be blank.
+    pub entry: Entry,
+    pub is_hidden: bool,
+    pub pulls: Vec<CreditedPull>,
+    /// The note that an editor last saw, and what the PR says now.
+    pub changed: Option<(String, String)>,
+    /// What accepting it would publish.
+    pub suggestion: String,
+    /// The model that wrote the suggestion. Without one, it is only the safe style fixes.
+    pub model: Option<String>,
+    pub doubts: Vec<String>,
+    /// Style remarks that have no safe fix.
+    pub remarks: Vec<String>,
+    /// The PR's description, where it has no note.
+    pub description: Option<String>,
+}
+
+/// One of the PRs of a note.
+#[derive(Clone)]
+pub struct CreditedPull {
+    pub id: PullId,
+    /// Its own note, where that is known.
+    pub text: Option<String>,
+    pub one_of: Option<OneOfSeveral>,
+    pub is_reviewed: bool,
+    /// It says what the shown note says. An earlier bump does not, so it must not get that text.
+    pub says_the_same: bool,
+}
+
+impl ReviewNote {
+    /// The words that a model is asked to rewrite, and that its answer is cached under.
+    pub fn text_to_rewrite(&self) -> &str {
+        self.changed.as_ref().map_or(&self.entry.text, |(_, now)| now)
+    }
+
+    pub fn is_reviewed(&self) -> bool {
+        self.changed.is_none() && self.pulls.iter().all(|pull| pull.is_reviewed)
+    }
+
+    /// Offers a model's wording in place of the style fixes.
+    pub fn offer(&mut self, model: String, text: String) {
+        (self.model, self.suggestion) = (Some(model), text);
+        self.remarks.clear();
+    }
+
+    /// An answer as a change for each PR. Any that was left out would come back as a note of its own.
+    pub fn changes(&self, answer: &Override, model: Option<&str>) -> Vec<(PullId, MapChange)> {
+        let mut changes = Vec::new();
+        for pull in &self.pulls {
+            let text = if pull.says_the_same { answer.text.clone() } else { None };
+            let change = MapChange {
+                note: Override { text, ..answer.clone() },
+                source_text: pull.text.clone(),
+                model: model.map(str::to_owned),
+                shown_text: Some(self.entry.text.clone()),
+                supersedes: Vec::new(),
+                one_of: pull.one_of.clone(),
+            };
+            changes.push((pull.id.clone(), change));
+        }
+        changes
+    }
+}
+
+/// Shows on an entry the labels that an answer sets.
+pub fn set_labels(entry: &mut Entry, answer: &Override) {
+    if let Some(kinds) = &answer.kinds {
+        entry.forget_guess(Field::Kinds);
+        entry.kinds.clone_from(kinds);
+    }
+    entry.action_required = answer.action_required.unwrap_or(entry.action_required);
+    entry.do_not_publish = answer.do_not_publish.unwrap_or(entry.do_not_publish);
+}

@@ -1,0 +1,163 @@
+//! A walk through the waiting notes. Each answer is saved as a map at once.
+
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+
+use super::note::set_labels;
+use super::{Queue, ReviewNote};
+use crate::formats::maps::{Maps, Override};
+use crate::jobs::weekly::answers::Store;
+use crate::text::blank::Blank;
+use crate::text::wording::Wording;
+
+/// A note is offered for joining if the two share this much of their words.
+const LEAST_LIKENESS: f32 = 0.6;
+
+pub enum Answer {
+    Accept,
+    Keep,
+    Reword(String),
+    /// Takes the words of the note that it is like, so that one bullet credits both.
+    Join,
+    /// Sets its kind or its urgency.
+    Relabel(Box<Override>),
+    Hide,
+    Skip,
+    Back,
+}
+
+pub struct Session<'a> {
+    /// The notes to walk through, and after them all the others.
+    slots: Vec<Slot>,
+    pub total: usize,
+    pub position: usize,
+    store: &'a Store,
+    maps: &'a Maps,
+}
+
+struct Slot {
+    /// The item before any answer, which `Keep` goes back to.
+    original: ReviewNote,
+    answered: Option<ReviewNote>,
+    /// The slot that it was joined with. It gets that one's later wordings too.
+    follows: Option<usize>,
+}
+
+impl Slot {
+    fn item(&self) -> &ReviewNote {
+        self.answered.as_ref().unwrap_or(&self.original)
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(queue: Queue, store: &'a Store, maps: &'a Maps) -> Self {
+        let total = queue.items.len();
+        let slot = |original| Slot { original, answered: None, follows: None };
+        let slots = queue.items.into_iter().chain(queue.rest).map(slot).collect();
+        Self { slots, total, position: 0, store, maps }
+    }
+
+    /// `None` once the last item is passed.
+    pub fn current(&self) -> Option<&ReviewNote> {
+        self.slots[..self.total].get(self.position).map(Slot::item)
+    }
+
+    /// The published note that the current one is most like, if it is much like any.
+    pub fn like(&self) -> Option<&ReviewNote> {
+        self.most_alike().map(|at| self.slots[at].item())
+    }
+
+    fn most_alike(&self) -> Option<usize> {
+        let wording = Wording::of(self.current()?.text_to_rewrite());
+        let is_open = |(at, slot): &(usize, &Slot)| {
+            *at != self.position && slot.follows.is_none() && !slot.item().is_hidden
+        };
+        let likeness = |(at, slot): (usize, &Slot)| {
+            let texts = [&slot.original.entry.text, &slot.item().entry.text];
+            let likeness = texts.map(|text| wording.likeness(&Wording::of(text)));
+            (likeness[0].max(likeness[1]), at)
+        };
+        let others = self.slots.iter().enumerate().filter(is_open).map(likeness);
+        let (likeness, at) = others.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (likeness >= LEAST_LIKENESS).then_some(at)
+    }
+
+    /// The text that editing the current note starts from. A missing note starts from its PR's title.
+    pub fn text_to_edit(&self) -> &str {
+        let Slot { original, answered, .. } = &self.slots[self.position];
+        let text = answered.as_ref().map_or(&original.suggestion, |item| &item.entry.text);
+        let title = original.entry.pulls.first().and_then(|pull| pull.title.as_deref());
+        if Blank::of(text).is_some() { title.unwrap_or(text) } else { text }
+    }
+
+    pub fn answered(&self) -> usize {
+        self.slots.iter().filter(|slot| slot.answered.is_some()).count()
+    }
+
+    pub fn answer(&mut self, answer: Answer) -> Result<()> {
+        let at = self.position;
+        if matches!(answer, Answer::Back) {
+            self.position = at.saturating_sub(1);
+        }
+        let Some(slot) = self.slots[..self.total].get(at) else { return Ok(()) };
+        let (item, original) = (slot.item(), &slot.original);
+        // A new label leaves the note on the screen, and joined if it was.
+        let (mut follows, mut next) = (None, at + 1);
+        let fields = match answer {
+            Answer::Back => return Ok(()),
+            Answer::Skip => {
+                self.position = next;
+                return Ok(());
+            }
+            Answer::Accept => wording(item, &item.suggestion, false),
+            Answer::Keep => wording(item, &original.entry.text, original.is_hidden),
+            Answer::Reword(text) => wording(item, &text, false),
+            Answer::Join => {
+                let Some(other) = self.most_alike() else { return Ok(()) };
+                follows = Some(other);
+                wording(item, &self.slots[other].item().entry.text, false)
+            }
+            Answer::Hide => Override { do_not_publish: Some(true), ..Override::default() },
+            Answer::Relabel(labels) => {
+                (follows, next) = (slot.follows, at);
+                *labels
+            }
+        };
+        self.save(at, &fields)?;
+        for slot in self.slots.iter_mut().filter(|slot| slot.follows == Some(at)) {
+            slot.follows = follows.or(slot.follows);
+        }
+        (self.slots[at].follows, self.position) = (follows, next);
+        Ok(())
+    }
+
+    /// Saves an answer for one slot and for those that follow it.
+    fn save(&mut self, at: usize, answer: &Override) -> Result<()> {
+        let is_meant = |index: &usize| *index == at || self.slots[*index].follows == Some(at);
+        let meant: Vec<usize> = (0..self.slots.len()).filter(is_meant).collect();
+        let changes =
+            meant.iter().flat_map(|&index| self.slots[index].item().changes(answer, None));
+        self.store.save(changes, self.maps)?;
+        for index in meant {
+            let mut item = self.slots[index].item().clone();
+            set_labels(&mut item.entry, answer);
+            item.entry.text = answer.text.clone().unwrap_or(item.entry.text);
+            item.is_hidden = answer.do_not_publish.unwrap_or(item.is_hidden);
+            self.slots[index].answered = Some(item);
+        }
+        Ok(())
+    }
+}
+
+/// Only what differs goes into the change, so a note that is kept follows its author's corrections.
+fn wording(item: &ReviewNote, text: &str, hidden: bool) -> Override {
+    let hidden = hidden || Blank::of(text).is_some();
+    let is_reworded = text != item.entry.text || (item.is_hidden && !hidden);
+    Override {
+        do_not_publish: (hidden != item.is_hidden).then_some(hidden),
+        text: is_reworded.then(|| text.to_owned()),
+        ..Override::default()
+    }
+}

@@ -1,0 +1,54 @@
+//! The models' replies, in a file a note. Each is written as it arrives, so an interrupted run
+//! loses none. A damaged file counts as empty.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Reply;
+use crate::outside::files;
+use crate::text::stable_hash;
+
+pub struct Cache {
+    folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CachedReplies {
+    /// Two notes may have one hash, and so one file.
+    note: String,
+    replies: Vec<(String, Reply)>,
+}
+
+impl Cache {
+    pub fn within(cache_folder: &Path) -> Self {
+        Self { folder: cache_folder.join("suggestions") }
+    }
+
+    fn path(&self, note: &str) -> PathBuf {
+        self.folder.join(format!("{:016x}.json", stable_hash(note.bytes())))
+    }
+
+    /// Each model's name and reply, the newest first.
+    pub fn replies(&self, note: &str) -> Vec<(String, Reply)> {
+        let bytes = fs::read(self.path(note)).unwrap_or_default();
+        let record = serde_json::from_slice::<CachedReplies>(&bytes).ok();
+        record.filter(|record| record.note == note).map(|record| record.replies).unwrap_or_default()
+    }
+
+    pub fn add(&self, note: &str, model: &str, reply: &Reply) -> Result<()> {
+        let mut folder = fs::DirBuilder::new();
+        // A private repository's notes are for their reader alone.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        let made = folder.recursive(true).create(&self.folder);
+        made.with_context(|| format!("cannot make {}", self.folder.display()))?;
+        let mut replies = self.replies(note);
+        replies.retain(|(other, _)| other != model);
+        replies.insert(0, (model.to_owned(), reply.clone()));
+        let record = CachedReplies { note: note.to_owned(), replies };
+        files::replace(&self.path(note), &serde_json::to_vec(&record)?)
+    }
+}
