@@ -22,27 +22,27 @@ pub struct Located {
 pub fn locate(file: &str, text: &str, remarks: &[Remark], rules: &Rules) -> Vec<Located> {
     let index = LineIndex::new(text);
     // Remarks come in order, so a long line is counted through only once.
-    let mut last = (0, 0, 1);
-    let locate = |found: &Remark| {
-        let (line, offset) = (index.line_at(found.span.start), found.span.start);
-        let (from, column) =
-            if last.0 == line { (last.1, last.2) } else { (index.start_of(line).unwrap_or(0), 1) };
-        last = (
-            line,
-            offset,
-            column + text.get(from..offset).map_or(0, |before| before.chars().count()),
-        );
-        Located {
-            rule: found.rule,
-            severity: rules.severity(found.rule).unwrap_or(Severity::Note),
+    let (mut line, mut counted_to, mut column) = (0, 0, 1);
+    let mut located = Vec::new();
+    for remark in remarks {
+        let offset = remark.span.start;
+        if index.line_at(offset) != line {
+            line = index.line_at(offset);
+            (counted_to, column) = (index.start_of(line).unwrap_or(0), 1);
+        }
+        column += text.get(counted_to..offset).map_or(0, |between| between.chars().count());
+        counted_to = offset;
+        located.push(Located {
+            rule: remark.rule,
+            severity: rules.severity(remark.rule).unwrap_or(Severity::Note),
             file: file.to_owned(),
             line,
-            column: last.2,
-            message: found.message.clone(),
-            fixable: found.fix.is_some(),
-        }
-    };
-    remarks.iter().map(locate).collect()
+            column,
+            message: remark.message.clone(),
+            fixable: remark.fix.is_some(),
+        });
+    }
+    located
 }
 
 impl Located {

@@ -4,6 +4,7 @@ mod actions;
 mod commands;
 mod diagnostics;
 mod environment;
+mod explain;
 mod flags;
 mod output;
 mod progress;

@@ -7,12 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
-use super::actions;
+use super::{actions, explain};
 use crate::formats::json;
 use crate::jobs::shape::Shaped;
-use crate::model::{Action, Finding, Notes, Origin, PullId, Severity};
+use crate::model::{Finding, Notes, Origin, PullId, Severity};
 use crate::outside::files;
-use crate::text::{count, excerpt, printable};
+use crate::text::{count, printable};
 
 pub fn print(text: &str) -> Result<()> {
     if io::stdout().is_terminal() {
@@ -86,7 +86,7 @@ pub fn diff(name: &str, old: &str, new: &str) -> String {
     diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
 }
 
-fn subject(origin: Option<&Origin>, pull: Option<&PullId>) -> String {
+pub fn subject(origin: Option<&Origin>, pull: Option<&PullId>) -> String {
     let origin = origin.map_or(String::new(), |origin| format!("{origin}: "));
     pull.map_or(origin.clone(), |pull| format!("{origin}{pull}: "))
 }
@@ -131,7 +131,9 @@ pub fn findings(findings: &[Finding], explain: bool) -> usize {
 /// Tells what curation did: the warnings and a summary, or with `explain` everything.
 pub fn account(Shaped { notes, summary, hidden }: &Shaped, explain: bool) {
     if explain {
-        decisions(notes);
+        if !notes.decisions.is_empty() {
+            say(&explain::decisions(notes));
+        }
         for prose in notes.prose() {
             say(&format!(
                 "passed over: {}: {} of prose",
@@ -156,24 +158,5 @@ pub fn account(Shaped { notes, summary, hidden }: &Shaped, explain: bool) {
             "The filters show {shown} and hide {}, {urgent} of them urgent",
             hidden.len()
         ));
-    }
-}
-
-fn decisions(notes: &Notes) {
-    let mut report = String::new();
-    for decision in &notes.decisions {
-        let action = match decision.action {
-            Action::Merged => "merged",
-            Action::Dropped => "dropped",
-            Action::Edited => "edited",
-        };
-        let before = excerpt(&decision.before, 120);
-        let before = if before.is_empty() { before } else { format!(": \"{before}\"") };
-        let subject = subject(decision.origin.as_ref(), decision.pull.as_ref());
-        let _ =
-            writeln!(report, "{action}: {subject}{} [{}]{before}", decision.reason, decision.rule);
-    }
-    if !report.is_empty() {
-        say(&report);
     }
 }

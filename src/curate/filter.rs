@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use super::areas;
+use super::areas::Areas;
 use crate::model::{Entry, Kind, Sig, Taxonomy};
 use crate::text::closest;
 
@@ -40,7 +40,7 @@ impl Filter {
         let areas: Vec<String> = self
             .areas
             .iter()
-            .flat_map(|name| [name.clone(), areas::canonical(name, taxonomy)])
+            .flat_map(|name| [name.clone(), Areas::new(taxonomy).canonical(name)])
             .collect();
         entries.extract_if(.., |entry| !self.matches(entry, &areas)).collect()
     }
@@ -53,7 +53,7 @@ impl Filter {
         let sigs = self.sigs.iter().map(|sig| slip("SIG", sig.as_str(), sigs().collect()));
         let kinds = self.kinds.iter().map(|kind| slip("kind", kind.as_str(), kinds().collect()));
         let areas = self.areas.iter().map(|area| {
-            slip("area", &areas::canonical(area, taxonomy), areas().collect()).and(slip(
+            slip("area", &Areas::new(taxonomy).canonical(area), areas().collect()).and(slip(
                 "area",
                 area,
                 areas().collect(),

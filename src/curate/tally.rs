@@ -36,10 +36,15 @@ impl Tally {
         if self.edited > 0 {
             let _ = write!(line, "; {}", count(self.edited, "edit"));
         }
-        let guessed = |field| kept.iter().filter(|entry| entry.is_inferred(field)).count();
-        let (kinds, areas) = (guessed(Field::Kinds), guessed(Field::Areas));
-        if kinds + areas > 0 {
-            let _ = write!(line, "; guessed {} and {}", count(kinds, "kind"), count(areas, "area"));
+        let mut guesses = Vec::new();
+        for (field, noun) in [(Field::Kinds, "kind"), (Field::Areas, "area")] {
+            let guessed = kept.iter().filter(|entry| entry.is_inferred(field)).count();
+            if guessed > 0 {
+                guesses.push(count(guessed, noun));
+            }
+        }
+        if !guesses.is_empty() {
+            let _ = write!(line, "; guessed {}", guesses.join(" and "));
         }
         line
     }

@@ -18,7 +18,7 @@ pub struct Taxonomy {
     pub sections: Vec<Section>,
     /// The project's own labels and other words, in lower case. They win over the usual ones.
     pub words: BTreeMap<String, Meaning>,
-    /// Each area, with the names by which a text may mention it.
+    /// The project's own areas, with the names by which a text may mention each.
     pub components: BTreeMap<String, Vec<String>>,
 }
 
@@ -42,30 +42,16 @@ const SECTIONS: [(&str, &[&str]); 9] = [
     ("Other (Cleanup or Flake)", &["cleanup", "flake"]),
 ];
 
-const COMPONENTS: [(&str, &[&str]); 8] = [
-    ("apiserver", &["kube-apiserver", "API server", "api-server"]),
-    ("client-go", &[]),
-    ("controller-manager", &["kube-controller-manager"]),
-    ("kube-proxy", &[]),
-    ("kubeadm", &[]),
-    ("kubectl", &[]),
-    ("kubelet", &[]),
-    ("scheduler", &["kube-scheduler"]),
-];
-
 impl Default for Taxonomy {
     fn default() -> Self {
         let section = |(title, kinds): (&str, &[&str])| Section {
             title: title.to_owned(),
             kinds: kinds.iter().map(|kind| Kind::new(kind)).collect(),
         };
-        let component = |(area, names): (&str, &[&str])| {
-            (area.to_owned(), names.iter().map(|name| (*name).to_owned()).collect())
-        };
         Self {
             sections: SECTIONS.map(section).into(),
             words: BTreeMap::new(),
-            components: COMPONENTS.map(component).into(),
+            components: BTreeMap::new(),
         }
     }
 }

@@ -130,6 +130,7 @@ fn the_settings_name_a_template_beside_them() {
 #[test]
 fn grouping_changes_the_sections() {
     let place = Place::with_fixtures();
+    place.write(".relnote.yaml", "components: {widgetd: []}");
     let headings = |field: &str| {
         let out =
             place.run(&format!("render CHANGELOG/CHANGELOG-1.1.md --group-by {field}")).ok().out;

@@ -78,3 +78,18 @@ fn a_label_too_long_to_repeat_stays_a_note_of_its_own() {
     let texts: Vec<_> = notes["entries"].as_array().unwrap().iter().map(|e| &e["text"]).collect();
     assert_eq!(texts, [label.trim(), "One.", "Two."]);
 }
+
+#[test]
+fn explain_leads_with_drops_and_rewordings_and_counts_repeats() {
+    let log = "# v1.1.0\n- NONE (#1)\n- Fixed a leak. (#2)\n- Added a crank. (#3)\n\
+        - Gears lock at night and at noon. (#4)\n- Added a horn. (#5, @bot)\n\
+        # v1.1.0-rc.1\n- Fixed a leak. (#2)\n- added a crank (#3)\n- Gears lock at night. (#4)\n";
+    let place = Place::new();
+    place.write(".relnote.yaml", "exclude: {authors: [bot]}");
+    let run = place.pipe("render --explain", log).ok();
+    let lines: Vec<&str> = run.err.lines().collect();
+    assert_has(lines[0], &["dropped: ", "Added a horn."]);
+    assert_has(lines[1], &["[same-pr]: \"Gears lock at night.\""]);
+    assert_has(lines[2], &["[none]"]);
+    assert_has(lines[3], &["merged: 2 repeats of a PR's note [same-pr]"]);
+}

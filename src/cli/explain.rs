@@ -1,0 +1,79 @@
+//! The decisions as `--explain` lists them: first those that cost a reader some words.
+
+use std::fmt::Write;
+
+use foldhash::HashSet;
+
+use super::output::subject;
+use crate::model::{Action, Decision, Notes, Rule};
+use crate::text::blank::Blank;
+use crate::text::{count, excerpt};
+
+/// How much of a note is quoted.
+const EXCERPT_BYTES: usize = 120;
+
+/// What became of a note's words, in the order of the list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Dropped,
+    Reworded,
+    /// Another PR's note has the same words.
+    Shared,
+    /// It had none.
+    Blank,
+    /// The same PR's note has the same words. These are only counted.
+    Repeated,
+}
+
+pub fn decisions(notes: &Notes) -> String {
+    let fates = fates(notes);
+    let mut listed: Vec<(&Decision, Fate)> = notes.decisions.iter().zip(fates).collect();
+    listed.retain(|(_, fate)| *fate != Fate::Repeated);
+    listed.sort_by_key(|(_, fate)| *fate);
+    let mut report = String::new();
+    for (decision, _) in &listed {
+        let action = match decision.action {
+            Action::Merged => "merged",
+            Action::Dropped => "dropped",
+            Action::Edited => "edited",
+        };
+        let before = excerpt(&decision.before, EXCERPT_BYTES);
+        let before = if before.is_empty() { before } else { format!(": \"{before}\"") };
+        let subject = subject(decision.origin.as_ref(), decision.pull.as_ref());
+        let _ =
+            writeln!(report, "{action}: {subject}{} [{}]{before}", decision.reason, decision.rule);
+    }
+    let repeats = notes.decisions.len() - listed.len();
+    if repeats > 0 {
+        let (repeats, rule) = (count(repeats, "repeat"), Rule::SamePr);
+        let _ = writeln!(report, "merged: {repeats} of a PR's note [{rule}]; the JSON lists each");
+    }
+    report
+}
+
+fn fates(notes: &Notes) -> Vec<Fate> {
+    let kept: HashSet<String> = notes.entries.iter().map(|entry| letters(entry.source())).collect();
+    // The copy that a repeat went into may itself have gone, with a line of its own.
+    let of_other_rules = notes.decisions.iter().filter(|decision| decision.rule != Rule::SamePr);
+    let gone: HashSet<String> = of_other_rules.map(|decision| letters(&decision.before)).collect();
+    let fate = |decision: &Decision| {
+        let words = letters(&decision.before);
+        match decision.action {
+            Action::Dropped if Blank::of(&decision.before).is_some() => Fate::Blank,
+            Action::Dropped => Fate::Dropped,
+            Action::Merged
+                if decision.rule == Rule::SamePr
+                    && (kept.contains(&words) || gone.contains(&words)) =>
+            {
+                Fate::Repeated
+            }
+            Action::Merged if kept.contains(&words) => Fate::Shared,
+            Action::Merged | Action::Edited => Fate::Reworded,
+        }
+    };
+    notes.decisions.iter().map(fate).collect()
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
