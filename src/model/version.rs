@@ -37,7 +37,12 @@ impl Version {
         let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
         let (text, build) = text.split_once('+').unwrap_or((text, ""));
         let core_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-        let (core, pre) = text.split_at(core_end);
+        let (mut core, mut pre) = text.split_at(core_end);
+        // Before a stage, a dot or an underscore does what a hyphen does: `1.2.0.rc.1`, `1.2_RC1`.
+        if opens_with_stage(pre.trim_start_matches('_')) {
+            core = core.strip_suffix('.').unwrap_or(core);
+            pre = pre.trim_start_matches('_');
+        }
         let mut numbers = core.split('.').map(|number| number.parse::<u64>().ok());
         let (major, minor) = (numbers.next()??, numbers.next()??);
         let patch = numbers.next().unwrap_or(Some(0))?;
@@ -47,14 +52,12 @@ impl Version {
         Some(Self { major, minor, patch, pre: parts(pre)?, build: parts(build)? })
     }
 
-    /// `1.2.0.1` and `1.2.0.post1` follow 1.2.0 as builds do, and `1.2.0.rc1` leads up to it.
+    /// `1.2.0.1` and `1.2.0.post1` follow 1.2.0 as builds do.
     fn with_fourth_part(text: &str) -> Option<Self> {
         let (at, _) = text.match_indices('.').nth(2)?;
         let (core, part) = (&text[..at], &text[at + 1..]);
-        let is_stage = Self::STAGES.split(' ').any(|stage| part.starts_with(stage));
         let is_build = part.strip_prefix("post").unwrap_or(part).parse::<u32>().is_ok();
-        let joint = if is_stage { '-' } else { '+' };
-        (is_stage || is_build).then(|| Self::parse(&format!("{core}{joint}{part}")))?
+        if is_build { Self::parse(&format!("{core}+{part}")) } else { None }
     }
 
     pub fn is_prerelease(&self) -> bool {
@@ -70,6 +73,12 @@ impl Version {
     pub fn core(&self) -> (u64, u64, u64) {
         (self.major, self.minor, self.patch)
     }
+}
+
+fn opens_with_stage(text: &str) -> bool {
+    let opens_with =
+        |stage: &str| text.get(..stage.len()).is_some_and(|it| it.eq_ignore_ascii_case(stage));
+    Version::STAGES.split(' ').any(opens_with)
 }
 
 /// The runs of digits and of letters in `rc.1` or `gear10`.
@@ -195,8 +204,16 @@ mod tests {
     }
 
     #[test]
+    fn a_stage_may_follow_any_separator() {
+        let candidate = Version::parse("1.2.0-rc.1").unwrap();
+        for text in ["v1.2.0.rc.1", "1.2.0.RC1", "1.2.rc1", "v1.2.0_rc1", "1.2.0rc1"] {
+            assert_eq!(Version::parse(text).as_ref(), Some(&candidate), "{text}");
+        }
+    }
+
+    #[test]
     fn other_numbers_are_no_versions() {
-        for text in ["v2", "10.0.0.1", "1.x", "1.2.3/4", "1..2", ""] {
+        for text in ["v2", "10.0.0.1", "1.x", "1.2.3/4", "1..2", "1.2.0.md", ""] {
             assert_eq!(Version::parse(text), None, "{text}");
         }
     }

@@ -78,6 +78,9 @@ fn the_range_follows_the_versions() {
         ("=v1.0.0 =v1.1.0-rc.0 =v1.1.0-rc.1", "--incremental", "v1.1.0-rc.0..HEAD for v1.1.0-rc.1"),
         ("=v1.0.0 =v1.1.0-rc.0 +", "--incremental", "v1.1.0-rc.0..HEAD for v1.1.0"),
         ("=v1.0.0 @release-1.0 =v1.0.1 @main =v1.1.0-rc.0", "--incremental", "v1.0.0..HEAD"),
+        ("=v1.0.0 =v1.1.0.rc.1 +", "", "v1.0.0..HEAD for v1.1.0 "),
+        ("=v1.0.0 =v1.1.0.RC1 +", "--incremental", "v1.1.0.RC1..HEAD for v1.1.0 "),
+        ("=v1.0.0 =v1.1.0.rc.1 =v1.1.0", "--release v1.1.0.rc.1", "v1.0.0..v1.1.0.rc.1"),
         ("=v1.4.0+gear1 =v1.4.0+gear2 =v1.4.0+gear10", "", "v1.4.0+gear2..v1.4.0+gear10"),
     ] {
         let err = collect(steps, args).ok().err;
