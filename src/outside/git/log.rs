@@ -68,6 +68,14 @@ impl Git {
         Ok(self.text(&args)?.lines().map(str::to_owned).collect())
     }
 
+    /// Whether `older`, an ancestor of `newer`, came into that branch by a merge and was not made
+    /// on it.
+    pub(super) fn came_by_merge(&self, older: &str, newer: &str) -> Result<bool> {
+        let range = format!("{older}..{newer}");
+        let steps = self.text(&["rev-list", "--first-parent", "--parents", &range, "--"])?;
+        Ok(older != newer && !steps.lines().any(|step| step.split(' ').nth(1) == Some(older)))
+    }
+
     /// Whether any commit up to `to` has touched the path.
     pub fn has_path(&self, to: &str, path: &str) -> Result<bool> {
         Ok(!self.text(&["rev-list", "--max-count=1", to, "--", path])?.is_empty())

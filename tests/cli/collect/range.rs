@@ -4,7 +4,7 @@ use crate::support::repo::Project;
 
 /// Builds a history from steps. `@name` checks a branch out, and makes it if it is new. `+` is a
 /// commit, and `=name` a commit with that tag. `^name` moves a branch to the remote, `*name` copies
-/// it there, and `!name` deletes it.
+/// it there, and `!name` deletes it. `<name` merges it.
 fn history(steps: &str) -> Project {
     let project = Project::new();
     for step in steps.split_whitespace() {
@@ -14,6 +14,7 @@ fn history(steps: &str) -> Project {
                 project.git(&format!("checkout -q -b {name}"))
             }
             "@" => project.git(&format!("checkout -q {name}")),
+            "<" => project.git(&format!("merge -q --no-ff -m Merge {name}")),
             "+" => project.commit("Work"),
             "=" => project.commit("Release") + &project.git(&format!("tag -a -m Release {name}")),
             "*" | "^" => project.git(&format!("update-ref refs/remotes/origin/{name} {name}")),
@@ -45,6 +46,14 @@ fn the_range_follows_the_versions() {
         ("=v1.9.0 @release-1.10 =v1.10.0-rc.0 +", "", "v1.9.0..HEAD for v1.10.0"),
         ("=v1.9.0 @release-1.10", "", "v1.9.0..HEAD for v1.10.0"),
         ("=v1.9.0 =v1.10.0-rc.0 =v1.10.0", "", "v1.9.0..v1.10.0"),
+        // Patches on the trunk, and a release branch that is merged back into it
+        ("=v1.0.0 =v1.0.1 +", "", "v1.0.1..HEAD for v1.0.2"),
+        ("=v1.0.0 =v1.0.1 +", "--release v1.1.0", "v1.0.0..HEAD for v1.1.0"),
+        ("=v1.0.0 @v1.0 =v1.0.1 @main + <v1.0", "", "v1.0.1..HEAD for v1.1.0"),
+        ("=v1.0.0 @v1.0 =v1.0.1 @main <v1.0 @notes +", "", "v1.0.1..HEAD for v1.1.0"),
+        ("=v1.0.0 @v1.0 =v1.0.1 @main + <v1.0 @v1.0 =v1.0.2 @main", "", "v1.0.1..HEAD for v1.1.0"),
+        ("=v1.0.0 @v1.0 =v1.0.1 @main + <v1.0 =v1.1.0", "", "v1.0.1..v1.1.0"),
+        ("=v1.0.0 @v1.0 =v1.0.1 @main <v1.0 @v1.1 =v1.1.0 @main +", "", "v1.1.0..HEAD for v1.2.0"),
         // As given
         ("=v1.0.0 =v1.0.1 +", "..v1.0.1", "v1.0.0..v1.0.1"),
         ("=v1.0.0 =v1.1.0-rc.0 =v1.1.0", "v1.1.0-rc.0", "v1.1.0-rc.0..v1.1.0"),

@@ -15,7 +15,10 @@ impl Chooser<'_> {
         end: &Point,
         warnings: &mut Vec<String>,
     ) -> Result<(Option<Point>, &'static str)> {
-        let previous = release.and_then(|release| self.previous_release(release));
+        let previous = match release {
+            Some(release) => self.previous_release(release, end)?,
+            None => None,
+        };
         let candidate = match release {
             Some(release) if self.asked.incremental => {
                 self.previous_candidate(release, previous.map(|(tag, _)| tag), end)?
@@ -41,18 +44,41 @@ impl Chooser<'_> {
         Ok((Some(tag.point.clone()), why))
     }
 
-    /// A patch or a new build follows the last release. A minor follows the previous `.0`.
-    fn previous_release(&self, release: &Release) -> Option<(&Tag, &'static str)> {
+    /// A patch or a new build follows the last release. A minor follows the previous `.0`, or the
+    /// last of that one's patches that was merged back.
+    fn previous_release(
+        &self,
+        release: &Release,
+        end: &Point,
+    ) -> Result<Option<(&Tag, &'static str)>> {
         let core = release.version().core();
-        let last = self.tags.finals().rfind(|tag| tag.release < *release)?;
+        let Some(last) = self.tags.finals().rfind(|tag| tag.release < *release) else {
+            return Ok(None);
+        };
         let (major, minor) = last.line();
         let opening = self.tags.finals().rfind(|tag| tag.core() == (major, minor, 0));
-        Some(match opening {
-            Some(tag) if core.2 == 0 && last.core() != core => {
-                (tag, "since the previous minor release")
-            }
+        let is_minor = core.2 == 0 && last.core() != core;
+        Ok(Some(match opening {
+            Some(opening) if is_minor => match self.patch_merged_back(last, end)? {
+                Some(patch) => (patch, "since the last patch that was merged back"),
+                None => (opening, "since the previous minor release"),
+            },
             _ => (last, "since the last release"),
-        })
+        }))
+    }
+
+    /// The newest patch of `last`'s line that `end` has, if it has that by a merge.
+    fn patch_merged_back(&self, last: &Tag, end: &Point) -> Result<Option<&Tag>> {
+        if last.core().2 == 0 {
+            return Ok(None);
+        }
+        let is_patch = |tag: &&Tag| tag.is_final() && tag.line() == last.line() && tag.core().2 > 0;
+        match self.tags.reached_from(self.git, &end.commit)?.into_iter().rfind(is_patch) {
+            Some(patch) if self.git.came_by_merge(&patch.point.commit, &end.commit)? => {
+                Ok(Some(patch))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The last pre-release between `previous` and `release` that `end` is not behind.
@@ -99,7 +125,7 @@ impl Chooser<'_> {
                 "{release} is a patch, but no {}.{} is tagged, so it starts at {name}; {way_out}",
                 version.major, version.minor
             ))
-        } else if start.core().2 > 0 {
+        } else if !self.tags.finals().any(|tag| tag.line() == start.line() && tag.core().2 == 0) {
             Some(format!("{release} starts at {name}, a patch whose .0 is not tagged; {way_out}"))
         } else {
             None

@@ -47,12 +47,16 @@ impl Chooser<'_> {
     }
 
     /// The next release on a branch whose name gives no line.
-    fn next_after(&self, end: &Point, is_trunk: bool) -> Result<Option<Core>> {
+    fn next_after(&self, end: &Point, mut is_trunk: bool) -> Result<Option<Core>> {
         let newest = self.tags.reached_from(self.git, &end.commit)?.pop();
+        let mut is_merged_back = false;
         if let Some(tag) = newest {
             if !self.tags.finals().any(|other| other.core() == tag.core()) {
                 return Ok(Some(tag.core()));
             }
+            // A branch that takes a release in by a merge has more than that release's fixes.
+            is_merged_back = self.git.came_by_merge(&tag.point.commit, &end.commit)?;
+            is_trunk |= is_merged_back;
             if tag.is_final() && !is_trunk && tag.core().2 > 0 {
                 return Ok(Some(next_patch(tag.core())));
             }
@@ -62,6 +66,7 @@ impl Chooser<'_> {
         }
         Ok(newest.map(|tag| match tag.core() {
             core if !tag.is_final() => core,
+            core if is_merged_back => next_minor(core),
             core @ (_, _, 0) if is_trunk => next_minor(core),
             core => next_patch(core),
         }))
