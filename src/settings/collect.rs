@@ -20,6 +20,8 @@ pub struct Collect {
     pub paths: Vec<String>,
     /// Only the PRs that have one of these labels.
     pub require_labels: Vec<String>,
+    /// Whether to add the changes to `go.mod`.
+    pub dependencies: bool,
     /// Which PR a backport's bullet links to.
     pub pick_numbers: PickNumbers,
 }

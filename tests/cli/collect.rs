@@ -135,6 +135,9 @@ fn a_monorepo_selects_by_prefix_path_and_label() {
             "### Removed\n\n- a.example/old: v1.0.0",
         ],
     );
+    project.place.write(".relnote.yaml", "collect: {dependencies: true}\n");
+    assert_eq!(project.run("collect --tag-prefix api/ --path api").ok().out, run.out);
+    project.run("collect --tag-prefix api/").refused(&["no go.mod", "collect.dependencies"]);
     project.run("collect --tag-prefix api/ --path apy").refused(&["--path apy"]);
 }
 

@@ -65,18 +65,11 @@ impl Collecting {
         if !self.require_label.is_empty() {
             settings.require_labels.clone_from(&self.require_label);
         }
+        settings.dependencies |= self.dependencies;
         let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
-        let Self { incremental, dependencies, offline, .. } = *self;
+        let Self { incremental, offline, .. } = *self;
         let paths = self.changed_paths.clone();
-        load::Source::Git(CollectRequest {
-            range,
-            release,
-            incremental,
-            paths,
-            dependencies,
-            offline,
-            cache,
-        })
+        load::Source::Git(CollectRequest { range, release, incremental, paths, offline, cache })
     }
 }
 

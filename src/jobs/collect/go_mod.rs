@@ -28,7 +28,8 @@ pub fn changes(
         }
     }
     bail!(
-        "--dependencies: there is no go.mod at the end of the range; leave the flag out, or give the module's --path"
+        "there is no go.mod at the end of the range; give the module's --path, or leave out \
+         --dependencies and the setting `collect.dependencies`"
     )
 }
 

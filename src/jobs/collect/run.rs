@@ -24,7 +24,6 @@ pub struct CollectRequest {
     pub incremental: bool,
     /// In place of the `paths` setting, as they were typed.
     pub paths: Vec<String>,
-    pub dependencies: bool,
     pub offline: bool,
     pub cache: CacheUse,
 }
@@ -74,7 +73,7 @@ pub fn run(wanted: &CollectRequest, project: &Project) -> Result<Input> {
 
     let scope = CollectScope { location: &location, range: &range, paths: &paths, config };
     let mut notes = super::collect(&log, &mut pulls, &scope)?;
-    if wanted.dependencies {
+    if config.collect.dependencies {
         let from = range.from.as_ref().map(|from| from.commit.as_str());
         notes.dependencies = go_mod::changes(&git, from, &range.to.commit, &paths)?;
     }
