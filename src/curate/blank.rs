@@ -21,6 +21,7 @@ pub fn drop_unpublished(entries: &mut Vec<Entry>, taxonomy: &Taxonomy, ledger: &
         let (rule, reason) = match blank {
             Blank::None => (Rule::None, "its note is NONE"),
             Blank::NotApplicable => (Rule::None, "its note is N/A"),
+            Blank::NoneInWords => (Rule::None, "its note says that there is none"),
             Blank::Empty if is_labelled => (Rule::None, "it is labelled release-note-none"),
             Blank::Empty => (Rule::NoNote, "it has no note"),
             Blank::Placeholder => (Rule::Placeholder, "its note is only a placeholder"),

@@ -1,5 +1,11 @@
 //! Texts that stand where a note would, and say nothing.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::mentions;
+
 /// What `check` offers to fill in. Pasted as they are, they are placeholders.
 pub const NOTE_TEMPLATE: &str = "<what changed for users, or NONE>";
 pub const DEPRECATION_TEMPLATE: &str = "Deprecated <what>. Use <its replacement> instead.";
@@ -9,15 +15,22 @@ pub enum Blank {
     Empty,
     None,
     NotApplicable,
+    /// A sentence that means NONE, such as "No release note is needed".
+    NoneInWords,
     Placeholder,
 }
 
 impl Blank {
     pub fn of(text: &str) -> Option<Self> {
-        const LONGEST: usize = "noreleasenotesneeded".len();
         if [NOTE_TEMPLATE, DEPRECATION_TEMPLATE].contains(&text) {
             return Some(Self::Placeholder);
         }
+        Self::of_keyword(text).or_else(|| says_none(text).then_some(Self::NoneInWords))
+    }
+
+    /// Goes by the letters alone, so that `"None."` and `n/a` count.
+    fn of_keyword(text: &str) -> Option<Self> {
+        const LONGEST: usize = "releasenotenone".len();
         let mut word = [0; LONGEST];
         let mut length = 0;
         for letter in text.chars().filter(|c| c.is_alphanumeric()) {
@@ -26,17 +39,96 @@ impl Blank {
         }
         match &word[..length] {
             b"" => Some(Self::Empty),
-            b"none"
-            | b"no"
-            | b"nonenone"
-            | b"releasenotenone"
-            | b"noreleasenote"
-            | b"noreleasenotes"
-            | b"noreleasenoteneeded"
-            | b"noreleasenotesneeded" => Some(Self::None),
+            b"none" | b"no" | b"nonenone" | b"releasenotenone" => Some(Self::None),
             b"na" | b"notapplicable" => Some(Self::NotApplicable),
             b"tbd" | b"todo" | b"wip" | b"releasenote" => Some(Self::Placeholder),
             _ => None,
+        }
+    }
+}
+
+/// The sentences that mean NONE, over words in lower case that each end in a space. The whole text
+/// must fit, so one word of news makes it a note.
+static NONE_IN_WORDS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let subject = "((this|it|there) ((pr|change|commit|patch) )?)?";
+    let verb = "((is|are|s|has|have|needs?|requires?|introduces?|makes?|contains?) )?";
+    let visible = "(((end )?user |externally )?(facing|visible) |(user|notable|functional) )";
+    let thing = "(release ?notes? |change ?log (entry )?|(notes?|changes?|impact) )";
+    let needed = "((is|are) )?(needed|required|necessary|applicable|expected|intended) ";
+    let forms = [
+        // None required. This PR has no user-facing changes.
+        format!("{subject}{verb}(no|none|n a|nothing) {visible}?{thing}?({needed})?"),
+        // Nothing to report.
+        format!("{subject}{verb}nothing to (note|report|mention|announce|add) "),
+        // Release notes are not needed. Release note: none.
+        format!("{thing}?((is|are) )?(not {needed}|(none|n a) ({needed})?)"),
+        // Not user-facing. It does not need a release note.
+        format!(
+            "{subject}{verb}(does not|doesn t|not) {verb}((an?|any) )?({visible}|{visible}?{thing})"
+        ),
+    ]
+    .join("|");
+    let scope = "((for|to|in) (this (pr|change|one|release)|(end )?users) |here |at this time )?";
+    let inner_work =
+        "(internal|tests?|testing|ci|docs?|documentation|refactor(ing)?|cleanup|typo) ";
+    let reason = format!("(((just|only|an?) )*({inner_work})+((only|changes?|fix) )*)?");
+    Regex::new(&format!("^(({forms}){scope}){{1,2}}{reason}$")).ok()
+});
+
+fn says_none(text: &str) -> bool {
+    const LONGEST: usize = 80;
+    // This spares nearly every note the closer reading.
+    if text.len() > LONGEST || !mentions(text, &["no", "n/a", "doesn"]) {
+        return false;
+    }
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: String = words.flat_map(|word| [word, " "]).collect();
+    NONE_IN_WORDS.as_ref().is_some_and(|grammar| grammar.is_match(&words.to_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn none_can_be_said_in_a_sentence() {
+        for text in [
+            "None required",
+            "_None needed._",
+            "No release notes are necessary for this PR.",
+            "No changelog entry",
+            "No user-visible change",
+            "This PR introduces no user facing changes.",
+            "There's no impact to end users",
+            "Not required",
+            "Release note not needed.",
+            "Release notes: N/A",
+            "Not a user-facing change",
+            "This doesn’t need a release note.",
+            "Nothing to report here",
+            "Nothing user-facing",
+            "NONE (tests only)",
+            "N/A - just an internal refactoring",
+            "None. No functional changes.",
+        ] {
+            assert_eq!(Blank::of(text), Some(Blank::NoneInWords), "{text}");
+        }
+    }
+
+    #[test]
+    fn one_word_of_news_makes_a_note() {
+        for text in [
+            "No action required.",
+            "No restart is needed.",
+            "None of the gears jam now.",
+            "`none` is required for `--gears`.",
+            "NONE, but `--spin` is gone.",
+            "No user-facing changes, except on Windows.",
+            "Release notes are no longer required.",
+            "Notes are not visible to users.",
+            "Internal refactoring",
+        ] {
+            assert_eq!(Blank::of(text), None, "{text}");
         }
     }
 }

@@ -38,7 +38,8 @@ fn verdicts_follow_the_table() {
         (block("Renamed the pool. No user action required."), "note", 0, "no-action-required"),
         (block("NONE") + "/kind deprecation", "none", 1, "deprecation-without-note"),
         (block("<what changed for users, or NONE>"), "missing", 1, "placeholder"),
-        (block("No user-facing changes."), "note", 0, "not-applicable"),
+        (block("No user-facing changes."), "none", 0, "not-applicable"),
+        (block("NONE (gears were never released)"), "note", 0, "not-applicable"),
         (block("WIP"), "missing", 1, "placeholder"),
         (format!("Cherry pick of #10 on release-1.2.\n{}", block("")), "note", 0, ""),
     ];

@@ -12,7 +12,7 @@ use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
-use crate::text::splice;
+use crate::text::{splice, strip_prefix_any_case};
 
 pub fn report(pull: &PullData, reading: &Reading, config: &Config) -> Report {
     let Reading { notes, source, parents, description } = reading;
@@ -29,7 +29,7 @@ pub fn report(pull: &PullData, reading: &Reading, config: &Config) -> Report {
             let excuse = "The PR's title will be its note; --title checks it.";
             return Report::unchecked(Verdict::Note, excuse.to_owned());
         }
-        (Source::Title, Some(Blank::None)) => {
+        (Source::Title, Some(Blank::None | Blank::NoneInWords)) => {
             verdict = Verdict::None;
             notes.clear();
         }
@@ -107,8 +107,8 @@ impl Checker<'_> {
                 self.add(Rule::MissingNote, place, message);
                 (Verdict::Missing, asking::example(form, NOTE_TEMPLATE))
             }
-            Blank::NotApplicable => {
-                self.add(Rule::NotApplicable, place, "write NONE; Prow takes N/A for a note");
+            Blank::NotApplicable | Blank::NoneInWords => {
+                self.add(Rule::NotApplicable, place, "write NONE; Prow takes this for a note");
                 (Verdict::None, asking::declining(form))
             }
             Blank::Empty | Blank::None => (Verdict::None, asking::declining(form)),
@@ -129,7 +129,7 @@ impl Checker<'_> {
     fn check_blocks(&mut self, entries: &mut [Entry]) -> Option<String> {
         let (description, config) = (self.description, self.config);
         if let [only] = entries
-            && means_none(&only.text)
+            && is_none_with_aside(&only.text)
         {
             let message = "this would be published; if nothing changes for users, write NONE alone";
             self.add(Rule::NotApplicable, place(description), message);
@@ -220,12 +220,9 @@ fn prepare(entry: &mut Entry, config: &Config) {
     kinds::guess(entry, config);
 }
 
-/// "NONE (tests only)" or "No user-facing change".
-fn means_none(note: &str) -> bool {
-    const LONGEST: usize = 48;
-    let lower = note.to_lowercase().replace('-', " ");
-    let is_short = lower.len() <= LONGEST && !Urgency::of(note).is_required();
-    let explains =
-        lower.strip_prefix("none").is_some_and(|rest| rest.trim_start().starts_with(['(', ',']));
-    is_short && (explains || lower.trim_end_matches(['.', 's']) == "no user facing change")
+/// "NONE (the flag was never released)", whose aside may or may not be news.
+fn is_none_with_aside(note: &str) -> bool {
+    let aside = strip_prefix_any_case(note, "none").map(str::trim_start);
+    aside.is_some_and(|aside| aside.starts_with(['(', ',', '-', ':', '.']))
+        && !Urgency::of(note).is_required()
 }

@@ -50,8 +50,8 @@ pub const DOCS: &[RuleDoc] = &[
     },
     RuleDoc {
         rule: Rule::NotApplicable,
-        summary: "N/A is read as NONE here, but Prow takes it for a note. Both take \
-            \"No user-facing change\" or \"NONE (tests only)\" for one.",
+        summary: "N/A and sentences such as \"No user-facing change\" are read as NONE here, but \
+            Prow takes them for notes. Both publish a NONE that goes on to say something else.",
         bad: "/kind bug\n```release-note\nN/A\n```",
         good: "/kind bug\n```release-note\nNONE\n```",
     },

@@ -248,7 +248,7 @@ fn take_notes(pick: &Entry, parents: &[ParentNote], log: &mut Notes) {
 fn is_declined(entry: &Entry) -> bool {
     match Blank::of(&entry.text) {
         Some(Blank::Empty) => entry.pulls[0].has_label(NONE_LABEL),
-        blank => matches!(blank, Some(Blank::None | Blank::NotApplicable)),
+        blank => matches!(blank, Some(Blank::None | Blank::NotApplicable | Blank::NoneInWords)),
     }
 }
 
