@@ -3,12 +3,14 @@
 mod entry;
 mod go_mod;
 mod history;
+mod inheritance;
 mod log;
 mod originals;
 mod picks;
 mod reverts;
 mod run;
 mod shipped;
+mod untaken;
 
 pub use run::{CollectRequest, run};
 
@@ -19,7 +21,6 @@ use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, 
 use crate::outside::git::{ChosenRange, Commit, Location};
 use crate::outside::github::Pulls;
 use crate::settings::Config;
-use crate::text::blank::Blank;
 use entry::ChangeReader;
 use history::Change;
 use log::Log;
@@ -115,7 +116,7 @@ fn unsettled_reverts(change: &Change, targets: &RevertTargets, found: &[Notes]) 
     let name = change.name();
     let finding = |(target, certainty): (&RevertTarget, &Certainty)| match (*target, certainty) {
         (RevertTarget::Change(at), Certainty::Doubtful) => {
-            let entry = found[at].entries.iter().find(|entry| Blank::of(&entry.text).is_none())?;
+            let entry = found[at].entries.iter().find(|entry| inheritance::has_note(entry))?;
             let message =
                 format!("{name} may revert it, wholly or in part; check that its note still holds");
             Some(Finding::about(entry, Rule::Revert, message))

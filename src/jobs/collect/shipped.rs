@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::entry::ChangeReader;
 use super::history::Change;
+use super::inheritance::{has_note, repeats};
 use super::reverts::{self, RevertTarget};
 use crate::model::{Entry, Finding, Notes, Rule};
-use crate::text::blank::Blank;
 use crate::text::facts;
 
 /// For each parent, its backport in the last release.
@@ -61,19 +61,22 @@ fn says_more(entry: &Entry, shipped: &Change, reader: &ChangeReader) -> bool {
         facts::lost(&entry.text, &other.text).is_none()
             && other.action_required >= entry.action_required
     };
-    Blank::of(&entry.text).is_none() && !told.into_iter().chain(parents).any(covers)
+    has_note(entry) && !told.into_iter().chain(parents).any(covers)
 }
 
 /// A change may have shipped through a pick that said NONE, or that did not say it was urgent.
 fn never_told(entry: &Entry, pick: &Change, reader: &ChangeReader) -> Option<Finding> {
-    let has_note = |entry: &Entry| Blank::of(&entry.text).is_none();
     if !has_note(entry) {
         return None;
     }
     let told = reader.read(pick).entries;
+    // A pick's own words may have inherited the urgency, and still lack the steps to take.
+    let own = pick.number.map(|number| reader.read_own(number)).unwrap_or_default();
+    let gave_steps = told.iter().any(|told| told.action_required && repeats(told, entry))
+        || own.iter().any(|own| own.action_required);
     let lacking = if !told.iter().any(has_note) {
         "a note"
-    } else if entry.action_required && !told.iter().any(|told| told.action_required) {
+    } else if entry.action_required && !gave_steps {
         "an urgent note"
     } else {
         return None;

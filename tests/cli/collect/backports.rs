@@ -3,7 +3,7 @@
 use super::titled;
 use crate::support::github::Pull;
 use crate::support::repo::{Project, Style, pull};
-use crate::support::{assert_has, block};
+use crate::support::{Run, assert_has, block};
 
 /// On `release-1.1`. The trunk has #7, a squashed fix, and #8, a feature that was merged.
 pub fn branched() -> Project {
@@ -204,4 +204,45 @@ fn a_parent_that_is_no_pr_is_pointed_out() {
     let project = branched();
     project.merge(20, backport("Pick", "Cherry pick of #7 #999 on release-1.1."), Style::Squash);
     project.run("collect").ok().says(&["#20", "copies #999, which is no PR here"]);
+}
+
+/// Collects #20, which has this note and copies these parents.
+fn collect_pick(project: &Project, parents: &str, note: &str) -> Run {
+    let body = format!("Cherry pick of {parents} on release-1.1.\n{}", block(note));
+    project.merge(20, backport("Pick", &body), Style::Squash);
+    project.run("collect --format json --explain").ok()
+}
+
+#[test]
+fn a_pick_in_its_own_words_is_as_urgent_as_its_parent() {
+    for (note, is_urgent, is_warned_of) in [
+        ("Fixed a stall. Oil the crank. Old cranks are fine.", true, false),
+        ("ACTION REQUIRED: Grease the crank.", true, false),
+        ("Mended the crank.", true, true),
+        ("Mended the crank. No action required.", false, true),
+        ("NONE", false, true),
+    ] {
+        let project = branched();
+        project.github.edit(7, block("ACTION REQUIRED: Fixed a stall. Oil the crank."));
+        let run = collect_pick(&project, "#7", note);
+        let warning = "warning: #20: it copies #7, whose urgent note is not taken";
+        assert_eq!(run.err.contains(warning), is_warned_of, "{note}: {}", run.err);
+        assert_eq!(run.json()["entries"][0]["action_required"] == true, is_urgent, "{note}");
+    }
+}
+
+#[test]
+fn every_parents_note_ends_in_an_entry_a_decision_or_a_warning() {
+    for (parents, note, entries, said) in [
+        ("#7 #8", "Fixed a stall.", 2, "#8 (it says so), from which it takes its note"),
+        ("#7 #8", "Fixed a stall.\nAdded a crank.", 1, "1 PR: 1 note"),
+        ("#7 #8", "Mended things.", 1, "warning: #20: it copies #8, whose note is not taken"),
+        ("#7 #8", "Fixed a stall, at last.", 1, "warning: #20: it copies #8"),
+        ("#7", "Mended things.", 1, "replaces with its own [inherited]: \"Fixed a stall.\""),
+        ("#7 #8", "NONE", 0, "whose note it declines [inherited]: \"Added a crank.\""),
+    ] {
+        let run = collect_pick(&branched(), parents, note).says(&[said]);
+        assert_eq!(run.err.contains("warning"), said.contains("warning"), "{note}: {}", run.err);
+        assert_eq!(run.numbers().len(), entries, "{note}");
+    }
 }

@@ -1,0 +1,184 @@
+//! What a backport takes from its parents: their notes, or else their labels, credit and urgency.
+
+use super::history::Evidence;
+use crate::formats::description::NONE_LABEL;
+use crate::model::{Action, Decision, Entry, Notes, Pull, Rule};
+use crate::settings::collect::PickNumbers;
+use crate::text::blank::Blank;
+use crate::text::marker::{self, Urgency};
+
+/// One of a parent's notes, and what shows that it is a parent.
+#[derive(Clone)]
+pub struct ParentNote {
+    pub entry: Entry,
+    pub evidence: Evidence,
+}
+
+pub fn has_note(entry: &Entry) -> bool {
+    Blank::of(&entry.text).is_none()
+}
+
+/// A note's letters and digits, which a copy keeps even if it loses the marker or the layout.
+fn letters(entry: &Entry) -> String {
+    let text = marker::strip(&entry.text).unwrap_or_else(|| entry.text.clone());
+    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// Whether a pick's note has all of its parent's in it, word for word.
+pub fn repeats(pick: &Entry, parent: &Entry) -> bool {
+    has_note(parent) && (pick.text == parent.text || letters(pick).contains(&letters(parent)))
+}
+
+pub fn is_bot(login: &str) -> bool {
+    login.ends_with("[bot]") || login.ends_with("-robot") || login.ends_with("-bot")
+}
+
+pub fn inherited(pick: &Entry, parents: &[&ParentNote], what: &str) -> Decision {
+    let name =
+        |parent: &&ParentNote| format!("{} ({})", parent.entry.name(), parent.evidence.describe());
+    let mut names: Vec<String> = parents.iter().map(name).collect();
+    names.dedup();
+    let reason = format!("a cherry-pick of {}, {what}", names.join(", "));
+    Decision::about(pick, Action::Edited, Rule::Inherited, reason)
+}
+
+/// A pick without a note of its own gives one entry for each note of its parents.
+pub fn take_notes(pick: &Entry, parents: &[ParentNote], log: &mut Notes) {
+    let (mut noted, mut blank): (Vec<_>, Vec<_>) =
+        parents.iter().partition(|parent| has_note(&parent.entry));
+    if noted.is_empty() {
+        // One entry stands for them all. A note that is missing matters more than a NONE.
+        let missing = blank.iter().position(|parent| !is_declined(&parent.entry));
+        noted.push(blank.remove(missing.unwrap_or(0)));
+    }
+    let is_sole = pick.pulls[0].picks.len() == 1;
+    for parent in noted {
+        let theirs = &parent.entry;
+        let mut entry = Entry { pulls: pick.pulls.clone(), ..theirs.clone() };
+        if entry.text.is_empty() && is_declined(theirs) {
+            entry.text = "NONE".to_owned();
+        }
+        let (pull, original) = (&mut entry.pulls[0], &theirs.pulls[0]);
+        if has_note(theirs) {
+            pull.picks = vec![original.number];
+        }
+        if !original.authors.is_empty() {
+            pull.authors.clone_from(&original.authors);
+        }
+        let new_labels = original.labels.iter().filter(|label| !pick.pulls[0].has_label(label));
+        pull.labels.extend(new_labels.cloned());
+        // The labels of a pick of several cannot say which of them they are about.
+        if is_sole {
+            entry.action_required |= pick.action_required;
+            fill_labels(&mut entry, [pick]);
+        }
+        let what = if entry.text.is_empty() {
+            "which has no note"
+        } else {
+            "from which it takes its note, labels and credit"
+        };
+        log.decisions.push(inherited(pick, &[parent], what));
+        log.entries.push(entry);
+    }
+    if !blank.is_empty() {
+        log.decisions.push(inherited(pick, &blank, "where there is no note to take"));
+    }
+}
+
+pub fn is_declined(entry: &Entry) -> bool {
+    match Blank::of(&entry.text) {
+        Some(Blank::Empty) => entry.pulls[0].has_label(NONE_LABEL),
+        blank => matches!(blank, Some(Blank::None | Blank::NotApplicable | Blank::NoneInWords)),
+    }
+}
+
+/// A pick keeps the notes that it has. If those are mere copies of some of its parents' notes, as
+/// when a tool copies the first block alone, it takes the others too.
+pub fn keep_notes(own: Vec<Entry>, parents: &[ParentNote], log: &mut Notes) {
+    let theirs: Vec<String> = parents.iter().map(|parent| letters(&parent.entry)).collect();
+    let mut missing = Vec::new();
+    if own.iter().all(|entry| has_note(entry) && theirs.contains(&letters(entry))) {
+        let is_missing = |parent: &&ParentNote| {
+            has_note(&parent.entry) && !own.iter().any(|entry| repeats(entry, &parent.entry))
+        };
+        missing.extend(parents.iter().filter(is_missing).cloned());
+    }
+    let is_only_note = own.len() == 1;
+    let bare = Entry { pulls: own[0].pulls.clone(), ..Entry::default() };
+    own.into_iter().for_each(|entry| keep_note(entry, is_only_note, parents, log));
+    if !missing.is_empty() {
+        take_notes(&bare, &missing, log);
+    }
+}
+
+/// A note takes the labels that it lacks and the urgency of the notes that it stands for. A bot's
+/// takes the credit too.
+fn keep_note(mut entry: Entry, is_only_note: bool, parents: &[ParentNote], log: &mut Notes) {
+    let before = entry.clone();
+    // A note that repeats some parents' notes stands for those alone.
+    let repeated: Vec<&ParentNote> =
+        parents.iter().filter(|parent| repeats(&entry, &parent.entry)).collect();
+    let stands_for_them = has_note(&entry) && (is_only_note || !repeated.is_empty());
+    let parents = if repeated.is_empty() { parents.iter().collect() } else { repeated };
+    let mut taken = Vec::new();
+    let is_undecided = !entry.action_required && Urgency::of(&entry.text) == Urgency::Unstated;
+    if stands_for_them && is_undecided && parents.iter().any(|parent| parent.entry.action_required)
+    {
+        entry.action_required = true;
+        taken.push("urgency");
+    }
+    let authors: Vec<String> =
+        parents.iter().flat_map(|parent| parent.entry.pulls[0].authors.clone()).collect();
+    if entry.pulls[0].authors.iter().any(|login| is_bot(login)) && !authors.is_empty() {
+        entry.pulls[0].authors = authors;
+        taken.push("credit");
+    }
+    fill_labels(&mut entry, parents.iter().map(|parent| &parent.entry));
+    if entry.kinds != before.kinds || entry.sigs != before.sigs {
+        taken.push("labels");
+    }
+    if !taken.is_empty() {
+        let what = format!("from which it takes its {}", taken.join(" and "));
+        log.decisions.push(inherited(&before, &parents, &what));
+    }
+    log.entries.push(entry);
+}
+
+/// Fills each field that the entry has nothing in.
+fn fill_labels<'e>(entry: &mut Entry, from: impl IntoIterator<Item = &'e Entry>) {
+    fn fill<T: Clone>(field: &mut Vec<T>, from: &[&Entry], of: impl Fn(&Entry) -> &Vec<T>) {
+        if field.is_empty() {
+            field.extend(from.iter().flat_map(|entry| of(entry)).cloned());
+        }
+    }
+    let from: Vec<&Entry> = from.into_iter().collect();
+    fill(&mut entry.kinds, &from, |entry| &entry.kinds);
+    fill(&mut entry.sigs, &from, |entry| &entry.sigs);
+    fill(&mut entry.areas, &from, |entry| &entry.areas);
+    fill(&mut entry.documentation, &from, |entry| &entry.documentation);
+    entry.settle();
+}
+
+/// Credits a pick's parents after it, or in its place.
+pub fn show_numbers(numbers: PickNumbers, parents: &[ParentNote], log: &mut Notes) {
+    if numbers == PickNumbers::Own {
+        return;
+    }
+    for entry in log.entries.iter_mut().filter(|entry| has_note(entry)) {
+        let pick = entry.pulls[0].clone();
+        let of_number =
+            |number: &u64| parents.iter().map(|p| &p.entry.pulls[0]).find(|p| p.number == *number);
+        let credit = |parent: &Pull| Pull { picks: Vec::new(), ..parent.clone() };
+        let mut shown: Vec<Pull> = pick.picks.iter().filter_map(of_number).map(credit).collect();
+        if numbers == PickNumbers::Both {
+            entry.pulls.append(&mut shown);
+        } else if let Some(first) = shown.first_mut() {
+            let reason =
+                format!("it is shown as its parent #{}, as `pick_numbers` says", first.number);
+            let decision = Decision::about(entry, Action::Edited, Rule::Inherited, reason);
+            log.decisions.push(Decision { into: Some(first.id()), ..decision });
+            (first.picks, first.commit) = (pick.picks, pick.commit);
+            entry.pulls = shown;
+        }
+    }
+}
