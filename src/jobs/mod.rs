@@ -7,5 +7,6 @@ pub mod lint;
 pub mod load;
 pub mod project;
 pub mod publish;
+pub mod pull_template;
 pub mod shape;
 pub mod weekly;

@@ -230,3 +230,14 @@ fn an_announced_example_in_a_bare_fence_is_part_of_the_note() {
 fn a_title_that_cannot_be_the_note_names_the_setting() {
     Place::new().pipe("check --title Oil", "").says(&["`collect.note_from`"]);
 }
+
+#[test]
+fn an_author_is_asked_whether_users_must_act() {
+    let steps = "Renamed the pool. Users must update their settings before upgrading.";
+    let check = |flags: &str, note: &str| {
+        Place::new().pipe(&format!("check - --label kind/feature {flags}"), &block(note))
+    };
+    assert_has(&check("", steps).ok().out, &["unmarked-action", "ACTION REQUIRED:"]);
+    assert_eq!(check("--strict", steps).status, 1);
+    check("--strict", &format!("ACTION REQUIRED: {steps}")).ok();
+}

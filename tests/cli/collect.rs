@@ -258,3 +258,30 @@ fn links_go_to_the_apis_host_and_not_to_an_ssh_alias() {
         &["https://git.example.test/example/widgets/pull/1"],
     );
 }
+
+#[test]
+fn a_templates_own_lines_are_no_note() {
+    let advice = "Say here what changed, or leave the word below.";
+    let project = Project::with_notes(&[
+        advice,
+        &format!("  {advice}\r\nOiled the gears."),
+        &format!("{advice}\nNONE"),
+        "NONE\nAdded a crank:\n```\ncrank: on\n```\nTurn it.",
+    ]);
+    let template = block(&format!("{advice}\nNONE")).replace("```\r\n", "```\n");
+    project.place.write("docs/Pull_Request_Template/usual.md", template);
+    let run = project.run("collect --format json --explain").ok().says(&[
+        "warning: #1: it has no note",
+        "#2: the PR template's own words were taken out",
+        "#3: its note is NONE",
+    ]);
+    let entries = run.json()["entries"].take();
+    assert_eq!(entries[0]["text"], "Oiled the gears.");
+    assert_eq!(entries[1]["text"], "Added a crank:\n```\ncrank: on\n```\nTurn it.");
+
+    let run = project.place.pipe("check -", &block(advice));
+    assert_eq!(run.status, 1);
+    assert_has(&run.out, &["has only the template's words"]);
+    let run = project.place.pipe("check - --format json", &block(&format!("Oiled it.\n{advice}")));
+    assert_eq!(run.json()["preview"]["bullet"], "- Oiled it.");
+}

@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
 use crate::text::closest;
 
+pub use breaks::sign as sign_of_action;
 use model::{KINDS, Model};
 
 const MODEL: Model = Model(include_bytes!("kinds.bin"));

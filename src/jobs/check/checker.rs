@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Report, Verdict, asking, kinds};
-use crate::curate::style;
+use crate::curate::{classify, style};
 use crate::formats::description::{
     Description, NONE_LABEL, NoteFrom, Reading, Source, Stated, after_unknown_tag, title,
 };
@@ -14,9 +14,15 @@ use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
 use crate::text::{splice, strip_prefix_any_case};
 
-pub fn report(pull: &PullData, reading: &Reading, config: &Config) -> Report {
+/// `had_template_lines` tells that lines of the PR template were taken out of its blocks.
+pub fn report(
+    pull: &PullData,
+    reading: &Reading,
+    had_template_lines: bool,
+    config: &Config,
+) -> Report {
     let Reading { notes, source, parents, description } = reading;
-    let mut checker = Checker { description, config, found: Vec::new() };
+    let mut checker = Checker { description, had_template_lines, config, found: Vec::new() };
     let mut notes = notes.clone();
     let (mut verdict, mut corrected) = (Verdict::Note, None);
     match (source, Blank::of(&notes[0].text)) {
@@ -72,6 +78,7 @@ fn first_line(text: &str, span: &Range<usize>) -> Range<usize> {
 
 struct Checker<'a> {
     description: &'a Description,
+    had_template_lines: bool,
     config: &'a Config,
     found: Vec<Remark>,
 }
@@ -99,9 +106,12 @@ impl Checker<'_> {
                 (verdict, asking::example(form, DEPRECATION_TEMPLATE))
             }
             Blank::Empty if !entry.pulls[0].has_label(NONE_LABEL) && !form.optional => {
-                let problem = match self.description.blocks.is_empty() {
-                    true => format!("the description has no `{}` block", form.block),
-                    false => format!("the `{}` block is empty", form.block),
+                let problem = if self.description.blocks.is_empty() {
+                    format!("the description has no `{}` block", form.block)
+                } else if self.had_template_lines {
+                    format!("the `{}` block has only the template's words", form.block)
+                } else {
+                    format!("the `{}` block is empty", form.block)
                 };
                 let message = format!("{problem}; say what changed for users, or write NONE");
                 self.add(Rule::MissingNote, place, message);
@@ -120,6 +130,11 @@ impl Checker<'_> {
         prepare(entry, config);
         if kinds::title_lacks_type(&title::parse(title, config.dialect(&[])), config) {
             self.found.push(kinds::missing_type("the title", place.clone(), config));
+        }
+        if !entry.is_urgent()
+            && let Some(sign) = classify::sign_of_action(&entry.text)
+        {
+            self.add(Rule::UnmarkedAction, place.clone(), ask_for_marker(sign, "the title"));
         }
         self.found.extend(kinds::unknown(entry, "", &place, config));
         self.found.extend(kinds::missing(entry, place, config));
@@ -204,10 +219,21 @@ impl Checker<'_> {
             }
             _ => note.clone(),
         };
+        if !entry.is_urgent()
+            && let Some(sign) = classify::sign_of_action(note)
+        {
+            let at = note.find(sign).unwrap_or(0);
+            let span = alignment.near(&(at..at + sign.len()));
+            self.add(Rule::UnmarkedAction, span, ask_for_marker(sign, "the note"));
+        }
         let remarks = style::check(note, entry.action_required, style, rules);
         self.found.extend(remarks.into_iter().map(|remark| alignment.to_source(remark)));
         style::polish(&reworded, entry.action_required, style, rules).0
     }
+}
+
+fn ask_for_marker(sign: &str, text: &str) -> String {
+    format!("it says \"{sign}\"; if users must act, start {text} with `ACTION REQUIRED:`")
 }
 
 /// Makes a note what curation will: without its marker, and with a guessed kind if it has none.

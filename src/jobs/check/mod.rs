@@ -10,7 +10,8 @@ mod prow;
 
 use serde::Serialize;
 
-use crate::formats::description::{self, ACTION_LABEL, Description, NONE_LABEL, NoteFrom};
+use super::pull_template::TemplateLines;
+use crate::formats::description::{ACTION_LABEL, Description, NONE_LABEL, NoteFrom};
 use crate::model::{Entry, PullData, Remark, Repo, Rule, Severity};
 use crate::settings::{Config, Exemptions};
 
@@ -76,9 +77,14 @@ impl Report {
 }
 
 /// `repo` is the PR's repository, if that is known.
-pub fn check(pull: &PullData, repo: Option<&Repo>, config: &Config) -> Report {
-    let reading = description::read(pull, config.dialect(repo.as_slice()));
-    let mut report = checker::report(pull, &reading, config);
+pub fn check(
+    pull: &PullData,
+    repo: Option<&Repo>,
+    template: &TemplateLines,
+    config: &Config,
+) -> Report {
+    let (reading, left) = template.read(pull, config.dialect(repo.as_slice()));
+    let mut report = checker::report(pull, &reading, !left.is_empty(), config);
     let exemption = exemption(pull, &config.exemptions);
     let is_exempt = exemption.is_some();
     if let Some(why) = exemption {
@@ -143,7 +149,7 @@ mod tests {
     fn each_rule_refuses_its_bad_example_and_passes_its_good_one() {
         let broken = |body: &str| {
             let pull = PullData { body: body.to_owned(), ..PullData::default() };
-            let report = check(&pull, None, &Config::default());
+            let report = check(&pull, None, &TemplateLines::default(), &Config::default());
             report.remarks.iter().map(|found| found.rule).collect::<Vec<_>>()
         };
         for doc in docs::DOCS {

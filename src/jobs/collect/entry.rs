@@ -4,7 +4,7 @@ use super::history::{Change, Evidence, Parent};
 use super::inheritance::{self, ParentNote};
 use super::picks::PICK_DEPTH;
 use super::{CollectScope, untaken};
-use crate::formats::description::{self, Description, NONE_LABEL, Reading, Source};
+use crate::formats::description::{Description, NONE_LABEL, Reading, Source};
 use crate::model::{Action, Decision, Entry, Finding, Notes, Repo, Rule};
 use crate::outside::github::Pulls;
 use crate::text::blank::Blank;
@@ -80,9 +80,14 @@ impl ChangeReader<'_> {
     fn read_pull(&self, number: u64, change: Option<&Change>, depth: usize) -> Notes {
         let mut log = Notes::default();
         let Some(data) = self.pulls.get(number) else { return log };
-        let CollectScope { config, range, location, .. } = self.scope;
-        let Reading { mut notes, source, parents, description, .. } =
-            description::read(data, config.dialect(&self.repos()));
+        let CollectScope { config, range, location, template, .. } = self.scope;
+        let (reading, left) = template.read(data, config.dialect(&self.repos()));
+        let Reading { mut notes, source, parents, description, .. } = reading;
+        if !left.is_empty() {
+            let reason = "the PR template's own words were taken out of its block";
+            let decision = Decision::about(&notes[0], Action::Edited, Rule::Placeholder, reason);
+            log.decisions.push(Decision { before: left.join("\n"), ..decision });
+        }
         for entry in &mut notes {
             entry.place = range.release.clone().into();
             entry.pulls[0].set_host(&location.host);

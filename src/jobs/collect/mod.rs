@@ -17,6 +17,7 @@ pub use run::{CollectRequest, run};
 use anyhow::Result;
 
 use crate::formats::description::relations::number_in_subject;
+use crate::jobs::pull_template::TemplateLines;
 use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, Rule};
 use crate::outside::git::{ChosenRange, Commit, Location};
 use crate::outside::github::Pulls;
@@ -34,6 +35,7 @@ struct CollectScope<'a> {
     /// From the repository's root.
     paths: &'a [String],
     config: &'a Config,
+    template: &'a TemplateLines,
 }
 
 fn collect(log: &Log, pulls: &mut Pulls, scope: &CollectScope) -> Result<Notes> {

@@ -10,6 +10,7 @@ use super::log::Log;
 use super::{CollectScope, go_mod};
 use crate::jobs::load::{Input, Unit};
 use crate::jobs::project::Project;
+use crate::jobs::pull_template::TemplateLines;
 use crate::model::{GITHUB_HOST, Range, Release};
 use crate::outside::git::{self, ChosenRange, Git, Location, RangeRequest};
 use crate::outside::github::{CacheUse, Endpoint, Pulls};
@@ -71,7 +72,14 @@ pub fn run(wanted: &CollectRequest, project: &Project) -> Result<Input> {
     });
     let (log, mut pulls) = (log?, pulls?);
 
-    let scope = CollectScope { location: &location, range: &range, paths: &paths, config };
+    let template = TemplateLines::of_project(&git.root);
+    let scope = CollectScope {
+        template: &template,
+        location: &location,
+        range: &range,
+        paths: &paths,
+        config,
+    };
     let mut notes = super::collect(&log, &mut pulls, &scope)?;
     if config.collect.dependencies {
         let from = range.from.as_ref().map(|from| from.commit.as_str());

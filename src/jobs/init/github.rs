@@ -54,7 +54,7 @@ pub fn failure(template: &str, config: &Config) -> Option<String> {
         labels: vec![first_type.to_owned()],
         ..PullData::default()
     };
-    let remarks = check::check(&pull, None, config).remarks.into_iter();
+    let remarks = check::check(&pull, None, &Default::default(), config).remarks.into_iter();
     let mut errors = remarks.filter(|it| config.rules.severity(it.rule) == Some(Severity::Error));
     errors.next().map(|remark| remark.message)
 }

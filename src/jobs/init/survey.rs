@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::jobs::pull_template;
 use crate::model::titles::BY_KIND;
 use crate::model::{Version, limits};
 use crate::outside::files;
@@ -56,7 +57,10 @@ impl Survey {
             *text = text.lines().take(TOP_LINES).collect::<Vec<_>>().join("\n");
         }
         Self {
-            template: template(root).map(|path| read(path, limits::SMALL_FILE_BYTES)),
+            template: pull_template::paths(root)
+                .into_iter()
+                .next()
+                .map(|path| read(path, limits::SMALL_FILE_BYTES)),
             changelog,
             subjects: log.split('\0').filter_map(title_in).collect(),
             tags: refs("refs/tags", "--format=%(refname:lstrip=2)"),
@@ -103,13 +107,6 @@ fn children(root: &Path, folders: &[&str], starts: &[&str]) -> Vec<PathBuf> {
         found.extend(names.into_iter().map(|name| root.join(folder).join(name)));
     }
     found
-}
-
-/// GitHub takes a template from any of these folders. Of a folder of several, this is the first.
-fn template(root: &Path) -> Option<PathBuf> {
-    let found = children(root, &[".github", "", "docs"], &["pull_request_template"]);
-    let in_folder = |folder: &PathBuf| files::walk(folder, &["md"]).ok()?.into_iter().next();
-    found.iter().find(|path| path.is_file()).cloned().or_else(|| found.iter().find_map(in_folder))
 }
 
 /// The file with the highest version in its name, since a plain `CHANGELOG.md` beside such files

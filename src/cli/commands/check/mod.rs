@@ -8,7 +8,8 @@ use crate::cli::flags::{RepoFlag, ReportFormat, Reporting};
 use crate::cli::{Status, actions, diagnostics, output};
 use crate::formats::description::NoteFrom;
 use crate::jobs::check::{self, Report, Verdict};
-use crate::jobs::project::Project;
+use crate::jobs::project::{self, Project};
+use crate::jobs::pull_template::TemplateLines;
 
 use report::View;
 use subject::Subject;
@@ -45,7 +46,8 @@ pub fn run(args: Args, project: &mut Project) -> Result<Status> {
             subject.data.title = args.title.unwrap_or(subject.data.title);
             let own_repo = subject.pull.as_ref().and_then(|pull| pull.repo.as_ref());
             let repo = own_repo.or(args.repo.repo.as_ref()).or(config.repo.as_ref());
-            let report = check::check(&subject.data, repo, config);
+            let template = TemplateLines::of_project(&project::root());
+            let report = check::check(&subject.data, repo, &template, config);
             (subject, report)
         }
         None => (

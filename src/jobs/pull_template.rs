@@ -1,0 +1,96 @@
+//! The project's PR templates. What an author leaves of them in a note's block is no note.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use crate::formats::description::{self, Description, Dialect, Reading};
+use crate::model::{PullData, limits};
+use crate::outside::files;
+use crate::text::blank::Blank;
+use crate::text::{lines, splice, strip_prefix_any_case};
+
+/// The templates in the places where GitHub looks, those that stand alone first.
+pub fn paths(root: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for folder in [".github", "", "docs"].map(|folder| root.join(folder)) {
+        let listed = Path::new(".").join(&folder).read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<_> = listed.map(|child| child.file_name()).collect();
+        names.retain(|name| {
+            strip_prefix_any_case(&name.to_string_lossy(), "pull_request_template").is_some()
+        });
+        names.sort();
+        found.extend(names.iter().map(|name| folder.join(name)));
+    }
+    let (mut paths, folders): (Vec<_>, Vec<_>) = found.into_iter().partition(|it| it.is_file());
+    paths
+        .extend(folders.iter().flat_map(|folder| files::walk(folder, &["md"]).unwrap_or_default()));
+    paths
+}
+
+/// The lines of all the templates, each as its [`words`].
+#[derive(Default)]
+pub struct TemplateLines(HashSet<String>);
+
+impl TemplateLines {
+    /// A template that cannot be read has none.
+    pub fn of_project(root: &Path) -> Self {
+        let mut known = HashSet::default();
+        for path in paths(root) {
+            let Ok(file) = files::read(&path, limits::SMALL_FILE_BYTES) else { continue };
+            let all = lines::with_offsets(&file.text).map(|(_, line)| line);
+            // An author's own code may have the same fence.
+            known.extend(all.filter(|line| lines::Fence::open(line.trim()).is_none()).map(words));
+        }
+        // Whoever writes just this has not left it behind.
+        known.remove("action required");
+        known.remove("");
+        Self(known)
+    }
+
+    /// Reads a PR as if its blocks lacked the templates' lines, and gives those that they had.
+    pub fn read(&self, pull: &PullData, dialect: Dialect) -> (Reading, Vec<String>) {
+        let reading = description::read(pull, dialect);
+        let spans = self.left_in(&reading.description);
+        if spans.is_empty() {
+            return (reading, Vec::new());
+        }
+        // Spaces keep the offsets, by which `check` points into the description.
+        let spaces = " ".repeat(pull.body.len());
+        let blanks = spans.iter().map(|span| (span.clone(), &spaces[..span.len()]));
+        let body = splice(&reading.description.visible, blanks);
+        let left = spans
+            .into_iter()
+            .map(|span| reading.description.visible[span].trim().to_owned())
+            .collect();
+        (description::read(&PullData { body, ..pull.clone() }, dialect), left)
+    }
+
+    fn left_in(&self, description: &Description) -> Vec<Range<usize>> {
+        let (mut spans, mut has_own_words) = (Vec::new(), false);
+        if self.0.is_empty() {
+            return spans;
+        }
+        for block in &description.blocks {
+            for (at, line) in lines::with_offsets(&description.visible[block.clone()]) {
+                if self.0.contains(&words(line)) {
+                    spans.push(block.start + at..block.start + at + line.len());
+                } else {
+                    has_own_words |= Blank::of(line) != Some(Blank::Empty);
+                }
+            }
+        }
+        // A NONE that the template fills in is the answer, unless the author gave another.
+        if !has_own_words {
+            spans.retain(|span| Blank::of(&description.visible[span.clone()]).is_none());
+        }
+        spans
+    }
+}
+
+/// A line without its letter case, spacing, punctuation and comment marks.
+fn words(line: &str) -> String {
+    let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").to_lowercase()
+}
