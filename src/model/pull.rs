@@ -156,6 +156,8 @@ pub struct PullData {
     pub author: Option<String>,
     pub labels: Vec<String>,
     pub branch: String,
+    /// Its branch is known to be in the repository itself, and not in a fork.
+    pub is_own_branch: bool,
     /// Absent unless it was merged.
     pub merge_commit: Option<String>,
     pub updated_at: u64,

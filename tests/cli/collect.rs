@@ -1,6 +1,7 @@
 //! `collect`, on real repositories and a mock GitHub.
 
 mod backports;
+mod feature_branches;
 mod range;
 mod reverts;
 

@@ -100,6 +100,7 @@ class GitHub(ThreadingHTTPServer):
             "merged": True,
             "updatedAt": THEN,
             "headRefName": f"change-{number}",
+            "isCrossRepository": True,
             "author": {"__typename": "User", "login": "dev-a"},
             "mergeCommit": {"oid": self.commits[number]},
             "labels": {"nodes": [{"name": "kind/bug"}, {"name": "sig/node"}]},

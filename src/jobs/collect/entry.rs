@@ -28,6 +28,10 @@ impl ChangeReader<'_> {
             Some(number) => self.read_pull(number, Some(change), PICK_DEPTH),
             None => self.read_pushed(change),
         };
+        if let (Some(carrier), Some(entry)) = (change.carrier, notes.entries.first()) {
+            let reason = format!("it was merged into a branch that #{carrier} then brought here");
+            notes.decisions.push(Decision::about(entry, Action::Edited, Rule::Inherited, reason));
+        }
         untaken::account_for(change, &mut notes, self);
         notes
     }

@@ -17,6 +17,8 @@ pub struct Change<'a> {
     pub commits: Vec<&'a Commit>,
     /// The PRs that it is a backport of, once they have been looked for.
     pub parents: Vec<Parent>,
+    /// The PR that squashed the feature branch which this one was merged into.
+    pub carrier: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,11 @@ impl Evidence {
     }
 }
 
-impl Change<'_> {
+impl<'a> Change<'a> {
+    pub fn new(number: Option<u64>, commits: Vec<&'a Commit>) -> Self {
+        Self { number, commits, parents: Vec::new(), carrier: None }
+    }
+
     /// The parents that it copies whole.
     pub fn whole_parents(&self) -> impl Iterator<Item = &Parent> {
         self.parents.iter().filter(|parent| !parent.is_partial)
@@ -140,16 +146,16 @@ pub fn attribute<'a>(
             merged.entry(number).or_insert((landed, Vec::new())).1.push(commit);
         }
         if owners.is_empty() {
-            changes.push((at, Change { number: None, commits: vec![commit], parents: Vec::new() }));
+            changes.push((at, Change::new(None, vec![commit])));
         }
         for (index, parent) in commit.parents.iter().enumerate().rev() {
             let owner = if index == 0 { brought_by } else { named.or(brought_by) };
             stack.extend(position.get(parent.as_str()).map(|&parent| (parent, owner)));
         }
     }
-    changes.extend(merged.into_iter().map(|(number, (at, commits))| {
-        (at, Change { number: Some(number), commits, parents: Vec::new() })
-    }));
+    changes.extend(
+        merged.into_iter().map(|(number, (at, commits))| (at, Change::new(Some(number), commits))),
+    );
     changes.sort_unstable_by_key(|(at, change)| (Reverse(*at), change.number));
     changes.into_iter().map(|(_, change)| change).collect()
 }

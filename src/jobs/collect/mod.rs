@@ -1,6 +1,7 @@
 //! Joins git, GitHub and the descriptions into notes: an entry for every PR of a range.
 
 mod entry;
+mod feature_branches;
 mod go_mod;
 mod history;
 mod inheritance;
@@ -19,7 +20,7 @@ use anyhow::Result;
 use crate::formats::description::relations::number_in_subject;
 use crate::jobs::pull_template::TemplateLines;
 use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, Rule};
-use crate::outside::git::{ChosenRange, Commit, Location};
+use crate::outside::git::{ChosenRange, Commit, Git, Location};
 use crate::outside::github::Pulls;
 use crate::settings::Config;
 use entry::ChangeReader;
@@ -30,6 +31,7 @@ use shipped::Shipped;
 
 /// What one run collects, once the flags, the settings and git have all had their say.
 struct CollectScope<'a> {
+    git: &'a Git,
     location: &'a Location,
     range: &'a ChosenRange,
     /// From the repository's root.
@@ -47,6 +49,7 @@ fn collect(log: &Log, pulls: &mut Pulls, scope: &CollectScope) -> Result<Notes> 
         pulls,
         &[&present_name, &scope.location.repo],
     )?;
+    feature_branches::add_inner_pulls(&mut changes, pulls, scope)?;
 
     let reader = ChangeReader { pulls, scope };
     let shipped = Shipped::among(&released, &reader);

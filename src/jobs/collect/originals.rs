@@ -90,8 +90,7 @@ impl<'a> Originals<'a> {
         // Of a rebased PR, only the commits that were asked about are known, and which is its last.
         let last = pulls.get(number).and_then(|pull| self.commit(pull.merge_commit.as_deref()?));
         let commits = commits.iter().copied().chain(last).collect();
-        !Change { number: None, commits, parents: Vec::new() }
-            .is_covered_by(|id| copied.contains(id))
+        !Change::new(None, commits).is_covered_by(|id| copied.contains(id))
     }
 }
 

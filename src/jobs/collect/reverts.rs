@@ -49,9 +49,25 @@ pub fn find(changes: &[Change], reader: &ChangeReader) -> Vec<RevertTargets> {
         }
         (indexed..at).for_each(|index| earlier.add(index, &changes[index], reader));
         indexed = at;
-        all.push(earlier.undone_by(change, &pulls, changes, reader));
+        let mut targets = earlier.undone_by(change, &pulls, changes, reader);
+        add_carried(&mut targets, changes, &earlier);
+        all.push(targets);
     }
     all
+}
+
+/// A revert of a squashed feature branch undoes the PRs of that branch, which stand just before it.
+fn add_carried(targets: &mut RevertTargets, changes: &[Change], earlier: &Earlier) {
+    for (target, certainty) in targets.clone() {
+        let RevertTarget::Change(outer) = target else { continue };
+        for at in (0..outer).rev() {
+            let carrier = changes[at].carrier.and_then(|number| earlier.by_number.get(&number));
+            if carrier.is_none_or(|&carrier| carrier > outer) {
+                break;
+            }
+            targets.insert(RevertTarget::Change(at), certainty);
+        }
+    }
 }
 
 /// For each change, the later one that surely reverts it and is not reverted itself.

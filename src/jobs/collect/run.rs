@@ -74,6 +74,7 @@ pub fn run(wanted: &CollectRequest, project: &Project) -> Result<Input> {
 
     let template = TemplateLines::of_project(&git.root);
     let scope = CollectScope {
+        git: &git,
         template: &template,
         location: &location,
         range: &range,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{PullData, Repo};
 use crate::text::stable_hash;
 
-const FORMAT: &str = "relnote-cache-1";
+const FORMAT: &str = "relnote-cache-2";
 
 /// Everything in it was true at `synced_at`, or later.
 #[derive(Default, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct Cache {
     pub pulls: BTreeMap<u64, Record>,
     /// Each commit's merged PRs. `None` is a commit that GitHub did not have.
     pub commits: BTreeMap<String, Option<Vec<u64>>>,
+    /// For a merged PR, the PRs that had been merged into its branch.
+    pub inner_pulls: BTreeMap<u64, Vec<u64>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! A repository's PRs, from the cache where it is still true and from GitHub otherwise.
 
+mod inner;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

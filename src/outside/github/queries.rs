@@ -10,19 +10,21 @@ use crate::model::Repo;
 use crate::outside::retry::Failure;
 
 const PULL_FRAGMENT: &str = "fragment P on PullRequest { number title body merged updatedAt \
-    headRefName author { __typename login } mergeCommit { oid } \
+    headRefName isCrossRepository author { __typename login } mergeCommit { oid } \
     labels(first: 100) { nodes { name } pageInfo { hasNextPage endCursor } } }";
 
-fn request(repo: &Repo, fields: &str, fragment: &str, cursor: Option<&str>) -> Value {
-    let paging = if fields.contains("$after") { ", $after: String" } else { "" };
+/// `texts` are the names and values of the variables that `fields` uses.
+fn request(repo: &Repo, fields: &str, fragment: &str, texts: &[(&str, Option<&str>)]) -> Value {
+    let mut declared = String::new();
+    let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
+    for &(name, text) in texts {
+        declared += &format!(", ${name}: String");
+        variables[name] = text.into();
+    }
     let query = format!(
-        "query($owner: String!, $name: String!{paging}) {{ repository(owner: $owner, name: $name) \
+        "query($owner: String!, $name: String!{declared}) {{ repository(owner: $owner, name: $name) \
          {{ nameWithOwner {fields} }} }} {fragment}"
     );
-    let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
-    if let Some(cursor) = cursor {
-        variables["after"] = cursor.into();
-    }
     json!({ "query": query, "variables": variables })
 }
 
@@ -34,26 +36,47 @@ pub fn alias(index: usize) -> String {
 pub fn pulls(repo: &Repo, numbers: &[u64]) -> Value {
     let field =
         |(index, number)| format!("{}: pullRequest(number: {number}) {{ ...P }} ", alias(index));
-    request(repo, &numbers.iter().enumerate().map(field).collect::<String>(), PULL_FRAGMENT, None)
+    request(repo, &numbers.iter().enumerate().map(field).collect::<String>(), PULL_FRAGMENT, &[])
 }
 
 pub fn commits(repo: &Repo, ids: &[String]) -> Value {
     let fragment = "fragment C on Commit { associatedPullRequests(first: 25) { nodes { number merged repository { nameWithOwner } } } }";
     let field = |(index, id)| format!("{}: object(oid: \"{id}\") {{ ...C }} ", alias(index));
-    request(repo, &ids.iter().enumerate().map(field).collect::<String>(), fragment, None)
+    request(repo, &ids.iter().enumerate().map(field).collect::<String>(), fragment, &[])
 }
 
 pub fn more_labels(repo: &Repo, number: u64, cursor: &str) -> Value {
     let fields = format!(
         "pullRequest(number: {number}) {{ labels(first: 100, after: $after) {{ nodes {{ name }} pageInfo {{ hasNextPage endCursor }} }} }}"
     );
-    request(repo, &fields, "", Some(cursor))
+    request(repo, &fields, "", &[("after", Some(cursor))])
 }
 
 pub fn recently_updated(repo: &Repo, cursor: Option<&str>) -> Value {
     let fields = "pullRequests(states: MERGED, first: 100, after: $after, orderBy: {field: UPDATED_AT, direction: DESC}) \
         { nodes { number updatedAt mergeCommit { oid } } pageInfo { hasNextPage endCursor } }";
-    request(repo, fields, "", cursor)
+    request(repo, fields, "", &[("after", cursor)])
+}
+
+/// How many PRs were merged into each branch.
+pub fn count_merged_into(repo: &Repo, branches: &[&str]) -> Value {
+    let names: Vec<String> = (0..branches.len()).map(alias).collect();
+    let field = |name: &String| {
+        format!(
+            "{name}: pullRequests(baseRefName: ${name}, states: MERGED, first: 1) {{ totalCount }} "
+        )
+    };
+    let texts: Vec<_> = names.iter().zip(branches).map(|(name, it)| (&**name, Some(*it))).collect();
+    request(repo, &names.iter().map(field).collect::<String>(), "", &texts)
+}
+
+/// The merged PRs whose `side`, `baseRefName` or `headRefName`, is this branch. Newest first.
+pub fn merges(repo: &Repo, side: &str, branch: &str, cursor: Option<&str>) -> Value {
+    let fields = format!(
+        "pullRequests({side}: $branch, states: MERGED, first: 100, after: $after, orderBy: {{field: CREATED_AT, direction: DESC}}) \
+         {{ nodes {{ number mergedAt baseRefName isCrossRepository }} pageInfo {{ hasNextPage endCursor }} }}"
+    );
+    request(repo, &fields, "", &[("branch", Some(branch)), ("after", cursor)])
 }
 
 /// A reply's repository, and the errors about single fields of it.

@@ -60,6 +60,7 @@ pub struct Pull {
     merged: bool,
     updated_at: String,
     head_ref_name: String,
+    is_cross_repository: bool,
     author: Option<Author>,
     merge_commit: Option<Commit>,
     pub labels: Option<Connection<Label>>,
@@ -82,6 +83,7 @@ impl From<Pull> for PullData {
                 .map(|l| l.name.clone())
                 .collect(),
             branch: pull.head_ref_name,
+            is_own_branch: !pull.is_cross_repository,
             merge_commit: pull.merged.then(|| pull.merge_commit.map_or(String::new(), |c| c.oid)),
             updated_at: seconds(&pull.updated_at),
         }

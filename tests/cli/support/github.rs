@@ -19,6 +19,10 @@ pub struct Pull {
     /// The merge commit is the last.
     pub commits: Vec<String>,
     pub edits: usize,
+    /// The branch that it was merged into, if that matters.
+    pub base: &'static str,
+    /// Its branch, if that is not in a fork.
+    pub own_branch: Option<&'static str>,
 }
 
 pub struct Fault {
@@ -135,7 +139,9 @@ impl State {
         };
         json!({
             "number": number, "title": pull.title, "body": pull.body, "author": author, "merged": true,
-            "updatedAt": format!("2020-01-01T00:00:{:02}Z", pull.edits), "headRefName": "topic",
+            "updatedAt": format!("2020-01-01T00:00:{:02}Z", pull.edits), "baseRefName": pull.base,
+            "headRefName": pull.own_branch.unwrap_or("topic"), "isCrossRepository": pull.own_branch.is_none(),
+            "mergedAt": format!("{}-01-01T00:00:00Z", 2000 + number),
             "mergeCommit": { "oid": pull.commits.last() }, "labels": labels(pull, 0),
             "repository": { "nameWithOwner": "example/widgets" },
         })
@@ -191,6 +197,16 @@ impl State {
                         json!({ "associatedPullRequests": { "nodes": nodes } });
                 }
             }
+        }
+        static BY_BRANCH: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?:(\w+): )?pullRequests\((\w+RefName): \$(\w+)").unwrap()
+        });
+        for field in BY_BRANCH.captures_iter(query) {
+            let mut nodes: Vec<Value> =
+                self.pulls.keys().map(|number| self.node(*number)).collect();
+            nodes.retain(|node| node[&field[2]] == request["variables"][&field[3]]);
+            repository[field.get(1).map_or("pullRequests", |alias| alias.as_str())] =
+                json!({ "totalCount": nodes.len(), "nodes": nodes });
         }
         if query.contains("UPDATED_AT") {
             let mut nodes: Vec<Value> =
