@@ -135,6 +135,7 @@ pub fn description(body: &str) {
     let report = check::check(
         &PullData { body: body.to_owned(), title, ..PullData::default() },
         None,
+        &Default::default(),
         &config,
     );
     assert!(report.remarks.iter().all(|found| body.get(found.span.clone()).is_some()));

@@ -208,7 +208,7 @@ credit.sort();
         let mut config = Config::default();
         config.collect.note_from = note_from;
         let repo = Repo::parse("example/widgets").unwrap();
-        let report = check::check(&pull, Some(&repo), &config);
+        let report = check::check(&pull, Some(&repo), &Default::default(), &config);
         let collected = Notes { entries: description::read(&pull, config.dialect(&[&repo])).notes, ..Notes::default() };
         let parents = collected.entries[0].pulls[0].picks.clone();
         let published = curated(collected).entries;
