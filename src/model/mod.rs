@@ -14,7 +14,9 @@ mod version;
 pub use entry::{Cve, DocLink, Entry, Field, Mapping, Notice, Origin, Place};
 pub use label::{Kind, Sig, slug};
 pub use ledger::{Action, Decision, FileError, Finding, Remark, Severity};
-pub use pull::{GITHUB_HOST, Provenance, Pull, PullData, PullId, Repo, Revert, Standing};
+pub use pull::{
+    GITHUB_HOST, Provenance, Pull, PullAddress, PullData, PullId, Repo, Revert, Standing,
+};
 #[cfg(test)]
 pub use rule::RuleDoc;
 pub use rule::{Level, Page, Rule, Rules};

@@ -19,12 +19,17 @@ pub struct Repo(Arc<str>);
 
 impl Repo {
     pub fn parse(name: &str) -> Option<Self> {
+        Self::is_name(name).then(|| Self(name.into()))
+    }
+
+    pub fn is_name(name: &str) -> bool {
         let is_part = |part: &str| {
             !matches!(part, "" | "." | "..")
-                && part.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
+                && part
+                    .bytes()
+                    .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'-' | b'_' | b'.'))
         };
-        let (owner, rest) = name.split_once('/')?;
-        (is_part(owner) && is_part(rest)).then(|| Self(name.into()))
+        name.split_once('/').is_some_and(|(owner, rest)| is_part(owner) && is_part(rest))
     }
 
     pub fn as_str(&self) -> &str {
@@ -207,22 +212,47 @@ pub struct Revert {
     pub doubtful: bool,
 }
 
-impl Pull {
-    /// Reads `https://HOST/OWNER/NAME/pull/N`, with anything after the number.
-    pub fn from_url(url: &str) -> Option<Self> {
+/// The parts of `https://HOST/OWNER/NAME/pull/N`, which may have anything after its number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PullAddress<'a> {
+    pub host: &'a str,
+    pub repo: &'a str,
+    pub number: u64,
+}
+
+impl<'a> PullAddress<'a> {
+    pub fn parse(url: &'a str) -> Option<Self> {
+        Self::under("/pull/", url)
+    }
+
+    /// GitHub sends `/issues/12` on to the PR of that number.
+    pub fn of_issue(url: &'a str) -> Option<Self> {
+        Self::under("/issues/", url)
+    }
+
+    fn under(folder: &str, url: &'a str) -> Option<Self> {
         let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
-        let (host, path) = rest.split_once('/')?;
-        let owner_end = path.find('/')?;
-        let name_end = owner_end + 1 + path[owner_end + 1..].find('/')?;
-        let tail = path[name_end..].strip_prefix("/pull/")?;
-        let digits = tail.bytes().take_while(u8::is_ascii_digit).count();
-        let mut pull = Self {
-            repo: Some(Repo::parse(&path[..name_end])?),
-            number: tail[..digits].parse().ok()?,
-            ..Self::default()
-        };
-        pull.set_host(host);
-        host.bytes().all(|b| b.is_ascii_alphanumeric() || b"-.:".contains(&b)).then_some(pull)
+        let mut slashes = memchr::memchr_iter(b'/', rest.as_bytes());
+        let (host_end, repo_end) = (slashes.next()?, slashes.nth(1)?);
+        let tail = rest[repo_end..].strip_prefix(folder)?;
+        let number = tail[..tail.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()?;
+        let (host, repo) = (&rest[..host_end], &rest[host_end + 1..repo_end]);
+        let is_host =
+            host.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'-' | b'.' | b':'));
+        (is_host && Repo::is_name(repo)).then_some(Self { host, repo, number })
+    }
+
+    pub fn to_pull(self) -> Pull {
+        let mut pull =
+            Pull { repo: Some(Repo(self.repo.into())), number: self.number, ..Pull::default() };
+        pull.set_host(self.host);
+        pull
+    }
+}
+
+impl Pull {
+    pub fn from_url(url: &str) -> Option<Self> {
+        PullAddress::parse(url).map(PullAddress::to_pull)
     }
 
     pub fn set_host(&mut self, host: &str) {

@@ -83,6 +83,10 @@ impl Meaning {
         Kind::new(name).into()
     }
 
+    pub fn is_kind(&self) -> bool {
+        matches!(self, Self::Kind(_))
+    }
+
     /// Adds what it says to an entry. Declining a note is left to the caller.
     pub fn apply(&self, entry: &mut Entry) {
         match self {

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use super::{Links, Options, containment};
-use crate::formats::changelog::{Definitions, attribution};
+use crate::formats::changelog::attribution;
 use crate::model::{Entry, Pull, Sig};
 use crate::text::lines::{self, Fences};
-use crate::text::marker::Urgency;
+use crate::text::marks;
+use crate::text::references::{Definitions, is_login};
 use crate::text::spans::Spans;
 use crate::text::{escape, printable, splice};
 
@@ -45,9 +46,8 @@ pub fn before_credit(entry: &Entry, options: Options) -> String {
 
 /// Where the layout has no section for urgent notes, each says itself that it is one.
 fn marked_text(entry: &Entry, options: Options) -> String {
-    let is_unmarked = entry.action_required
-        && options.layout.urgent.is_none()
-        && !Urgency::of(&entry.text).is_required();
+    let is_unmarked =
+        entry.action_required && options.layout.urgent.is_none() && !marks::is_urgent(&entry.text);
     if !is_unmarked {
         return text(&entry.text, options);
     }
@@ -91,11 +91,14 @@ pub fn safe(text: String, shallowest_heading: usize, options: Options) -> String
 /// A `(#12)` that ends an inner line would read back as an attribution. `\(` looks the same.
 fn disarm_attributions(text: String) -> String {
     let Some(last_line) = memchr::memrchr(b'\n', text.as_bytes()) else { return text };
-    let (definitions, mut fences) = (Definitions::default(), Fences::default());
+    let mut fences = Fences::default();
     let mut offsets = Vec::new();
     for (start, line) in lines::with_offsets(&text[..last_line]) {
-        let found =
-            if fences.is_code(line) { None } else { attribution::ending(line, &definitions) };
+        let found = if fences.is_code(line) {
+            None
+        } else {
+            attribution::ending(line, Definitions::none())
+        };
         let opening = found.map(|found| line.len() - line[found.span.start..].trim_start().len());
         offsets.extend(opening.filter(|&at| line[at..].starts_with('(')).map(|at| start + at));
     }
@@ -209,8 +212,7 @@ fn push_pull(out: &mut String, pull: &Pull, options: Options) {
 }
 
 fn push_author(out: &mut String, pull: &Pull, login: &str, options: Options) {
-    let name = login.strip_suffix("[bot]").unwrap_or(login);
-    if !name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b)) {
+    if !is_login(login) {
         out.push_str(&escape::mentions(&escape::inline(login)));
     } else if options.links == Links::Inline {
         out.extend(["[@", login, "](", &pull.author_url(login), ")"]);

@@ -24,9 +24,14 @@ pub fn html(text: String) -> String {
     )
 }
 
-/// Undoes [`html`].
-pub fn unescape_html(text: String) -> String {
-    if memchr::memchr(b'\\', text.as_bytes()).is_none() || !text.contains("\\<") {
+/// Undoes [`html`], and the escape that [`blocks`] gives an opening number.
+pub fn undo(mut text: String) -> String {
+    let Some(first) = memchr::memchr(b'\\', text.as_bytes()) else { return text };
+    if lines::opening_number(&[&text[..first], &text[first + 1..]].concat()) == Some(&text[..first])
+    {
+        text.remove(first);
+    }
+    if !text.contains("\\<") {
         return text;
     }
     let code = Spans::code(&text);
@@ -60,7 +65,7 @@ pub fn blocks(text: String, shallowest_heading: usize) -> String {
         return text;
     }
     let mut fences = Fences::default();
-    let mut offsets = Vec::new();
+    let mut offsets = Vec::from_iter(lines::opening_number(&text).map(str::len));
     let code = LazyCell::new(|| Spans::code(&text));
     for (start, line) in lines::with_offsets(&text) {
         if fences.is_code(line) {

@@ -153,19 +153,30 @@ impl Fences {
     }
 }
 
+/// As [`after_marker`], for a note that is no list. There, the `404.` of "404. That is…" is text.
+fn after_own_marker(text: &str) -> Option<&str> {
+    if opening_number(text).is_some() { None } else { after_marker(text) }
+}
+
+/// The digits of a `404.` that opens a text, which markdown would take for a list's marker.
+pub fn opening_number(text: &str) -> Option<&str> {
+    let digits = &text[..text.bytes().take_while(u8::is_ascii_digit).count()];
+    (!matches!(digits, "" | "1") && after_marker(text).is_some()).then_some(digits)
+}
+
 /// A note's text in the form that a bullet holds it: no outer or trailing white space, and no
 /// list marker of its own unless it is a list. Fenced code keeps its bytes.
 pub fn tidy(text: &str) -> String {
     let mut text = text.trim();
     if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
-        while let Some(rest) = after_marker(text) {
+        while let Some(rest) = after_own_marker(text) {
             text = rest.trim_start();
         }
         return text.to_owned();
     }
     let is_list = with_offsets(text).skip(1).any(|(_, line)| after_marker(line).is_some());
     let mut shift = 0;
-    while let Some(rest) = after_marker(text).filter(|_| !is_list) {
+    while !is_list && let Some(rest) = after_own_marker(text) {
         shift += text.len() - rest.len();
         text = rest.trim_start();
     }

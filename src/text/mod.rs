@@ -5,12 +5,15 @@ pub mod blank;
 pub mod escape;
 pub mod facts;
 pub mod lines;
-pub mod marker;
+pub mod marks;
+pub mod references;
 pub mod spans;
 pub mod verbs;
 pub mod wording;
 
 use std::borrow::Cow;
+
+pub use marks::marker;
 
 /// The rest of `text` after an ASCII `prefix` in any letter case.
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -100,6 +103,15 @@ pub fn suggest(wrong: &str, known: &[&str]) -> String {
 /// `1 note`, `2 notes`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Characters of no width, which come along when text is copied from a page or a chat.
+pub fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+    )
 }
 
 /// Replaces the characters that a terminal would obey, or that reorder text, with visible ones.

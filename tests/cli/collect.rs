@@ -155,7 +155,7 @@ fn titles_can_be_the_notes() {
     assert_eq!(project.collected(""), [2]);
     let either = project.run("collect --note-from block-or-title --links plain").ok().out;
     assert!(!either.contains("tidy"));
-    assert_has(&either, &["### Feature\n\n- add a pool (#1", "Fixed a leak."]);
+    assert_has(&either, &["### Feature\n\n- Add a pool (#1", "Fixed a leak."]);
     assert_has(&project.run("collect --note-from title").ok().out, &["- Mend it (", "- tidy ("]);
 }
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use crate::text::marks::denial_before;
 use crate::text::verbs::{self, Form};
 
 #[derive(Clone, Copy)]
@@ -45,8 +46,6 @@ const SIGNS: [(&str, Sign); 25] = [
     ("must now", Sign::Statement),
 ];
 
-/// "Not a " before a sign splits into three pieces, the last of them empty.
-const MOST_WORDS_IN_A_DENIAL: usize = 3;
 /// How much of a sentence is read before a sign.
 const LONGEST_LEAD: usize = 200;
 
@@ -65,10 +64,7 @@ pub fn sign(text: &str) -> Option<&str> {
         // A fix describes the fault that is gone, and "no breaking change" denies one.
         let is_past_fault = opening
             .is_some_and(|(verb, _)| ["fix", "prevent", "resolve", "revert"].contains(&verb.base));
-        let is_denied = lead
-            .rsplit([' ', '-'])
-            .take(MOST_WORDS_IN_A_DENIAL)
-            .any(|word| ["no", "not", "non", "without"].contains(&word.to_lowercase().as_str()));
+        let is_denied = denial_before(text, found.start()).is_some();
         let clause =
             if lead.is_empty() { rest.split(", ").nth(1).unwrap_or_default() } else { lead };
         let counts = match SIGNS[found.pattern()].1 {

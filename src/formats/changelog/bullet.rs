@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR, Position};
 use super::list::Item;
 use super::source::Source;
-use super::{Bullet, Credit, heading, inline, tags};
+use super::{Bullet, Credit, heading, inline};
 use crate::model::{Entry, Place, Taxonomy};
 use crate::text::lines::{self, Fence, Fences};
-use crate::text::marker::Urgency;
+use crate::text::marks::{self, Marks, TagCase};
 use crate::text::{escape, mentions, verbs};
 
 /// Each child repeats its label, so a longer one stays a note of its own.
@@ -64,7 +64,7 @@ impl Writer<'_> {
         let mut template = template.clone();
         if let Some(kind) = heading::kind_in(label, self.taxonomy) {
             template.kinds = vec![kind];
-            template.group = template.group.or(heading::verb_of(label).map(Into::into));
+            template.group = template.group.or(marks::removal_verb(label).map(Into::into));
         } else if !label.is_empty() {
             template.action_required |= heading::makes_urgent(label);
             template.group = Some(match &template.group {
@@ -78,8 +78,13 @@ impl Writer<'_> {
     fn push(&mut self, item: Item, text: String, template: &Entry, has_children: bool) {
         let source = self.source;
         let mut entry =
-            Entry { text, origin: Some(source.origin(item.lines.clone())), ..template.clone() };
-        let tag = tags::take(&mut entry, self.taxonomy);
+            Entry { origin: Some(source.origin(item.lines.clone())), ..template.clone() };
+        let marks = Marks::read(&text, self.taxonomy, TagCase::Capitals);
+        marks.apply(&mut entry);
+        // A bullet of nothing but an emoji would be left without text.
+        let tags = if marks.tags.end < text.len() { marks.tags } else { 0..0 };
+        entry.text = text;
+        entry.text.drain(tags.clone());
         let credit = match &item.attributions[..] {
             [] => None,
             [only] => Some(match only.position {
@@ -96,15 +101,16 @@ impl Writer<'_> {
         }
         entry.sigs.sort_unstable();
         entry.sigs.dedup();
-        entry.action_required |= Urgency::of(&entry.text).is_required()
-            || tags::says_breaking(&entry.text, !self.is_sorted);
-        entry.group.take_if(|group| heading::verb_of(group).is_some() && has_own_verb(&entry.text));
+        let says_urgent = if self.is_sorted { marks::has_urgent_marker } else { marks::is_urgent };
+        entry.action_required |= says_urgent(&entry.text);
+        entry
+            .group
+            .take_if(|group| marks::removal_verb(group).is_some() && has_own_verb(&entry.text));
         if let Some(credit) = credit.filter(|_| !entry.pulls.is_empty()) {
             let span =
                 source.lines[item.lines.start].begin..source.lines[item.lines.end - 1].finish;
-            let is_written_first = !matches!(credit, Credit::Front(_));
-            let tag = tag
-                .map(|length| item.start..item.start + length)
+            let is_written_first = !matches!(credit, Credit::Front(_)) && !tags.is_empty();
+            let tag = Some(item.start + tags.start..item.start + tags.end)
                 .filter(|tag| is_written_first && source.text.get(tag.clone()).is_some());
             self.bullets.push(Bullet {
                 span,
@@ -150,7 +156,7 @@ fn credit_to(entry: &mut Entry, mut found: Attribution) {
 /// Makes the paragraph under a bullet part of its note.
 pub fn add_paragraph(entry: &mut Entry, source: &Source, lines: Range<usize>) {
     let text = source.verbatim(lines.clone());
-    entry.action_required |= Urgency::of(&text).is_required() || tags::says_breaking(&text, true);
+    entry.action_required |= marks::is_urgent(&text);
     // Indented code stays so, and loses only the bullet's margin.
     let indent = source.lines[lines.start].indent;
     let margin = if indent >= 6 { 2 } else { indent };
@@ -218,7 +224,7 @@ fn text_of(source: &Source, item: &Item, separate: &[Item]) -> String {
         }
         text.push_str(&source.text[after]);
     }
-    escape::unescape_html(source.definitions.inline_links(lines::tidy(&text)))
+    escape::undo(source.definitions.inline_links(lines::tidy(&text)))
 }
 
 /// The parts of `line` before and after `cut`.

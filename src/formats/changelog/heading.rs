@@ -7,7 +7,8 @@ use super::releases::{self, Start};
 use crate::model::titles::{BY_KIND, UNCATEGORIZED};
 use crate::model::{Kind, Meaning, Notice, Place, Sig, Taxonomy, What};
 use crate::text::marker::Urgency;
-use crate::text::{is_listed, strip_prefix_any_case};
+use crate::text::marks::{is_urgent_title, removal_verb};
+use crate::text::strip_prefix_any_case;
 
 /// The level of a line that serves as a heading without being one, such as `**Bug fixes:**`.
 pub const LABEL_LEVEL: usize = 7;
@@ -121,7 +122,7 @@ impl<'a> Scopes<'a> {
             Purpose::Structure
         } else if let Some(Meaning::Kind(kind)) = meaning {
             Purpose::Kind(kind)
-        } else if meaning == Some(Meaning::Urgent) || is_urgent(words) {
+        } else if meaning == Some(Meaning::Urgent) || is_urgent_title(words) {
             Purpose::Urgent
         } else if let Some(what) = holds_no_notes(words) {
             Purpose::Skipped(what)
@@ -142,7 +143,8 @@ impl Scope {
                 (self.notice, self.skipped) = (Some((*notice, self.level)), None)
             }
             Purpose::Kind(kind) => {
-                (self.kind, self.verb, self.skipped) = (Some(kind.clone()), verb_of(plain), None);
+                (self.kind, self.verb, self.skipped) =
+                    (Some(kind.clone()), removal_verb(plain), None);
             }
             Purpose::Urgent => (self.urgent, self.skipped) = (true, None),
             Purpose::Skipped(what) => self.skipped = Some(*what),
@@ -193,7 +195,7 @@ fn without_anchors(title: &str) -> String {
         .collect()
 }
 
-pub fn is_emoji_code(word: &str) -> bool {
+fn is_emoji_code(word: &str) -> bool {
     let name = word.strip_prefix(':').and_then(|rest| rest.strip_suffix(':'));
     name.is_some_and(|name| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:".contains(&b)))
 }
@@ -204,11 +206,6 @@ pub fn kind_in(label: &str, taxonomy: &Taxonomy) -> Option<Kind> {
         Some(Meaning::Kind(kind)) => Some(kind),
         _ => None,
     }
-}
-
-/// One section takes both what is removed and what is deprecated, so it cannot say which.
-pub fn verb_of(label: &str) -> Option<&'static str> {
-    ["Removed", "Deprecated"].into_iter().find(|verb| verb.eq_ignore_ascii_case(label))
 }
 
 /// Whether a line is all bold, or all capitals before a colon.
@@ -240,7 +237,7 @@ pub fn label_title<'t>(line: &'t str, taxonomy: &Taxonomy) -> Option<&'t str> {
 
 /// Whether a title is that of a notice or of urgent notes.
 pub fn is_a_warning(words: &str) -> bool {
-    notice_of(words).is_some() || is_urgent(words)
+    notice_of(words).is_some() || is_urgent_title(words)
 }
 
 fn notice_of(words: &str) -> Option<Notice> {
@@ -266,20 +263,8 @@ fn notice_of(words: &str) -> Option<Notice> {
 pub fn makes_urgent(label: &str) -> bool {
     const MOST_WORDS: usize = 8;
     let words = plain(label).to_lowercase();
-    let is_denied = words.split(' ').any(|word| is_listed(word, "no not none"));
     Urgency::of(label).is_required()
-        || (words.split(' ').count() <= MOST_WORDS && is_urgent(&words) && !is_denied)
-}
-
-fn is_urgent(words: &str) -> bool {
-    let has = |part: &str| words.contains(part);
-    let asks_for_action = has("action") && has("required") || has("attention needed");
-    let is_about_upgrade = has("upgrad") && ["before", "notes", "requirement"].into_iter().any(has);
-    let breaks = has("breaking") || has("bc break") || (has("incompatib") && !has("fix"));
-    let says_so = has("urgent") || breaks || has("important registry change");
-    (asks_for_action || is_about_upgrade || says_so)
-        && !words.starts_with("no ")
-        && !has("non-breaking")
+        || (words.split(' ').count() <= MOST_WORDS && is_urgent_title(&words))
 }
 
 fn holds_no_notes(words: &str) -> Option<What> {

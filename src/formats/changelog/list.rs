@@ -22,6 +22,19 @@ pub struct Item {
     pub column: usize,
     pub attributions: Vec<Attribution>,
     pub children: Vec<Item>,
+    /// The next bullet is a note of its own, though it is indented like a sub-bullet.
+    pub shifts_next: bool,
+}
+
+/// What the lines above a bullet say about how to read it.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    /// In a notice, a link is never a credit.
+    pub links_may_credit: bool,
+    /// krel indents the bullets of its urgent section by 0, 1 or 2 spaces at will.
+    pub is_urgent: bool,
+    /// See [`Item::shifts_next`].
+    pub is_shifted: bool,
 }
 
 impl Item {
@@ -37,6 +50,7 @@ impl Item {
             column: indent + marker.min(4),
             attributions: Vec::new(),
             children: Vec::new(),
+            shifts_next: false,
         }
     }
 
@@ -87,8 +101,31 @@ impl Item {
             found.shift(self.start);
             self.attributions = vec![found];
         }
+        if self.attributions.is_empty() {
+            self.adopt_credits(source);
+        }
         for child in &mut self.children {
             child.settle(source, strongest);
+        }
+    }
+
+    /// Sub-bullets that are nothing but links to PRs credit their parent.
+    fn adopt_credits(&mut self, source: &Source) {
+        let credit_of = |child: &Item| {
+            let found = attribution::alone(child.own_text(source), &source.definitions)?;
+            let span = source.lines[child.lines.start].start..child.start + found.span.end;
+            child.children.is_empty().then_some(Attribution { span, ..found })
+        };
+        let credits: Vec<Option<Attribution>> = self.children.iter().map(credit_of).collect();
+        let mut children = self.children.iter().zip(&credits);
+        if children.any(|(child, credit)| credit.is_none() && child.strength().is_some()) {
+            return;
+        }
+        for (child, credit) in std::mem::take(&mut self.children).into_iter().zip(credits) {
+            match credit {
+                Some(credit) => self.attributions.push(credit),
+                None => self.children.push(child),
+            }
         }
     }
 
@@ -123,18 +160,17 @@ impl Item {
     }
 }
 
-/// Reads the bullet that starts at line `first`. In a notice, a link is never a credit.
-pub fn read(source: &Source, first: usize, links_may_credit: bool) -> Result<Item> {
-    let mut reader = Reader {
-        source,
-        top: Item::open(source, first, true),
-        nested: Vec::new(),
-        finished: false,
-        absorb_until: 0,
-    };
+/// Reads the bullet that starts at line `first`.
+pub fn read(source: &Source, first: usize, around: Surroundings) -> Result<Item> {
+    let mut top = Item::open(source, first, true);
+    if around.is_shifted {
+        (top.column, top.indent) = (top.column - top.indent, 0);
+    }
+    let mut reader = Reader { source, top, nested: Vec::new(), finished: false, absorb_until: 0 };
     let mut index = reader.take(first);
     while let Some(next) = (index..source.lines.len()).find(|&i| !source.lines[i].is_blank()) {
-        if !reader.admit(next, next > index) {
+        reader.top.shifts_next = around.is_urgent && reader.is_next_note(next);
+        if reader.top.shifts_next || !reader.admit(next, next > index) {
             break;
         }
         let (file, number) = (&source.file, source.lines[next].number);
@@ -148,7 +184,9 @@ pub fn read(source: &Source, first: usize, links_may_credit: bool) -> Result<Ite
     reader.close_until(|_| false);
     let mut item = reader.top;
     item.settle(source, item.strength());
-    if let Some(repo) = source.inline_repo.as_ref().filter(|_| links_may_credit) {
+    if around.links_may_credit
+        && let Some(repo) = &source.inline_repo
+    {
         item.credit_links(source, repo);
     }
     Ok(item)
@@ -224,6 +262,30 @@ impl Reader<'_> {
             self.absorb_until = end;
         }
         true
+    }
+
+    /// Whether a full credit has just ended the note, and this sub-bullet opens one with its own.
+    fn is_next_note(&self, index: usize) -> bool {
+        const MOST_WORDS_IN_A_LABEL: usize = 4;
+        let (source, line) = (self.source, self.source.lines[index]);
+        if !self.finished
+            || !self.is_credited()
+            || line.item().is_none()
+            || line.indent != 2
+            || self.top.indent > 0
+        {
+            return false;
+        }
+        // A bullet at the margin may only label notes, if it is short or its first child is one.
+        let first = source.lines[self.top.lines.start];
+        let is_short = first.content.split(' ').nth(MOST_WORDS_IN_A_LABEL + 1).is_none();
+        let first_child = self.top.children.first().or(self.nested.first());
+        let may_be_label = self.top.attributions.is_empty()
+            && first.indent == 0
+            && (is_short || first_child.is_some_and(|child| child.strength().is_some()));
+        let mut ahead =
+            (index..source.lines.len()).take_while(|&at| !source.lines[at].starts_block());
+        !may_be_label && ahead.any(|at| source.has_author(at))
     }
 
     fn is_credited(&self) -> bool {

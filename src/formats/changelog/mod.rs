@@ -3,7 +3,6 @@
 
 pub mod attribution;
 mod bullet;
-mod definitions;
 mod heading;
 mod inline;
 mod list;
@@ -15,12 +14,10 @@ mod reader;
 pub mod releases;
 mod skipped;
 mod source;
-mod tags;
 #[cfg(test)]
 mod tests;
 mod topics;
 
-pub use definitions::Definitions;
 pub use heading::{LABEL_LEVEL, plain};
 pub use outline::{Block, Bullet, Credit, Heading, Outline, Purpose, Role};
 pub use reader::read;

@@ -111,8 +111,7 @@ impl Passage {
             return (Vec::new(), self.parts);
         }
         let text = self.entry.text;
-        self.entry.text =
-            escape::unescape_html(source.definitions.inline_links(text.trim().to_owned()));
+        self.entry.text = escape::undo(source.definitions.inline_links(text.trim().to_owned()));
         if let (Some(origin), Some(last)) = (&mut self.entry.origin, self.parts.last()) {
             origin.end_line = Some(source.lines[last.end - 1].number);
         }

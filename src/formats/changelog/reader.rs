@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::attribution::Strength;
 use super::bullet::Writer;
 use super::heading::{self, LABEL_LEVEL, Scopes};
-use super::list::{self, Item};
+use super::list::{self, Item, Surroundings};
 use super::modules::{self, ModuleList};
 use super::passage::Passage;
 use super::releases::{self, Start};
@@ -20,8 +20,7 @@ use super::topics::Topics;
 use super::{Block, Heading, Outline, Purpose, Role, prose};
 use crate::model::{Entry, Finding, Notice, Place, Release, Rule, Taxonomy, What, limits};
 use crate::text::lines::{self, Fence};
-use crate::text::marker::Urgency;
-use crate::text::{count, excerpt};
+use crate::text::{count, excerpt, marks};
 
 /// The longest paragraph or heading that is taken as the label of the list after it.
 const LONGEST_LEAD_IN: usize = 200;
@@ -42,6 +41,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
         lead_in: None,
         baseline: None,
         has_sequels: false,
+        is_next_shifted: false,
         topics: Topics::default(),
         skipped: SkippedList::default(),
         module_lines: 0,
@@ -81,6 +81,8 @@ struct Reader<'a> {
     baseline: Option<Release>,
     /// A bullet of this release has had a [`Role::Sequel`].
     has_sequels: bool,
+    /// See [`Item::shifts_next`].
+    is_next_shifted: bool,
     topics: Topics,
     skipped: SkippedList,
     module_lines: usize,
@@ -374,13 +376,20 @@ impl Reader<'_> {
 
     fn item(&mut self, index: usize) -> Result<usize> {
         let (source, line) = (self.source, self.source.lines[index]);
+        let is_shifted = std::mem::take(&mut self.is_next_shifted);
         let is_alone =
             source.lines.get(index + 1).is_none_or(|next| next.is_blank() || next.starts_block());
         // Half of all bullets are module lines, so they take no detour.
         if is_alone && line.item().is_some_and(modules::is_module_line) {
             return Ok(self.module_list(index..index + 1));
         }
-        let item = list::read(source, index, self.scopes.scope.notice.is_none())?;
+        let around = Surroundings {
+            links_may_credit: self.scopes.scope.notice.is_none(),
+            is_urgent: self.scopes.scope.urgent,
+            is_shifted,
+        };
+        let item = list::read(source, index, around)?;
+        self.is_next_shifted = item.shifts_next;
         Ok(if line.indent < 4 || item.credited() > 0 {
             self.bullet(item)
         } else {
@@ -449,7 +458,7 @@ impl Reader<'_> {
             (&self.scopes.scope, item.lines.clone(), item.credited() > 0);
         if let Some(list) = scope.skipped.filter(|_| item.strength() <= Some(Strength::Bare)) {
             let text = item.own_text(self.source);
-            if !Urgency::of(text).is_required() {
+            if !marks::has_urgent_marker(text) {
                 return self.skip(lines, prose::under(list, text));
             }
         }

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::attribution::{self, Attribution, Strength};
-use super::{Definitions, inline, prose};
+use super::{inline, prose};
 use crate::model::{Origin, Repo, limits};
 use crate::text::lines::{self, Fence};
+use crate::text::references::Definitions;
 
-/// Files joined without a line end have a bullet right after an attribution. This is how far
-/// before such a joint the attribution may start.
+/// Files that were joined without a line end have a bullet right after a linked attribution.
+const JOINT: &str = "))* ";
+/// How far before a joint that attribution may start.
 const JOINT_REACH: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +84,7 @@ impl<'a> Source<'a> {
             definitions: Definitions::default(),
             unclosed_until: Cell::new(0),
         };
-        let mut joints = memchr::memmem::find_iter(text.as_bytes(), "))* ").peekable();
+        let mut joints = memchr::memmem::find_iter(text.as_bytes(), JOINT).peekable();
         for (index, (mut start, line)) in lines::with_offsets(text).enumerate() {
             ensure!(
                 line.len() <= limits::NOTE_BYTES,

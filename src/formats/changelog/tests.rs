@@ -61,6 +61,28 @@ fn credits_are_read_wherever_a_project_puts_them() {
             ("- [#7][dev-a] Oil it", "Oil it <#7 @dev-a>"),
             ("- Oil [the crank](PULL/7) daily.", "Oil the crank daily. <#7>"),
             ("> - Oil it\n>   daily. (#7, @dev-a)", "Oil it\ndaily. <#7 @dev-a>"),
+            ("- Oil it. (#7, @dev-a, [SIG Node, Apps])", "Oil it. <#7 @dev-a>"),
+            ("- Oil it. (#7, @dev-a) Courtesy of SIG Node", "Oil it. <#7 @dev-a>"),
+            (
+                "- Oil it (#7, [@oiler[bot]](https://github.com/apps/oiler))",
+                "Oil it <#7 @oiler[bot]>",
+            ),
+            (
+                "- Oil it ([#7](PULL/7)) ([0a1b2c3](https://example.com/commit/0a1b2c3))",
+                "Oil it <#7>",
+            ),
+            (
+                "- [#7](PULL/7) [`0a1b2c3`](https://example.com/commit/0a1b2c3) Thanks @dev-a! - Oil it",
+                "Oil it <#7 @dev-a>",
+            ),
+            ("- Oil it\n  daily.\n  [#7](PULL/7)", "Oil it\ndaily. <#7>"),
+            ("- Oil it.\n  - [#7](PULL/7)\n  - PULL/8", "Oil it. <#7 #8>"),
+            ("- Oil it. #7/#8", "Oil it. <#7 #8>"),
+            ("- 404\\. It is gone. (#7)", "404. It is gone. <#7>"),
+            (
+                "* Oil it. (#7, [@dev-a](https://github.com/dev-a))* Wax it. (#8)",
+                "Oil it. <#7 @dev-a> | Wax it. <#8>",
+            ),
             ("## Notes for contributors\n- Oil it. (#7)", "Oil it. <#7>"),
         ],
     );
@@ -98,6 +120,18 @@ fn a_bullet_ends_where_its_author_meant() {
             ("- Oil it. (#7)\n**Others:**\n- Wax it. (#8)", "Oil it. <#7> | Wax it. <#8>"),
             ("- Run:\n  ```\n  oil (#3)\n  ```\n  (#7)", "Run:\n```\noil (#3)\n``` <#7>"),
             ("- Run:\n  ```\n  oil\n  ```\n  #7", "Run:\n```\noil\n``` <#7>"),
+            (
+                "## Urgent Upgrade Notes\n- Oil it. (#7, @dev-a)\n  - Wax it.\n\n  Use hard wax. (#8, @dev-b)",
+                "Oil it. <#7 @dev-a> | Wax it.\n\nUse hard wax. <#8 @dev-b>",
+            ),
+            (
+                "## Urgent Upgrade Notes\n - Oil:\n  - cogs\n  - cranks (#7, @dev-a)\n  - Wax it. (#8, @dev-b)",
+                "Oil:\n- cogs\n- cranks <#7 @dev-a> | Wax it. <#8 @dev-b>",
+            ),
+            (
+                "## Urgent Upgrade Notes\n- Cranks:\n  - Oil it. (#7, @dev-a)\n  - Wax it. (#8, @dev-b)",
+                "Oil it. <#7 @dev-a> | Wax it. <#8 @dev-b>",
+            ),
             ("- Oil it.\n</details>", "Oil it. <>"),
             ("- Oil it.\n{{< end >}}", "Oil it. <>"),
         ],
@@ -344,6 +378,7 @@ fn whatever_opens_a_list_can_make_it_urgent() {
             ("These changes are breaking:\n- Dropped the crank. (#7)", "true"),
             ("These changes are not breaking:\n- Dropped the crank. (#7)", "false"),
             ("### Backward-incompatible changes\n- Dropped the crank. (#7)", "true"),
+            ("### Important Registry Change Information\n- Moved the images. (#7)", "true"),
             ("### Incompatibilities fixed\n- Dropped the crank. (#7)", "false"),
         ],
     );

@@ -1,11 +1,11 @@
 //! A PR's title, description and labels to its notes. [`read`] is the one way in.
 
 mod blocks;
+mod footer;
 mod form;
 mod reading;
 pub mod relations;
 mod stated;
-pub mod title;
 mod visible;
 
 use std::ops::Range;
@@ -18,7 +18,7 @@ use crate::text::{lines, strip_prefix_any_case};
 use blocks::{Block, Flaw, Name};
 pub use form::{Form, TypeFrom};
 pub use reading::{Dialect, NoteFrom, Reading, Source, read};
-pub use stated::{Stated, after_unknown_tag};
+pub use stated::Stated;
 pub use visible::of as without_comments;
 
 pub const NONE_LABEL: &str = "release-note-none";
@@ -39,6 +39,8 @@ pub struct Description {
     pub documentation: Vec<DocLink>,
     /// The labels that `/kind`, `/sig` and `/area` lines ask for.
     pub labels: Vec<String>,
+    /// What a `BREAKING CHANGE:` footer says.
+    pub breaking_footer: Option<String>,
     /// The description with its comments blanked, so that offsets still hold.
     pub visible: String,
 }
@@ -68,6 +70,7 @@ impl Description {
             question: found.question,
             documentation: documentation.collect(),
             labels: requested_labels(&found.prose),
+            breaking_footer: footer::breaking(&visible),
             visible,
         }
     }

@@ -3,10 +3,11 @@
 
 use serde::Deserialize;
 
-use super::{ACTION_LABEL, Description, Form, NONE_LABEL, Stated, relations, title};
-use crate::model::{Entry, Meaning, Pull, PullData, Repo, Taxonomy};
+use super::{ACTION_LABEL, Description, Form, NONE_LABEL, Stated, TypeFrom, relations};
+use crate::model::{Entry, Meaning, Pull, PullData, Repo, Taxonomy, slug};
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
+use crate::text::marks::{self, Marks, TagCase};
 
 /// Where a project keeps a PR's note.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -27,6 +28,17 @@ pub struct Dialect<'a> {
     pub form: &'a Form,
     /// The names of the PR's repository, the present one first. Empty if it is unknown.
     pub repos: &'a [&'a Repo],
+}
+
+impl Dialect<'_> {
+    pub fn marks<'t>(&self, text: &'t str) -> Marks<'t> {
+        let asks_for_tags = self.form.type_from == TypeFrom::Line;
+        Marks::read(
+            text,
+            self.taxonomy,
+            if asks_for_tags { TagCase::Any } else { TagCase::Capitals },
+        )
+    }
 }
 
 /// Where one PR's notes come from.
@@ -72,13 +84,27 @@ pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
             source = Source::Parents;
         }
     }
+    if let Some(footer) = &description.breaking_footer {
+        add_footer(&mut notes, footer);
+    }
     Reading { notes, source, parents, description }
 }
 
+/// The footer goes with the PR's urgent note, or else with its first.
+fn add_footer(notes: &mut [Entry], footer: &str) {
+    let note = &mut notes[notes.iter().position(|note| note.action_required).unwrap_or(0)];
+    if Blank::of(&note.text).is_some() {
+        return;
+    }
+    note.action_required = true;
+    if !note.text.contains(footer) {
+        note.text.extend(["\n\n", footer]);
+    }
+}
+
 fn from_blocks(stated: &[Stated], labelled: &Entry, dialect: Dialect) -> Vec<Entry> {
-    let says_urgent = |note: &Stated| {
-        note.meanings.contains(&Meaning::Urgent) || Urgency::of(&note.text).is_required()
-    };
+    let says_urgent =
+        |note: &Stated| note.meanings.contains(&Meaning::Urgent) || marks::is_urgent(&note.text);
     // A label is about the whole PR. Where some notes say that they are urgent, it is about those.
     let is_explained = stated.iter().any(says_urgent);
     let entry = |note: &Stated| {
@@ -88,10 +114,11 @@ fn from_blocks(stated: &[Stated], labelled: &Entry, dialect: Dialect) -> Vec<Ent
         let is_labelled =
             labelled.action_required || (labelled.pulls[0].has_label(ACTION_LABEL) && !is_denied);
         entry.action_required = says_urgent(note) || (is_labelled && !is_explained);
-        if note.meanings.iter().any(|meaning| matches!(meaning, Meaning::Kind(_))) {
+        if note.meanings.iter().any(Meaning::is_kind) {
             entry.kinds.clear();
         }
         note.meanings.iter().for_each(|meaning| meaning.apply(&mut entry));
+        dialect.marks(&note.text).apply(&mut entry);
         dialect.taxonomy.sort_kinds(&mut entry.kinds);
         entry.tags.extend(note.audience.clone());
         let is_home = |component: &&str| {
@@ -108,15 +135,21 @@ fn from_blocks(stated: &[Stated], labelled: &Entry, dialect: Dialect) -> Vec<Ent
 
 /// A kind from the PR's labels wins over its title's.
 fn take_title(entry: &mut Entry, title: &str, dialect: Dialect) {
-    let note = title::parse(title, dialect);
-    let has_kind = !entry.kinds.is_empty();
-    let counts = |meaning: &&Meaning| !(has_kind && matches!(meaning, Meaning::Kind(_)));
-    note.meanings.iter().filter(counts).for_each(|meaning| meaning.apply(entry));
-    entry.action_required |=
-        entry.pulls[0].has_label(ACTION_LABEL) || Urgency::of(&note.text).is_required();
-    entry.areas.extend(note.area.filter(|_| entry.areas.is_empty()));
-    entry.text = note.text;
-    if note.meanings.contains(&Meaning::None) {
+    let marks = dialect.marks(title.trim_end());
+    let labelled_kinds = entry.kinds.clone();
+    marks.apply(entry);
+    if !labelled_kinds.is_empty() {
+        entry.kinds = labelled_kinds;
+    }
+    entry.action_required |= entry.pulls[0].has_label(ACTION_LABEL) || marks::is_urgent(title);
+    entry.text = marks.rest.to_owned();
+    if let Some(prefix) = &marks.prefix {
+        entry.text = marks::with_capital(marks.rest);
+        if entry.areas.is_empty() {
+            entry.areas.extend(prefix.scope.map(slug).filter(|area| !area.is_empty()));
+        }
+    }
+    if marks.declines() {
         entry.reword("NONE".to_owned());
     }
 }

@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use super::blocks::{Block, Name};
-use super::visible::is_invisible;
 use super::{Dialect, TypeFrom};
 use crate::model::{Kind, Meaning, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::lines::{self, Fences};
-use crate::text::split_prefix;
+use crate::text::marks::{self, after_any_tag};
+use crate::text::{is_invisible, split_prefix};
 
 /// Markdown takes a line with this much indentation for code.
 const CODE_COLUMNS: usize = 4;
@@ -62,7 +62,7 @@ pub fn in_block(body: &str, block: &Block, dialect: Dialect) -> Vec<Stated> {
         return split(&text, body, &whole, |_| true, dialect);
     }
     let has_tagged_lines = dialect.form.type_from == TypeFrom::Line
-        || leading_tags(without_marker(&text), dialect).is_some();
+        || !dialect.marks(without_marker(&text)).meanings.is_empty();
     if has_tagged_lines && !text.is_empty() {
         return split(&text, body, &whole, |line| opens_tagged_note(line, dialect), dialect);
     }
@@ -76,11 +76,9 @@ pub fn is_among(word: &str, words: &[String]) -> bool {
 /// What a fence's type means. One such as `breaking-api` is urgent whatever else it says.
 pub fn type_meaning(word: &str, taxonomy: &Taxonomy) -> Option<Meaning> {
     let word = word.to_lowercase();
-    let is_breaking =
-        word.split(['-', '_']).any(|part| part == "breaking") && !word.starts_with("no");
     match taxonomy.meaning(&word) {
         None if word == "none" => Some(Meaning::None),
-        None if is_breaking => Some(Meaning::Urgent),
+        None if marks::is_urgent_title(&word) => Some(Meaning::Urgent),
         meaning => meaning,
     }
 }
@@ -98,20 +96,23 @@ fn split(
     let mut cursor = whole.span.start;
     for line in text.lines() {
         let is_code = fences.is_code(line);
-        if let Some(last) = notes.last_mut().filter(|_| is_code || !opens(line)) {
+        if let Some(last) = notes.last_mut()
+            && (is_code || !opens(line))
+        {
             last.text.extend(["\n", line]);
             continue;
         }
         let found = body[cursor..whole.span.end].find(line.trim());
         let start = cursor + found.unwrap_or(0);
-        cursor = start + found.map_or(0, |_| line.trim().len());
+        cursor = start + if found.is_some() { line.trim().len() } else { 0 };
         let line = without_marker(line);
-        let (meanings, rest) = leading_tags(line, dialect).unwrap_or((Vec::new(), line));
+        let marks = dialect.marks(line);
         notes.push(Stated {
-            text: rest.to_owned(),
+            text: [&line[..marks.tags.start], &line[marks.tags.end..]].concat(),
             span: start..cursor,
-            meanings: [whole.meanings.clone(), meanings].concat(),
-            tags: line[..line.len() - rest.len()].to_owned(),
+            meanings: [whole.meanings.clone(), marks.meanings].concat(),
+            tags: if marks.has_tag { line[marks.tags].to_owned() } else { String::new() },
+            audience: marks.audience.map(str::to_owned).or(whole.audience.clone()),
             ..whole.clone()
         });
     }
@@ -127,34 +128,7 @@ fn without_marker(line: &str) -> &str {
 /// A tag in capitals opens a note even if it is unknown, so that a slip fuses no two notes.
 fn opens_tagged_note(line: &str, dialect: Dialect) -> bool {
     let line = without_marker(line);
-    leading_tags(line, dialect).is_some() || after_unknown_tag(line).is_some()
-}
-
-/// The text after a tag in capitals, whatever that means.
-pub fn after_unknown_tag(text: &str) -> Option<&str> {
-    let (tag, rest) = split_prefix(text).filter(|_| text.starts_with('['))?;
-    tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'/').then_some(rest)
-}
-
-/// What the tags that open a text mean, and the text after them. Unless the project asks for tags,
-/// one must be in capitals and no verb: `[Docs]` may be an area, and `[REMOVED]` is the news.
-pub fn leading_tags<'a>(text: &'a str, dialect: Dialect) -> Option<(Vec<Meaning>, &'a str)> {
-    let is_asked_for = dialect.form.type_from == TypeFrom::Line;
-    let (mut meanings, mut rest) = (Vec::new(), text);
-    while let Some((tag, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-        let is_sure = is_asked_for || !(tag.contains(char::is_lowercase) || tag.ends_with("ED"));
-        // Curation takes this marker out of the text, and records that it did.
-        let is_marker = tag.eq_ignore_ascii_case("action required");
-        let look_up = |word: &str| dialect.taxonomy.meaning(&word.trim().to_lowercase());
-        match tag.split('/').map(look_up).collect::<Option<Vec<_>>>() {
-            Some(found) if is_sure && !is_marker && !after.starts_with('(') => {
-                meanings.extend(found)
-            }
-            _ => break,
-        }
-        rest = after.strip_prefix(':').unwrap_or(after).trim_start();
-    }
-    (!meanings.is_empty()).then_some((meanings, rest))
+    !dialect.marks(line).meanings.is_empty() || after_any_tag(line).is_some()
 }
 
 /// A block's lines, less the indentation that they share. Code keeps its bytes.

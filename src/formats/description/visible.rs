@@ -1,15 +1,7 @@
 //! A description as GitHub shows it. What is hidden becomes spaces, so that offsets still hold.
 
+use crate::text::is_invisible;
 use crate::text::lines::{self, Fence};
-
-/// Characters of no width, which come along when text is copied from a page or a chat.
-pub fn is_invisible(c: char) -> bool {
-    matches!(
-        c,
-        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
-            | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
-    )
-}
 
 pub fn of(body: &str) -> String {
     if body.is_ascii() || !body.contains(is_invisible) {

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use super::{Report, Verdict, asking, kinds};
 use crate::curate::{classify, style};
-use crate::formats::description::{
-    Description, NONE_LABEL, NoteFrom, Reading, Source, Stated, after_unknown_tag, title,
-};
+use crate::formats::description::{Description, NONE_LABEL, NoteFrom, Reading, Source, Stated};
 use crate::model::{Entry, Kind, Meaning, PullData, Remark, Rule};
 use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
+use crate::text::marks::after_any_tag;
 use crate::text::{splice, strip_prefix_any_case};
 
 /// `had_template_lines` tells that lines of the PR template were taken out of its blocks.
@@ -128,7 +127,7 @@ impl Checker<'_> {
     fn check_title(&mut self, title: &str, entry: &mut Entry) {
         let (place, config) = (0..title.len(), self.config);
         prepare(entry, config);
-        if kinds::title_lacks_type(&title::parse(title, config.dialect(&[])), config) {
+        if kinds::title_lacks_type(title, config) {
             self.found.push(kinds::missing_type("the title", place.clone(), config));
         }
         if !entry.is_urgent()
@@ -161,7 +160,7 @@ impl Checker<'_> {
                 let (block, tag) = asking::typed(&config.form, kinds::fitting_type(entry, config));
                 // The right tag takes the place of a mistyped one.
                 if !tag.is_empty()
-                    && let Some(untagged) = after_unknown_tag(&polished)
+                    && let Some(untagged) = after_any_tag(&polished)
                 {
                     polished = untagged.to_owned();
                 }
@@ -215,7 +214,7 @@ impl Checker<'_> {
             {
                 let message = "Prow reads this as \"action required\"; say it in other words";
                 self.add(Rule::NoActionRequired, alignment.near(&span), message);
-                splice(note, [(span.start + 1..span.end, "o action needed")])
+                splice(note, [(span.end - "required".len()..span.end, "needed")])
             }
             _ => note.clone(),
         };

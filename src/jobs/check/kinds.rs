@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::asking;
 use crate::curate::classify;
-use crate::formats::description::title::TitleNote;
 use crate::formats::description::{Stated, TypeFrom};
 use crate::model::{Entry, Field, Kind, Meaning, Remark, Rule};
 use crate::settings::Config;
@@ -46,11 +45,13 @@ pub fn lacks_type(note: &Stated, config: &Config) -> bool {
 }
 
 /// Whether a title lacks the emoji or the prefix that the project asks for.
-pub fn title_lacks_type(title: &TitleNote, config: &Config) -> bool {
+pub fn title_lacks_type(title: &str, config: &Config) -> bool {
+    let marks = config.dialect(&[]).marks(title);
+    let has_word = marks.has_tag || marks.prefix.is_some();
     let has_type = match config.form.types.first() {
-        Some(word) if word.is_ascii() => title.has_prefix,
-        Some(_) => title.has_emoji,
-        None => title.has_prefix || title.has_emoji,
+        Some(word) if word.is_ascii() => has_word,
+        Some(_) => marks.has_emoji,
+        None => has_word || marks.has_emoji,
     };
     config.form.type_from == TypeFrom::Title && !has_type
 }

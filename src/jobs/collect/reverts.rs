@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::entry::ChangeReader;
 use super::history::{Change, Evidence};
 use crate::formats::description::relations::{self, UndoneTitle};
-use crate::formats::description::{title, without_comments};
+use crate::formats::description::without_comments;
 use crate::model::PullData;
 use crate::text::mentions;
 
@@ -110,9 +110,9 @@ impl<'a> Earlier<'a> {
         let repos = reader.repos();
         for pull in numbers.into_iter().filter_map(|number| reader.pulls.get(number)) {
             // `revert: add gears` undoes `feat: add gears`.
-            let bare = title::parse(&pull.title, reader.scope.config.dialect(&repos)).text;
+            let bare = reader.scope.config.dialect(&repos).marks(&pull.title).rest;
             self.by_title
-                .extend([&bare, &pull.title].map(|title| (relations::title_key(title), at)));
+                .extend([bare, &pull.title].map(|title| (relations::title_key(title), at)));
         }
     }
 

@@ -1,13 +1,11 @@
 //! The ordinary words that are facts: negations, stages, units and opposites. Each function takes
 //! a token's key, which is in lower case and has no plural `s`.
 
-const NEGATIONS: [&str; 6] = ["no", "not", "never", "cannot", "neither", "without"];
+use crate::text::marks::NEGATIONS;
+pub use crate::text::marks::is_negation;
+
 /// What may follow a stem of [`OPPOSITES`].
 const ENDINGS: [&str; 4] = ["", "e", "ed", "ing"];
-
-pub fn is_negation(key: &str) -> bool {
-    NEGATIONS.contains(&key) || key.ends_with("n't")
-}
 
 /// Every word by which a note can differ from the note that undoes it.
 pub fn turning_words() -> impl Iterator<Item = String> {

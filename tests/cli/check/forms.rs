@@ -48,7 +48,10 @@ fn typed_blocks_and_tagged_lines_need_no_settings() {
             &["feature: A crank,\nand a lever.", "bug security: A lock."],
         ),
         ("```release-note\n[Docs] A guide.\n```", &["cleanup: [Docs] A guide."]),
-        ("```release-note\n[REMOVED] The spin flag.\n```", &["cleanup: [REMOVED] The spin flag."]),
+        (
+            "```release-note\n[REMOVED] The spin flag.\n```",
+            &["deprecation: [REMOVED] The spin flag."],
+        ),
         (
             "```release-note\n[FIX](https://example.com) it.\n```",
             &["cleanup: [FIX](https://example.com) it."],
@@ -81,12 +84,39 @@ fn a_preset_reads_its_own_form() {
             "bug: Dependency: Pin it",
         ),
         ("cluster-api", "🚀 Release v1.2.0", "", "", ""),
-        ("conventional", "perf(pool)!: drop the lock", "", "", "performance urgent: drop the lock"),
-        ("conventional", "chore(deps): bump oil", "", "", "dependency: bump oil"),
+        ("conventional", "perf(pool)!: drop the lock", "", "", "performance urgent: Drop the lock"),
+        ("conventional", "chore(deps): bump oil", "", "", "dependency: Bump oil"),
         ("keep-a-changelog", "Removed: the spin flag", "", "", "removal: Removed: the spin flag"),
     ] {
         let found = notes(&format!("preset: {preset}"), title, body, &[label]);
         assert_eq!(found.concat(), expected, "{preset}");
+    }
+}
+
+#[test]
+fn marks_mean_the_same_in_a_block_and_in_a_title() {
+    for (note, wanted) in [
+        ("BREAKING: Dropped the crank", "urgent"),
+        ("💥 Dropped the crank", "urgent"),
+        ("fix(deps): bump oil", "dependency"),
+        (":bug: Oil the crank", "bug"),
+        ("Non-breaking: moved the crank", ""),
+    ] {
+        let in_block = notes("", "A change", &block(note), &[]);
+        let in_title = notes("collect: {note_from: title}", note, "", &[]);
+        for found in [in_block, in_title] {
+            assert_eq!(found[0].split(':').next(), Some(wanted), "{note}");
+        }
+    }
+}
+
+#[test]
+fn a_breaking_change_footer_is_part_of_the_note() {
+    let read = |body| notes("preset: conventional", "feat: turn gears", body, &[]).concat();
+    let footer = "Why.\n\nBREAKING CHANGE: the spin flag\nis gone.\nSigned-off-by: dev-a";
+    assert_eq!(read(footer), "feature urgent: Turn gears\n\nThe spin flag\nis gone.");
+    for calm in ["BREAKING CHANGE: none", "<details>\n\nBREAKING CHANGE: theirs\n</details>"] {
+        assert_eq!(read(calm), "feature: Turn gears");
     }
 }
 

@@ -4,7 +4,6 @@
 //! line of prose, and that are followed by nothing but a reason or a branch.
 
 mod picks;
-mod references;
 mod reverts;
 
 pub use picks::{MOST_PARENTS, names_pick, parents, picked_commits, picks, says_pick_is_partial};
@@ -13,6 +12,7 @@ pub use reverts::{
 };
 
 use crate::text::lines::{self, Fences};
+use crate::text::marks::{after_branch, has_version};
 use crate::text::{mentions, strip_prefix_any_case};
 
 /// A subject without its closing `(#12)`, and that number.
@@ -31,29 +31,11 @@ pub fn number_in_subject(subject: &str) -> Option<u64> {
 
 /// What a title has in common with that of its pick: no branch tag, closing numbers or letter case.
 pub fn title_key(title: &str) -> String {
-    let mut title = without_branch_tags(title);
+    let mut title = after_branch(title.trim());
     while let Some((before, _)) = split_number(title) {
         title = before;
     }
     title.trim_end_matches('.').to_lowercase()
-}
-
-/// A title without an opening `[release-1.2]`, `[1.2]` or `release-1.2:`.
-fn without_branch_tags(mut title: &str) -> &str {
-    loop {
-        title = title.trim();
-        let bracketed = title.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-        let labelled = || title.split_once(": ").filter(|(tag, _)| !tag.contains(' '));
-        match bracketed.or_else(labelled).filter(|(tag, _)| has_version(tag)) {
-            Some((_, rest)) => title = rest,
-            None => return title,
-        }
-    }
-}
-
-fn has_version(word: &str) -> bool {
-    let is_version = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit();
-    word.as_bytes().windows(3).any(is_version)
 }
 
 struct Line<'a> {
@@ -111,11 +93,4 @@ fn says_partial(line: &str) -> bool {
         ["partial", "partly", "part of", "parts of", "except ", "keeping", "only the"];
     // Quoted words are another PR's title, and say nothing about this one.
     line.split('"').step_by(2).any(|unquoted| mentions(unquoted, &WORDS))
-}
-
-/// The commit id, whole or shortened, that `text` starts with, and the text after it.
-fn commit_id(text: &str) -> Option<(&str, &str)> {
-    const SHORTEST: usize = 7;
-    let (id, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_hexdigit).count());
-    (id.len() >= SHORTEST).then_some((id, rest))
 }

@@ -1,12 +1,13 @@
 //! Statements that a PR or a commit is a cherry-pick. What it copies is its *parent*.
 
 use super::{
-    after_any, after_words, commit_id, ends_statement, has_version, lines_of, opens_with_revert,
-    references, says_partial, without_branch_tags,
+    after_any, after_branch, after_words, ends_statement, has_version, lines_of, opens_with_revert,
+    says_partial,
 };
 use crate::formats::description::without_comments;
 use crate::model::{PullData, Repo};
 use crate::text::lines::{self, Fence};
+use crate::text::references::{commit_id, leading_pulls, whole_number};
 use crate::text::{find_any_case, mentions};
 
 /// No real backport has more parents than this.
@@ -33,7 +34,7 @@ pub fn parents(pull: &PullData, repos: &[&Repo]) -> Vec<u64> {
 pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {
     let in_prose = || {
         let mut lines = lines_of(body).filter(|line| line.may_state);
-        lines.find_map(|line| stated(without_branch_tags(line.text), repos))
+        lines.find_map(|line| stated(after_branch(line.text), repos))
     };
     let is_whole = || !says_pick_is_partial(title, body);
     let found = in_upstream_block(body).or_else(|| in_pick_history(body, repos)).or_else(|| {
@@ -83,7 +84,7 @@ fn after_verb(text: &str) -> Option<&str> {
 fn stated(text: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
     let text = text.trim_start_matches('*');
     let rest = after_verb(text).filter(|rest| names_pick(&text[..text.len() - rest.len()]))?;
-    let (parents, rest) = references::leading(rest, repos);
+    let (parents, rest) = leading_pulls(rest, repos);
     (!parents.is_empty() && ends_pick(rest)).then_some(parents)
 }
 
@@ -104,7 +105,7 @@ fn ends_pick(rest: &str) -> bool {
 
 /// A statement opens a title, or a part of it in brackets or after a colon.
 fn in_title(title: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
-    let title = without_branch_tags(title);
+    let title = after_branch(title);
     let parts =
         title.match_indices(['[', ']', '(', ':']).map(|(at, _)| title[at + 1..].trim_start());
     let mut parts = [title].into_iter().chain(parts).take(MOST_STATEMENTS_IN_A_TITLE);
@@ -112,7 +113,7 @@ fn in_title(title: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
     // `Automated cherry pick of #10: A title #11: Another title`
     if after_words(title, "automated").is_some() {
         let starts = title.match_indices(" #").filter(|&(at, _)| !title[..at].ends_with(" of"));
-        let further = starts.filter_map(|(at, mark)| references::number(&title[at + mark.len()..]));
+        let further = starts.filter_map(|(at, mark)| whole_number(&title[at + mark.len()..]));
         parents
             .extend(further.filter(|(_, rest)| rest.starts_with(": ")).map(|(number, _)| number));
     }
@@ -124,9 +125,9 @@ fn in_branch(branch: &str) -> Option<Vec<u64>> {
     let mut starts = find_any_case(branch, "cherry").chain(find_any_case(branch, "backport"));
     starts.find_map(|at| {
         let rest = after_verb(&branch[at..])?;
-        match references::number(rest) {
+        match whole_number(rest) {
             Some((number, rest)) => rest.starts_with("-to-").then(|| vec![number]),
-            None => Some(references::leading(rest, &[]).0).filter(|parents| !parents.is_empty()),
+            None => Some(leading_pulls(rest, &[]).0).filter(|parents| !parents.is_empty()),
         }
     })
 }
@@ -152,9 +153,9 @@ fn in_pick_history(body: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
     rows.find(|row| row.eq_ignore_ascii_case("**Cherry-pick history**"))?;
     let mut items = rows.map_while(lines::after_marker);
     let (_, first) = after_words(items.next()?.trim_start(), "pick onto")?.split_once(':')?;
-    let mut parents = references::leading(first.trim_start(), repos).0;
+    let mut parents = leading_pulls(first.trim_start(), repos).0;
     if first.trim().is_empty() {
-        let listed = items.map(|item| references::leading(item.trim_start(), repos).0);
+        let listed = items.map(|item| leading_pulls(item.trim_start(), repos).0);
         parents.extend(listed.take_while(|numbers| !numbers.is_empty()).flatten());
     }
     (!parents.is_empty()).then_some(parents)

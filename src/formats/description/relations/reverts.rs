@@ -1,10 +1,10 @@
 //! Statements that a PR, a commit or a note reverts something.
 
 use super::{
-    after_any, after_words, commit_id, ends_statement, lines_of, references, says_partial,
-    split_number, without_branch_tags,
+    after_any, after_branch, after_words, ends_statement, lines_of, says_partial, split_number,
 };
 use crate::model::{Repo, Revert};
+use crate::text::references::{commit_id, leading_pulls};
 use crate::text::{find_any_case, mentions};
 
 const MOST_MENTIONS_IN_A_LINE: usize = 8;
@@ -27,7 +27,7 @@ pub fn reverts<'a>(title: &'a str, body: &'a str, repos: &[&Repo]) -> Reverted<'
     let mut found = Reverted::default();
     // Quoted words are the reverted PR's own, and say nothing about this one.
     if quoted_title(title).is_none() {
-        found.read(without_branch_tags(title), true, repos);
+        found.read(after_branch(title), true, repos);
     }
     let is_titled = opens_with_revert(title);
     for (index, line) in lines_of(body).enumerate() {
@@ -71,12 +71,12 @@ impl<'a> Reverted<'a> {
             self.commits.extend(commit.filter(|_| opens).map(|(id, _)| id));
 
             let rest = after_any(rest, &["the changes", "in", "from", "of", "pr", "pull request"]);
-            let (mut numbers, after) = references::leading(rest, repos);
+            let (mut numbers, after) = leading_pulls(rest, repos);
             let is_sure = opens && !numbers.is_empty() && ends_statement(after);
             if opens && numbers.is_empty() && commit.is_none() {
                 let mut later = rest.match_indices(' ').take(MOST_WORDS_BETWEEN);
                 let named = |(at, _)| {
-                    Some(references::leading(&rest[at + 1..], repos).0).filter(|n| !n.is_empty())
+                    Some(leading_pulls(&rest[at + 1..], repos).0).filter(|n| !n.is_empty())
                 };
                 numbers = later.find_map(named).unwrap_or_default();
             }
@@ -94,7 +94,7 @@ fn after_verb(text: &str) -> &str {
 
 /// What follows the verb in a title that opens with a form of "revert".
 fn after_opening(title: &str) -> Option<&str> {
-    let title = without_branch_tags(title);
+    let title = after_branch(title);
     let forms = ["revert", "reverts", "reverted"];
     forms.iter().any(|form| after_words(title, form).is_some()).then(|| after_verb(title))
 }

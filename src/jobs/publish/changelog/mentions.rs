@@ -24,11 +24,8 @@ impl<'a> Mentions<'a> {
         };
         let mut found = HashMap::default();
         for entry in file.outline.notes.entries.iter().filter(is_plain) {
-            for (at, _) in entry.text.match_indices('#') {
-                let digits = entry.text[at + 1..].split(|c: char| !c.is_ascii_digit()).next();
-                if let Some(number) = digits.and_then(|digits| digits.parse().ok()) {
-                    found.entry(number).or_insert((entry, at));
-                }
+            for (span, name) in crate::text::references::pulls_in(&entry.text) {
+                found.entry(name.number).or_insert((entry, span.start));
             }
         }
         Self(found)

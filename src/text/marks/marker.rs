@@ -1,8 +1,11 @@
-//! The words "action required" in a note.
+//! The words "action required" in a note. Prow and krel look for just these, so `check` minds their
+//! spelling, and curation takes them out of the text where they are a marker.
 
 use std::ops::Range;
 
-use super::spans::Spans;
+use super::{denial_before, with_capital};
+use crate::text::find_any_case;
+use crate::text::spans::Spans;
 
 /// What a text says about whether users must act.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +23,8 @@ pub enum Urgency {
 impl Urgency {
     pub fn of(text: &str) -> Self {
         let found = mentions(text);
-        let mut asserted = found.iter().filter(|mention| negation(text, mention).is_none());
+        let mut asserted =
+            found.iter().filter(|mention| denial_before(text, mention.start).is_none());
         match (asserted.clone().next(), found.as_slice()) {
             (Some(_), _) if asserted.any(|m| !text[m.clone()].contains(['-', '_'])) => {
                 Self::Required
@@ -28,7 +32,7 @@ impl Urgency {
             (Some(first), _) => Self::Hyphenated(first.clone()),
             (None, []) => Self::Unstated,
             (None, [first, others @ ..]) => {
-                let phrase = negation(text, first).unwrap_or(first.start)..first.end;
+                let phrase = denial_before(text, first.start).unwrap_or(first.start)..first.end;
                 if others.is_empty() && stands_alone(text, &phrase) {
                     Self::Denied(phrase)
                 } else {
@@ -46,12 +50,13 @@ impl Urgency {
 fn mentions(text: &str) -> Vec<Range<usize>> {
     let mention = |at: usize| {
         let before = text[..at].trim_end_matches([' ', '\n', '-', '_']);
-        let start = before.len().checked_sub("action".len()).filter(|_| before.len() < at)?;
-        let is_word = before.get(start..)?.eq_ignore_ascii_case("action")
+        let start = before.len().checked_sub("action".len())?;
+        let is_word = before.len() < at
+            && before.get(start..)?.eq_ignore_ascii_case("action")
             && !text[..start].ends_with(char::is_alphanumeric);
         is_word.then_some(start..at + "required".len())
     };
-    let mut found: Vec<_> = super::find_any_case(text, "required").filter_map(mention).collect();
+    let mut found: Vec<_> = find_any_case(text, "required").filter_map(mention).collect();
     if !found.is_empty() {
         // `release-note-action-required` or `action_required` in code names a label or a field.
         let code = Spans::code(text);
@@ -61,22 +66,6 @@ fn mentions(text: &str) -> Vec<Range<usize>> {
         });
     }
     found
-}
-
-/// Where the `No` or `No user` before a mention starts.
-fn negation(text: &str, mention: &Range<usize>) -> Option<usize> {
-    let mut before = text[..mention.start].trim_end();
-    for _ in 0..2 {
-        let start = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
-        match before[start..].to_ascii_lowercase().as_str() {
-            "no" => return Some(start),
-            "user" | "further" | "operator" | "manual" | "additional" => {
-                before = before[..start].trim_end();
-            }
-            _ => break,
-        }
-    }
-    None
 }
 
 const CLAUSE_ENDS: [char; 10] = ['.', ';', ',', '!', ':', '\n', '(', ')', '[', ']'];
@@ -114,7 +103,7 @@ pub fn strip(text: &str) -> Option<String> {
         }
     }
     let stripped = (stripped + &text[copied..]).trim().to_owned();
-    (copied > 0 && stripped.contains(char::is_alphanumeric)).then_some(stripped)
+    (copied > 0 && stripped.contains(char::is_alphanumeric)).then(|| with_capital(&stripped))
 }
 
 /// A mention with its brackets, emphasis and punctuation, if it is a marker.
@@ -141,7 +130,7 @@ fn marker(text: &str, mention: &Range<usize>) -> Option<Range<usize>> {
     let is_marker = is_bracketed || is_shouted || (starts_clause(before) && is_set_off);
     let has_line_to_itself = before.is_empty() || before.ends_with('\n');
     let rest = if has_line_to_itself { rest.trim_start_matches('\n') } else { rest };
-    (is_marker && !is_link && negation(text, mention).is_none())
+    (is_marker && !is_link && denial_before(text, mention.start).is_none())
         .then_some(before.len()..text.len() - rest.len())
 }
 

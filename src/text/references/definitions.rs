@@ -1,12 +1,18 @@
 //! `[label]: URL` lines, which a note's links may refer to.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
 
 #[derive(Default)]
-pub struct Definitions<'a>(HashMap<String, &'a str>);
+pub struct Definitions<'a>(BTreeMap<String, &'a str>);
 
 impl<'a> Definitions<'a> {
+    pub fn none() -> &'static Definitions<'static> {
+        static NONE: Definitions = Definitions(BTreeMap::new());
+        &NONE
+    }
+
     pub fn insert(&mut self, label: &str, target: &'a str) {
         // A target is copied into each note that uses it, so an absurd one is left out.
         if target.len() <= 512 {
@@ -15,6 +21,9 @@ impl<'a> Definitions<'a> {
     }
 
     pub fn get(&self, label: &str) -> Option<&'a str> {
+        if self.0.is_empty() {
+            return None;
+        }
         self.0.get(&label.to_lowercase()).copied()
     }
 

@@ -1,0 +1,244 @@
+//! Marks are what a text says about itself, apart from its news: a branch (`[release-1.2]`), an
+//! emoji, a tag (`[BUGFIX]`), a conventional prefix (`fix(pool)!:`), or that it is urgent. They
+//! mean the same in a bullet, a PR's block and a title.
+//!
+//! This folder knows their shapes. What each word means is in the [`Taxonomy`].
+
+mod denial;
+pub mod marker;
+#[cfg(test)]
+mod tests;
+mod urgency;
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+pub use denial::{NEGATIONS, denial_before, is_negation};
+pub use urgency::{has_urgent_marker, is_urgent, is_urgent_title};
+
+use super::{capitalize, is_invisible, is_listed, verbs};
+use crate::model::{Entry, Kind, Meaning, Taxonomy};
+
+/// No tag, prefix or branch marker is longer than this.
+const LONGEST_MARK: usize = 64;
+/// Whom a note is for, in projects that say so with a tag such as `` `[USER]` ``.
+const AUDIENCES: &str = "user operator developer dependency";
+/// What may stand beside the version in a branch marker.
+const BRANCH_WORDS: &str = "v x release rel branch stable lts backport backports cherry pick \
+    cherrypick manual automated to for only rc";
+
+/// Which bracketed words count as tags.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TagCase {
+    /// `[Docs]` may be an area, so only `[DOCS]` counts.
+    Capitals,
+    /// The project asks for a tag on every note.
+    Any,
+}
+
+/// The marks that open one text.
+#[derive(Debug, Default, PartialEq)]
+pub struct Marks<'a> {
+    /// What its emoji and tags mean.
+    pub meanings: Vec<Meaning>,
+    pub audience: Option<&'a str>,
+    /// Where those emoji and tags stand that can leave the text, with the space after them.
+    pub tags: Range<usize>,
+    pub has_emoji: bool,
+    pub has_tag: bool,
+    pub prefix: Option<Prefix<'a>>,
+    /// The text after all of its marks.
+    pub rest: &'a str,
+}
+
+/// A conventional prefix: `type(scope)!:`.
+#[derive(Debug, PartialEq)]
+pub struct Prefix<'a> {
+    pub meaning: Meaning,
+    pub scope: Option<&'a str>,
+    /// It has the `!`.
+    pub is_breaking: bool,
+}
+
+impl<'a> Marks<'a> {
+    pub fn read(text: &'a str, taxonomy: &Taxonomy, case: TagCase) -> Self {
+        let offset = |rest: &str| text.len() - rest.len();
+        let mut marks = Self::default();
+        let mut rest = after_branch(after_space(text));
+        marks.tags = offset(rest)..offset(rest);
+        while let Some(after) =
+            marks.take_emoji(rest, taxonomy).or_else(|| marks.take_tag(rest, taxonomy, case))
+        {
+            rest = after_space(after.strip_prefix(": ").unwrap_or(after));
+        }
+        marks.tags.end = offset(rest);
+        rest = after_branch(rest);
+        marks.rest = marks.take_prefix(rest, taxonomy).unwrap_or(rest);
+        marks
+    }
+
+    /// Gives an entry what the marks mean. The kinds of emoji and tags replace those that it has
+    /// from a label or a heading. A prefix gives a kind only where nothing else does.
+    pub fn apply(&self, entry: &mut Entry) {
+        if self.meanings.iter().any(Meaning::is_kind) {
+            entry.kinds.clear();
+        }
+        self.meanings.iter().for_each(|meaning| meaning.apply(entry));
+        entry.tags.extend(self.audience.map(str::to_owned));
+        let Some(prefix) = &self.prefix else { return };
+        entry.action_required |= prefix.is_breaking;
+        if entry.kinds.is_empty() || !prefix.meaning.is_kind() {
+            prefix.meaning.apply(entry);
+        }
+    }
+
+    /// Whether the project uses one of the marks to decline a note.
+    pub fn declines(&self) -> bool {
+        let of_prefix = self.prefix.iter().map(|prefix| &prefix.meaning);
+        self.meanings.iter().chain(of_prefix).any(|meaning| *meaning == Meaning::None)
+    }
+
+    /// Reads an emoji or its `:short_code:`. A skin tone or a joined sign changes nothing, so the
+    /// first character decides. Of several emoji, only the first gives a kind.
+    fn take_emoji(&mut self, text: &'a str, taxonomy: &Taxonomy) -> Option<&'a str> {
+        let first = text.chars().next()?;
+        let (word, length) = if first == ':' {
+            let length = head(text)[1..].find(':')? + "::".len();
+            (&text[..length], length)
+        } else if !first.is_ascii() && !first.is_alphanumeric() {
+            (&text[..first.len_utf8()], text.graphemes(true).next()?.len())
+        } else {
+            return None;
+        };
+        let meaning = taxonomy.meaning(&word.to_lowercase())?;
+        if !meaning.is_kind() || !self.meanings.iter().any(Meaning::is_kind) {
+            self.meanings.push(meaning);
+        }
+        self.has_emoji = true;
+        Some(&text[length..])
+    }
+
+    /// Reads `[BUGFIX]` or `[FEATURE/PERF]`, perhaps in bold or in backticks.
+    fn take_tag(&mut self, text: &'a str, taxonomy: &Taxonomy, case: TagCase) -> Option<&'a str> {
+        let (tag, after) = split_tag(text)?;
+        let is_sure = case == TagCase::Any || !tag.contains(char::is_lowercase);
+        // Curation takes this marker out of the text, and records that it did.
+        if !is_sure || tag.eq_ignore_ascii_case("action required") {
+            return None;
+        }
+        if text.starts_with('`') && is_listed(tag, AUDIENCES) {
+            self.audience = Some(tag);
+            return Some(after);
+        }
+        let look_up = |word: &str| taxonomy.meaning(&word.trim().to_lowercase());
+        self.meanings.extend(tag.split('/').map(look_up).collect::<Option<Vec<_>>>()?);
+        self.has_tag = true;
+        // One section takes both what is removed and what is deprecated, so that tag is the news.
+        if removal_verb(tag).is_some() { None } else { Some(after) }
+    }
+
+    /// Reads `type(scope)!:`, and returns what follows if the prefix can leave the text.
+    fn take_prefix(&mut self, text: &'a str, taxonomy: &Taxonomy) -> Option<&'a str> {
+        let colon = memchr::memchr(b':', head(text).as_bytes())?;
+        let (written, after) = (&text[..colon], &text[colon + 1..]);
+        let typed = written.trim_end_matches('!');
+        let (name, scope) = match typed.strip_suffix(')').and_then(|it| it.split_once('(')) {
+            Some((name, scope)) => (name, Some(scope)),
+            None => (typed, None),
+        };
+        let is_capitalised = name.starts_with(char::is_uppercase);
+        // After an emoji or a tag has given the type, `Dependency:` names an area.
+        if name.contains(' ') || (is_capitalised && !self.meanings.is_empty()) {
+            return None;
+        }
+        let meaning = taxonomy.meaning(&name.to_lowercase())?;
+        // `Security:` is as often a topic as an advisory.
+        let is_topic = is_capitalised && meaning == Meaning::Security;
+        if is_topic || (meaning == Meaning::Urgent && denial::is_answered_with_no(after)) {
+            return None;
+        }
+        let is_breaking = written.ends_with('!');
+        let is_bump = meaning.is_kind() && scope.is_some_and(|scope| scope.starts_with("deps"));
+        let (meaning, scope) =
+            if is_bump { (Meaning::Kind(Kind::new("dependency")), None) } else { (meaning, scope) };
+        self.prefix = Some(Prefix { meaning, scope, is_breaking });
+        // In `Fixed: a leak`, the prefix is the verb.
+        if name.to_lowercase().ends_with("ed") { None } else { Some(after.trim_start()) }
+    }
+}
+
+fn head(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_MARK)]
+}
+
+fn after_space(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c))
+}
+
+/// The words of an opening `[TAG]`, whatever they mean, and the text after it. A link is no tag.
+pub fn split_tag(text: &str) -> Option<(&str, &str)> {
+    const EMPHASIS: [char; 2] = ['`', '*'];
+    let opened = text.trim_start_matches(EMPHASIS);
+    let emphasis = &text[..text.len() - opened.len()];
+    let (tag, _) = head(opened).strip_prefix('[')?.split_once(']')?;
+    let after = opened[tag.len() + "[]".len()..].strip_prefix(emphasis)?;
+    (!after.starts_with('(')).then(|| (tag, after.strip_prefix(':').unwrap_or(after)))
+}
+
+/// The text after a tag in capitals, whatever that means.
+pub fn after_any_tag(text: &str) -> Option<&str> {
+    let (tag, after) = split_tag(text)?;
+    let is_capitals = tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'/');
+    (is_capitals && !tag.is_empty() && after.starts_with(' ')).then(|| after.trim_start())
+}
+
+/// The text after any `[release-1.2]`, `[Backport 1.2]` or `release-1.2:`, which says where a PR
+/// goes and not what it does.
+pub fn after_branch(mut text: &str) -> &str {
+    loop {
+        let labelled = || {
+            let colon = memchr::memchr(b':', head(text).as_bytes())?;
+            Some((&text[..colon], text[colon + 1..].strip_prefix(' ')?))
+        };
+        match split_tag(text).or_else(labelled) {
+            Some((marker, rest)) if names_branch(marker) => text = rest.trim_start(),
+            _ => return text,
+        }
+    }
+}
+
+fn names_branch(marker: &str) -> bool {
+    let mut words = marker.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    has_version(marker) && words.all(|word| is_listed(word, BRANCH_WORDS))
+}
+
+/// Whether a text has a digit, a dot and a digit in a row.
+pub fn has_version(text: &str) -> bool {
+    let is_version = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit();
+    text.as_bytes().windows(3).any(is_version)
+}
+
+/// `Removed` or `Deprecated`, if a tag or a title is just that word.
+pub fn removal_verb(label: &str) -> Option<&'static str> {
+    ["Removed", "Deprecated"].into_iter().find(|verb| verb.eq_ignore_ascii_case(label))
+}
+
+/// A text whose marks are gone opens with a capital, unless it may open with a name.
+pub fn with_capital(text: &str) -> String {
+    const ENDINGS: [&str; 6] = ["s", "ing", "ion", "ly", "ment", "ity"];
+    const FEWEST_LETTERS: usize = 5;
+    let word = text.split([' ', '\n']).next().unwrap_or_default();
+    let has_english_ending = word.len() >= FEWEST_LETTERS
+        && word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && ENDINGS.iter().any(|ending| word.ends_with(ending));
+    if has_english_ending || is_plain_word(word) { capitalize(text) } else { text.to_owned() }
+}
+
+/// Whether a word that opens a sentence can be nobody's identifier.
+pub fn is_plain_word(word: &str) -> bool {
+    const OPENERS: &str = "a after all an any as before both by during each every for from if in it \
+        new no now on only please previously several some starting the there these this to users \
+        we when with you your";
+    verbs::look_up(word).is_some() || is_listed(word, OPENERS)
+}

@@ -1,0 +1,92 @@
+//! Whether a note or a title says that users must act.
+
+use super::denial::{denial_before, denies, is_answered_with_no};
+use super::marker::Urgency;
+use crate::text::{find_any_case, is_listed};
+
+/// A marker that opens a note starts within this many bytes.
+const OPENING: usize = 32;
+/// How much of a clause is read before the word "breaking".
+const LONGEST_CLAUSE: usize = 200;
+/// What may stand in a marker beside that word.
+const HEDGES: &str = "potentially possibly potential minor api";
+
+/// A title is urgent if it has all the parts of one of these.
+const URGENT_TITLES: [&[&str]; 9] = [
+    &["action", "required"],
+    &["attention needed"],
+    &["urgent"],
+    &["breaking"],
+    &["bc break"],
+    &["incompatib"],
+    &["upgrad", "before"],
+    &["upgrad", "notes"],
+    &["upgrad", "requirement"],
+];
+
+/// Whether a note says so, by a marker or in a sentence such as "This is a breaking change".
+pub fn is_urgent(text: &str) -> bool {
+    Urgency::of(text).is_required() || breaking_claims(text).next().is_some()
+}
+
+/// As [`is_urgent`], but "breaking" counts only in a marker that opens the note. This is for notes
+/// that a tool or an editor has already sorted.
+pub fn has_urgent_marker(text: &str) -> bool {
+    Urgency::of(text).is_required()
+        || breaking_claims(text).any(|(at, claim)| claim == Claim::Marker && at <= OPENING)
+}
+
+/// Whether a heading, a lead-in or a block's type makes its notes urgent. `words` are in lower case.
+pub fn is_urgent_title(words: &str) -> bool {
+    let start_of = |parts: &&[&str]| parts.iter().map(|part| words.find(part)).min().flatten();
+    let Some(start) = URGENT_TITLES.iter().filter_map(start_of).min() else { return false };
+    let is_denied = words[..start].split([' ', '-', '_']).any(denies);
+    let is_mended = words[start..].starts_with("incompatib") && words.contains("fix");
+    !is_denied && !is_mended
+}
+
+#[derive(PartialEq)]
+enum Claim {
+    /// `BREAKING:` or `(breaking change)`.
+    Marker,
+    /// "… is a breaking change".
+    Sentence,
+}
+
+/// Each place where a note calls itself breaking.
+fn breaking_claims(text: &str) -> impl Iterator<Item = (usize, Claim)> {
+    const MOST_MENTIONS: usize = 8;
+    find_any_case(text, "breaking")
+        .take(MOST_MENTIONS)
+        .filter_map(|at| Some((at, claim(text, at)?)))
+}
+
+fn claim(text: &str, at: usize) -> Option<Claim> {
+    let before =
+        text[text.floor_char_boundary(at.saturating_sub(LONGEST_CLAUSE))..at].to_lowercase();
+    let clause = before.rsplit(['.', ';', ':', '\n', '(', '[']).next().unwrap_or_default();
+    let words: Vec<&str> = clause
+        .split(|c: char| !c.is_alphabetic() && c != '\'')
+        .filter(|word| !word.is_empty() && !is_listed(word, HEDGES))
+        .collect();
+    let rest = text[at + "breaking".len()..].to_lowercase();
+    let after_change = after_change(&rest);
+    let after = after_change.unwrap_or(&rest);
+    if is_answered_with_no(after) || denial_before(text, at).is_some() {
+        return None;
+    }
+    let is_set_off = after.starts_with([':', ']', ')', '*', '_', '!']);
+    if words.is_empty() && (is_set_off || text[at..].starts_with("BREAKING")) {
+        return Some(Claim::Marker);
+    }
+    let says_it_is =
+        matches!(words[..], [.., "is" | "it's" | "be" | "introduces", "a"] | [.., "are"]);
+    let is_doubted = words.iter().any(|word| denies(word));
+    (after_change.is_some() && says_it_is && !is_doubted).then_some(Claim::Sentence)
+}
+
+/// The text after the ` change` or ` API changes` that it opens with.
+fn after_change(text: &str) -> Option<&str> {
+    let words = text.strip_prefix([' ', '-', '_'])?.trim_start_matches("api ");
+    Some(words.strip_prefix("change")?.trim_start_matches('s'))
+}

@@ -1,0 +1,114 @@
+//! The tokens that open with `[`: links, and labels.
+
+use super::{Definitions, Found, Part, PullName, commit_id, is_login};
+use crate::model::{PullAddress, Repo};
+use crate::text::strip_prefix_any_case;
+
+/// No link's words or address are longer than this.
+const LONGEST: usize = 512;
+
+pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>> {
+    let label = enclosed(text, b'[', b']')?;
+    let mut length = label.len() + "[]".len();
+    let after = &text[length..];
+    let target = if let Some(inline) = enclosed(after, b'(', b')')
+        && !inline.contains(", [")
+    {
+        length += inline.len() + "()".len();
+        // An editor's slip: the target is itself a link, as in `[#12]([URL](URL))`.
+        inline.trim().trim_start_matches('[').split("](").next()
+    } else if let Some(name) = enclosed(after, b'[', b']')
+        && (name.is_empty() || definitions.get(name).is_some())
+    {
+        length += name.len() + "[]".len();
+        definitions.get(if name.is_empty() { label } else { name })
+    } else if label.starts_with('[') && !label.starts_with("[[") {
+        // A link in brackets of its own: `[[#12](URL)]`.
+        let (inner, inner_length) = read(label, definitions)?;
+        let is_reference = matches!(inner, Part::Pull(_) | Part::Author(_) | Part::Commit(_));
+        return (is_reference && inner_length == label.len()).then_some((inner, length));
+    } else {
+        return Some((
+            reference(label, definitions.get(label)).or_else(|| unlinked(label))?,
+            length,
+        ));
+    };
+    let link = Part::Link { words: label, target: target.unwrap_or_default() };
+    Some((reference(label, target).unwrap_or(link), length))
+}
+
+/// What stands between the bracket that opens `text` and the one that closes it on the same line.
+fn enclosed(text: &str, open: u8, close: u8) -> Option<&str> {
+    let near = &text.as_bytes()[..text.len().min(LONGEST)];
+    if near.first() != Some(&open) {
+        return None;
+    }
+    let mut depth = 0;
+    for at in memchr::memchr3_iter(open, close, b'\n', near) {
+        match near[at] {
+            b'\n' => break,
+            byte if byte == open => depth += 1,
+            _ if depth == 1 => return Some(&text[1..at]),
+            _ => depth -= 1,
+        }
+    }
+    None
+}
+
+fn unlinked(label: &str) -> Option<Part<'_>> {
+    if label.is_empty() || label.contains(['#', '@']) {
+        return None;
+    }
+    Some(strip_prefix_any_case(label, "SIG ").map_or(Part::Label(label), Part::Sigs))
+}
+
+/// The author, commit or PR that a link's words name.
+fn reference<'a>(label: &'a str, target: Option<&'a str>) -> Option<Part<'a>> {
+    let label = label.trim_matches([' ', '`']);
+    let label = label.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(label);
+    let target = target.unwrap_or_default();
+    if label.starts_with('@') {
+        let login = label.trim_start_matches('@');
+        is_login(login).then_some(Part::Author(login))
+    } else if let Some(name) = pull_name(label, target) {
+        Some(Part::Pull(name))
+    } else if target.strip_prefix("https://github.com/") == Some(label) && is_login(label) {
+        Some(Part::Author(label))
+    } else if commit_id(label) == Some((label, "")) && target.contains("/commit") {
+        Some(Part::Commit(label))
+    } else {
+        None
+    }
+}
+
+fn pull_name<'a>(label: &'a str, target: &'a str) -> Option<PullName<'a>> {
+    let named = |digits: &str, repo, address| {
+        let number = digits.parse().ok()?;
+        (!digits.starts_with('+')).then_some(PullName { number, repo, address, is_bracketed: true })
+    };
+    // `GH-12` is a PR, though its link goes by way of the issues.
+    if let Some(digits) = label.strip_prefix("GH-") {
+        return named(digits, None, PullAddress::parse(target).or(PullAddress::of_issue(target)));
+    }
+    let address = PullAddress::parse(target);
+    let Some((before, digits)) = label.split_once('#') else {
+        // `[12]`, `[widgets 12]` or the address itself counts only as a link to that very PR.
+        let address = address?;
+        let name = address.repo.split_once('/')?.1;
+        let digits = label.strip_prefix(name).map_or(label, str::trim_start);
+        let is_its_name = label == target || digits.parse() == Ok(address.number);
+        let number = address.number;
+        return is_its_name.then_some(PullName {
+            number,
+            repo: None,
+            address: Some(address),
+            is_bracketed: true,
+        });
+    };
+    let repo = Repo::is_name(before).then_some(before);
+    let is_bare_name = repo.is_some() || matches!(before, "" | "PR ");
+    if address.is_none() && (!is_bare_name || target.contains("/issue")) {
+        return None;
+    }
+    named(digits, repo, address)
+}
