@@ -27,6 +27,12 @@ pub fn documents<T: DeserializeOwned>(file: &str, text: &str) -> Result<Vec<Opti
     serde_yaml::Deserializer::from_str(text).map(read).collect()
 }
 
+/// Whether a text is one YAML mapping.
+pub fn is_mapping(text: &str) -> bool {
+    let read = documents::<serde_yaml::Mapping>("", text);
+    matches!(read.as_deref(), Ok([Some(_)]))
+}
+
 /// Whether a line starts or ends a document.
 pub fn is_separator(line: &str) -> bool {
     matches!(line.split([' ', '\t']).next(), Some("---" | "..."))

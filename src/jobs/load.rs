@@ -66,7 +66,7 @@ pub fn load(source: &Source, project: &Project) -> Result<Input> {
         Source::Git(wanted) => collect::run(wanted, project)?,
     };
     // A renamed repository's PRs bear its present name, whatever the settings call it.
-    let range = input.notes.range.as_ref().filter(|_| input.unit == Unit::Pulls);
+    let range = if input.unit == Unit::Pulls { input.notes.range.as_ref() } else { None };
     let collected = range.map(|range| range.repo.clone());
     input.notes.settle_home(collected.as_ref().or(project.config.repo.as_ref()));
     Ok(input)
@@ -107,13 +107,16 @@ impl Input {
             || files::has_extension(path, &["json"])
         {
             let mut notes = json::read(&file.name, &file.text)?;
-            let named = releases::of_file_name(&file.name).filter(|_| notes.range.is_none());
+            let named =
+                if notes.range.is_none() { releases::of_file_name(&file.name) } else { None };
             for entry in notes.entries.iter_mut().filter(|entry| entry.place == Place::Unknown) {
                 entry.place = named.clone().into();
             }
             let listed = notes.entries.iter().flat_map(Entry::releases).cloned();
-            let releases: Vec<Release> =
-                listed.chain(named.filter(|_| notes.entries.is_empty())).collect();
+            let mut releases: Vec<Release> = listed.collect();
+            if notes.entries.is_empty() {
+                releases.extend(named);
+            }
             (notes, releases)
         } else {
             let mut outline = changelog::read(&file.name, &file.text, &project.config.taxonomy)?;
@@ -156,7 +159,10 @@ impl Input {
 
 /// A draft has no version heading, but lives in a folder such as `release-1.33`.
 fn release_of_folder(path: &Path) -> Option<Release> {
-    let path = std::path::absolute(path).ok().filter(|_| path != "-")?;
+    if path == "-" {
+        return None;
+    }
+    let path = std::path::absolute(path).ok()?;
     path.ancestors()
         .skip(1)
         .take(3)

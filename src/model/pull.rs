@@ -283,8 +283,8 @@ impl Pull {
 
     /// Another PR of the same repository.
     pub fn sibling(&self, number: u64) -> PullId {
-        let repo = self.repo.as_ref().filter(|_| self.standing == Standing::Abroad);
-        PullId { repo: repo.cloned(), number }
+        let repo = if self.standing == Standing::Abroad { self.repo.clone() } else { None };
+        PullId { repo, number }
     }
 
     pub fn has_label(&self, name: &str) -> bool {

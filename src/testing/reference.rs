@@ -125,7 +125,7 @@ fn the_rule_reference_is_current() {
 /// The bullets that a dedupe rule's example becomes, and whether the rule had a say.
 fn deduped(doc: &RuleDoc, rules: &Rules) -> (String, bool) {
     let config = Config::default();
-    let since = Release::parse("v1.1.1").filter(|_| doc.rule == Rule::AlreadyReleased);
+    let since = if doc.rule == Rule::AlreadyReleased { Release::parse("v1.1.1") } else { None };
     let (maps, window) = (Maps::default(), Window { since, until: None });
     let settings = Settings { rules, ..config.curation(&maps, &window) };
     let read = changelog::read("file", doc.bad, &config.taxonomy).unwrap().notes;

@@ -22,7 +22,10 @@ impl Alignment {
         let mut cursor = from;
         let mut place = |start: usize, piece: &str, gap: usize| {
             let window = &source[cursor..source.floor_char_boundary(cursor + piece.len() + gap)];
-            let Some(at) = window.find(piece).filter(|_| !piece.is_empty()) else { return false };
+            if piece.is_empty() {
+                return false;
+            }
+            let Some(at) = window.find(piece) else { return false };
             pieces.push((start..start + piece.len(), cursor + at));
             cursor += at + piece.len();
             true
@@ -42,7 +45,7 @@ impl Alignment {
 
     /// A remark about the text as one about the source. Its fix stays only if it fits there exactly.
     pub fn to_source(&self, remark: Remark) -> Remark {
-        let fix = remark.fix.filter(|_| self.exact(&remark.span).is_some());
+        let fix = if self.exact(&remark.span).is_some() { remark.fix } else { None };
         Remark { span: self.near(&remark.span), fix, ..remark }
     }
 

@@ -192,7 +192,7 @@ pub fn tidy(text: &str) -> String {
         if !content.is_empty() {
             tidy.extend(std::iter::repeat_n(' ', indent.saturating_sub(shift)));
         }
-        let item = after_marker(content).filter(|_| fences.open.is_none());
+        let item = if fences.open.is_none() { after_marker(content) } else { None };
         let line_start = tidy.rfind('\n').map_or(0, |at| at + 1);
         match item {
             Some(mut item) => {

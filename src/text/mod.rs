@@ -7,13 +7,14 @@ pub mod facts;
 pub mod lines;
 pub mod marks;
 pub mod references;
+pub mod sameness;
 pub mod spans;
 pub mod verbs;
-pub mod wording;
 
 use std::borrow::Cow;
 
 pub use marks::marker;
+pub use sameness::digest;
 
 /// The rest of `text` after an ASCII `prefix` in any letter case.
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -124,7 +125,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if plain || !text.contains(obeyed) {
         return Cow::Borrowed(text);
     }
-    let picture = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ');
+    let picture = |c: char| if c < ' ' { char::from_u32(0x2400 + c as u32) } else { None };
     text.chars().map(|c| if obeyed(c) { picture(c).unwrap_or('\u{fffd}') } else { c }).collect()
 }
 
@@ -133,16 +134,6 @@ pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })
-}
-
-/// Identifies a note's text, whatever its layout, escapes, marker and first letter's case. Maps
-/// and drafts store these, so the recipe may never change.
-pub fn digest(text: &str) -> String {
-    let text = lines::tidy(&marker::strip(text).unwrap_or_else(|| text.to_owned()));
-    let letters = capitalize(&text).into_bytes().into_iter();
-    let hash = stable_hash(letters.filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\'));
-    // The leading letter keeps YAML from reading a digest as a number.
-    format!("t{:08x}", hash >> 32)
 }
 
 /// Makes replacements, which must be in order and must not overlap.

@@ -2,6 +2,7 @@ use foldhash::HashMap;
 
 use super::pool::Pool;
 use crate::model::Rule;
+use crate::text::sameness::Likeness;
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -12,7 +13,6 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     good: "- Promoted the `GearCache` feature gate to beta for all clusters. (#11, @dev-a)\n- Promoted the `GearCache` feature gate to GA for all clusters. (#12, @dev-a)",
 };
 
-const THRESHOLD: f32 = 0.75;
 /// How many ways each word is hashed. Each way puts a note's words in another random order.
 const ORDERS: usize = 12;
 const MULTIPLIERS: [[u32; BAND]; ORDERS / BAND] = [
@@ -50,7 +50,7 @@ pub fn apply(pool: &mut Pool) {
             let other = &pool.slots[other];
             let (ours, theirs) = (slot.wording.words().len(), other.wording.words().len());
             ours.min(theirs) * 2 > ours.max(theirs)
-                && other.wording.likeness(&slot.wording) >= THRESHOLD
+                && other.wording.is_like(&slot.wording, Likeness::UNRELATED)
         };
         if let Some(other) = met.iter().map(|&other| other as usize).find(is_alike) {
             let message = format!("it is much like {}; both stay", pool.entry(other).name());

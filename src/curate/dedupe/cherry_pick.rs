@@ -71,7 +71,7 @@ pub fn apply(pool: &mut Pool) {
 
 /// A backport that credits its parent is not that parent.
 fn notes_of(pool: &mut Pool, parent: &PullId) -> Vec<usize> {
-    let listed = pool.by_pull.crediting(parent);
+    let listed = pool.index.crediting(parent).to_vec();
     let mut notes = pool.survivors(listed, Rule::CherryPick);
     let is_copy = |pull: &Pull| pull.picks.contains(&parent.number);
     notes.retain(|&index| !pool.entry(index).pulls.first().is_some_and(is_copy));

@@ -4,7 +4,6 @@
 mod alike;
 mod already_released;
 mod bump;
-mod by_pull;
 mod cherry_pick;
 mod pool;
 mod revert;
@@ -16,10 +15,7 @@ mod turns;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Rules};
-use crate::text::stable_hash;
-use crate::text::wording::Wording;
 use pool::Pool;
-pub use turns::topic;
 
 /// The rules that look at history. They see blank entries too, since a revert often has no note.
 const HISTORY: [fn(&mut Vec<Entry>, &Rules, &mut Ledger); 2] =
@@ -57,11 +53,4 @@ pub(super) fn merge_repeats(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mu
     }
     alike::apply(&mut pool);
     *entries = pool.into_entries();
-}
-
-/// A hash of an entry's wording and of its parent bullet's, by which repeats are found.
-pub fn key(entry: &Entry, wording: &Wording) -> u64 {
-    let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).key());
-    let notice = entry.notice.filter(|_| entry.is_passage()).map(|notice| notice as u8);
-    wording.key() ^ group.rotate_left(1) ^ stable_hash(notice)
 }

@@ -2,15 +2,12 @@
 //! it. A merged entry leaves its place empty, so that indexes stay valid. Every merge goes through
 //! here, and is recorded.
 //!
-//! The rules go over the pool several times. They pick their entries by the slots and the two
-//! indexes, which are made once, since reading every entry again is what takes the time.
+//! The rules go over the pool several times. They pick their entries by the slots and the
+//! index, which are made once, since reading every entry again is what takes the time.
 
-use foldhash::HashMap;
-
-use super::by_pull::ByPull;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, Release, Rule, Rules};
-use crate::text::wording::Wording;
+use crate::text::sameness::{self, NoteIndex, Wording};
 
 pub struct Slot {
     pub wording: Wording,
@@ -34,9 +31,8 @@ pub struct Slot {
 pub struct Pool<'a> {
     pub entries: Vec<Entry>,
     pub slots: Vec<Slot>,
-    pub by_pull: ByPull,
-    /// The first entry that had each key.
-    by_key: HashMap<u64, usize>,
+    /// An entry stays listed after it is merged; [`Pool::follow`] tells what it went into.
+    pub index: NoteIndex,
     pub ledger: &'a mut Ledger,
     rules: &'a Rules,
     pub merges: usize,
@@ -49,9 +45,9 @@ impl<'a> Pool<'a> {
         let slot = |entry: &Entry| {
             let wording = Wording::of(&entry.text);
             Slot {
-                key: super::key(entry, &wording),
+                key: sameness::key(entry, &wording),
                 other_keys: Vec::new(),
-                topic: super::topic(entry, &wording),
+                topic: sameness::topic(entry, &wording),
                 wording,
                 has_namesake: false,
                 may_be_bump: true,
@@ -63,20 +59,24 @@ impl<'a> Pool<'a> {
         };
         let mut pool = Self {
             slots: entries.iter().map(slot).collect(),
-            by_pull: ByPull::of(&entries),
-            by_key: HashMap::with_capacity_and_hasher(entries.len(), Default::default()),
+            index: NoteIndex::with_capacity(entries.len()),
             entries,
             ledger,
             rules,
             merges: 0,
             round: 0,
         };
-        (0..pool.slots.len()).for_each(|index| pool.file_by_key(index));
+        for index in 0..pool.slots.len() {
+            pool.index.add_pulls(pool.entries[index].ids(), index);
+            pool.file_by_key(index);
+        }
         pool
     }
 
     fn file_by_key(&mut self, index: usize) {
-        let first = *self.by_key.entry(self.slots[index].key).or_insert(index);
+        let key = self.slots[index].key;
+        self.index.add_key(key, index);
+        let first = self.index.saying(&key)[0];
         if first != index {
             let first = self.follow(first);
             (self.slots[first].has_namesake, self.slots[index].has_namesake) = (true, true);
@@ -156,7 +156,7 @@ impl<'a> Pool<'a> {
     /// Credits one entry's own PR on another too.
     pub fn credit(&mut self, from: usize, on: usize) {
         let Some(pull) = self.entry(from).pulls.first().cloned() else { return };
-        self.by_pull.add(pull.id(), on);
+        self.index.add_pulls([pull.id()], on);
         self.entries[on].pulls.push(pull);
         let slot = &mut self.slots[on];
         (slot.has_absorbed, slot.changed_in) = (true, self.round);
@@ -168,7 +168,7 @@ impl<'a> Pool<'a> {
         slot.wording = Wording::of(&entry.text);
         slot.other_keys.insert(0, slot.key);
         (slot.key, slot.topic) =
-            (super::key(entry, &slot.wording), super::topic(entry, &slot.wording));
+            (sameness::key(entry, &slot.wording), sameness::topic(entry, &slot.wording));
         slot.changed_in = self.round;
         self.file_by_key(index);
     }

@@ -8,7 +8,7 @@ use crate::curate::ledger::Ledger;
 use crate::formats::description::relations;
 use crate::model::{Entry, PullId, Revert, Rule, Rules};
 use crate::text::blank::Blank;
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 use crate::text::{facts, split_prefix, strip_prefix_any_case, verbs};
 
 #[cfg(test)]

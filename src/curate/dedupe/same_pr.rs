@@ -2,7 +2,7 @@ use super::pool::Pool;
 use super::same_text;
 use crate::model::{Entry, Release, Rule};
 use crate::text::facts;
-use crate::text::wording::Wording;
+use crate::text::sameness::{Likeness, Wording};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -35,7 +35,7 @@ fn note<'a>(pool: &'a Pool, index: usize) -> Note<'a> {
 }
 
 pub fn apply(pool: &mut Pool) {
-    let groups = pool.by_pull.repeated().into_iter();
+    let groups = pool.index.of_repeated_pulls().into_iter();
     let groups: Vec<_> = groups.map(|group| pool.survivors(group, Rule::SamePr)).collect();
     for group in groups.iter().filter(|group| (2..=MOST_NOTES).contains(&group.len())) {
         if !group.iter().any(|&index| pool.is_fresh(index)) {
@@ -87,11 +87,11 @@ fn closeness(a: Note, b: Note, only_two: bool) -> Option<f32> {
     let likeness = a.wording.likeness(b.wording);
     // The more notes a PR has, the likelier it is that two alike ones are about different things.
     let least = match (only_two, is_one_cycle) {
-        (true, true) => 0.25,
-        (true, false) => 0.6,
-        (false, _) => 0.7,
+        (true, true) => Likeness::REDRAFTED,
+        (true, false) => Likeness::REWORDED,
+        (false, _) => Likeness::ONE_OF_SEVERAL,
     };
-    if likeness < least {
+    if !least.is_met_by(likeness) {
         return None;
     }
     let (old, new) =

@@ -4,8 +4,6 @@
 use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
-use crate::model::Entry;
-use crate::text::wording::Wording;
 
 /// The turn of each note whose topic has a repeated note and more than one wording.
 pub struct Turns(HashMap<usize, usize>);
@@ -41,10 +39,4 @@ impl Turns {
     pub fn differ(&self, a: usize, b: usize) -> bool {
         self.0.get(&a) != self.0.get(&b)
     }
-}
-
-/// Equal for two entries of which one may undo the other.
-pub fn topic(entry: &Entry, wording: &Wording) -> u64 {
-    let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).topic());
-    wording.topic() ^ group.rotate_left(1)
 }

@@ -29,7 +29,7 @@ const CUES: [&str; 14] = [
 ];
 
 pub fn check(note: &Note) -> Vec<Remark> {
-    let text = marker::strip(note.text).filter(|_| note.action_required);
+    let text = if note.action_required { marker::strip(note.text) } else { None };
     let text = text.as_deref().unwrap_or(note.text);
     let gives_order = |clause: &str| {
         let word = clause.split_whitespace().find(|word| !word.eq_ignore_ascii_case("please"));

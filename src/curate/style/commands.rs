@@ -34,9 +34,10 @@ pub fn at(note: &Note, index: usize) -> Option<Command> {
         return (!is_noun).then_some(Command { length, is_whole: length == known && !goes_on });
     }
     // An unknown command shows by its shape: a program, a verb and a flag.
-    let subcommand = note
-        .following(index, 1)
-        .filter(|_| note.following(index, 2).is_some_and(|word| word.starts_with('-')))?;
+    let subcommand = note.following(index, 1)?;
+    if !note.following(index, 2)?.starts_with('-') {
+        return None;
+    }
     let is_verb = verbs::look_up(subcommand).is_some_and(|(_, form)| form == Form::Base);
     let is_program =
         program.starts_with(char::is_lowercase) && !is_prose(program) && program != "not";
@@ -48,7 +49,9 @@ pub fn at(note: &Note, index: usize) -> Option<Command> {
 fn known_length(note: &Note, index: usize) -> usize {
     let mut command = note.words[index].text.to_owned();
     let mut length = 1;
-    while let Some(next) = note.following(index, length).filter(|_| length < MOST_WORDS) {
+    while length < MOST_WORDS
+        && let Some(next) = note.following(index, length)
+    {
         command = format!("{command} {next}");
         let is_on_line = note.text[note.words[index].start..].starts_with(&command);
         let is_resource = length == 2

@@ -3,18 +3,74 @@
 use foldhash::{HashMap, HashSet};
 
 use super::standing::Standing;
-use crate::curate::dedupe;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, PullId, Release, Rule, Rules};
-use crate::text::wording::Wording;
+use crate::text::sameness::{self, Likeness, NoteIndex, Wording};
 
 /// How many of a much-merged note's PRs are followed to their later wordings.
 const MOST_PULLS_FOLLOWED: usize = 32;
-/// Two notes of one PR that share this much of their words are one note, reworded.
-const REWORDED: f32 = 0.6;
 
-/// Someone on `since` has its own minor line up to there. An older line's patches may be newer
-/// than `since`, so they prove nothing.
+/// The notes of `since`'s own minor line, up to there. An older line's patches may be newer than
+/// `since`, so they prove nothing.
+struct Had {
+    /// Each with the first release that lists it.
+    notes: Vec<(Release, Wording)>,
+    index: NoteIndex,
+    /// The PRs that are credited with each wording, and the first of them.
+    credited: HashSet<(u64, PullId)>,
+    first_credited: HashMap<u64, PullId>,
+}
+
+impl Had {
+    fn among<'a>(entries: impl Iterator<Item = &'a Entry>, since: &Release) -> Self {
+        let mut had = Self {
+            notes: Vec::new(),
+            index: NoteIndex::with_capacity(0),
+            credited: HashSet::default(),
+            first_credited: HashMap::default(),
+        };
+        let is_had =
+            |own: &&Release| *own <= since && own.version().line() == since.version().line();
+        for entry in entries.filter(|entry| entry.notice.is_none()) {
+            let Some(release) = entry.releases().filter(is_had).min() else { continue };
+            let wording = Wording::of(&entry.text);
+            let key = sameness::key(entry, &wording);
+            let ids = entry.pulls.iter().flat_map(|pull| {
+                pull.picks.iter().chain([&pull.number]).map(|&number| pull.sibling(number))
+            });
+            for id in ids.clone() {
+                had.first_credited.entry(key).or_insert(id.clone());
+                had.credited.insert((key, id));
+            }
+            had.index.add_key(key, had.notes.len());
+            had.add(ids.take(MOST_PULLS_FOLLOWED), release.clone(), wording);
+        }
+        had
+    }
+
+    fn add(&mut self, ids: impl IntoIterator<Item = PullId>, release: Release, wording: Wording) {
+        self.index.add_pulls(ids, self.notes.len());
+        self.notes.push((release, wording));
+    }
+
+    /// The release that had these very words. Under a new PR they are a second fix, unless the first
+    /// was its backport: that came in a patch of another line, or was opened after this one.
+    fn with_same_words(&self, entry: &Entry, key: u64) -> Option<&Release> {
+        let (release, _) = &self.notes[*self.index.saying(&key).first()?];
+        let Some(id) = entry.id() else { return Some(release) };
+        let is_opened_later = self.first_credited.get(&key).is_none_or(|first| id < *first);
+        let was_backport = entry.release()?.version().line() != release.version().line()
+            && (release.version().patch > 0 || is_opened_later);
+        (was_backport || self.credited.contains(&(key, id))).then_some(release)
+    }
+
+    /// The release that had this PR's note before an editor reworded it.
+    fn with_other_words(&self, entry: &Entry, wording: &Wording) -> Option<&Release> {
+        let (release, old) = &self.notes[*self.index.crediting(&entry.id()?).last()?];
+        old.is_like(wording, Likeness::REWORDED).then_some(release)
+    }
+}
+
 pub fn apply(
     entries: &mut Vec<Entry>,
     outside: &[Entry],
@@ -23,82 +79,44 @@ pub fn apply(
     rules: &Rules,
     ledger: &mut Ledger,
 ) {
-    let line = since.version().line();
-    let had_in = |entry: &Entry| {
-        entry.releases().filter(|r| *r <= since && r.version().line() == line).min().cloned()
+    let mut had = Had::among(outside.iter().chain(entries.iter()), since);
+    let may_be_had = |entry: &Entry| {
+        entry.release().is_some()
+            && entry.notice.is_none()
+            && !standing.has(entry)
+            && rules.allow(Rule::AlreadyReleased, entry)
     };
-    let mut by_text: HashMap<u64, (Release, Vec<PullId>)> = HashMap::default();
-    let mut by_pull: HashMap<PullId, (Release, Wording)> = HashMap::default();
-    for entry in outside.iter().chain(entries.iter()).filter(|entry| entry.notice.is_none()) {
-        let Some(release) = had_in(entry) else { continue };
-        let wording = Wording::of(&entry.text);
-        let numbers = entry.pulls.iter().flat_map(|pull| {
-            pull.picks.iter().chain([&pull.number]).map(|&number| pull.sibling(number))
-        });
-        by_text
-            .entry(dedupe::key(entry, &wording))
-            .or_insert((release.clone(), Vec::new()))
-            .1
-            .extend(numbers.clone());
-        by_pull.extend(
-            numbers
-                .take(MOST_PULLS_FOLLOWED)
-                .map(|number| (number, (release.clone(), wording.clone()))),
-        );
-    }
+    let mut drop = |entry: &Entry, release: &Release| {
+        ledger.dropped(entry, Rule::AlreadyReleased, format!("{release} already brought it"));
+    };
+
     // A change that the window undoes and makes again is news, though `since` had the same words.
-    let mut news: HashMap<u64, HashSet<u64>> = HashMap::default();
+    let mut said_on: HashMap<u64, HashSet<u64>> = HashMap::default();
     for entry in entries.iter() {
         let wording = Wording::of(&entry.text);
-        news.entry(dedupe::topic(entry, &wording))
-            .or_default()
-            .insert(dedupe::key(entry, &wording));
+        let said = said_on.entry(sameness::topic(entry, &wording)).or_default();
+        said.insert(sameness::key(entry, &wording));
     }
-    // The first pass goes by text. The second follows those PRs to where an editor reworded them.
-    for by_wording in [true, false] {
-        let mut notes_of: HashMap<_, usize> = HashMap::default();
-        let place = |entry: &Entry| (entry.id(), entry.release().map(|r| r.version().clone()));
-        entries.iter().for_each(|entry| *notes_of.entry(place(entry)).or_default() += 1);
-        let mut followed = Vec::new();
-        entries.retain(|entry| {
-            let Some(own) =
-                entry.release().filter(|_| entry.notice.is_none() && !standing.has(entry))
-            else {
-                return true;
-            };
-            let wording = Wording::of(&entry.text);
-            let had = if by_wording {
-                // Under a new PR, the same words are a second fix, unless the first was a backport:
-                // it came in a patch, or was opened after this one.
-                let is_repeat = |had: &Release, numbers: &[PullId]| {
-                    let is_parent = |number: &PullId| {
-                        own.version().line() != line
-                            && (had.version().patch > 0
-                                || numbers.first().is_none_or(|first| number < first))
-                    };
-                    entry.id().is_none_or(|n| numbers.contains(&n) || is_parent(&n))
-                        && news
-                            .get(&dedupe::topic(entry, &wording))
-                            .is_none_or(|keys| keys.len() == 1)
-                };
-                by_text
-                    .get(&dedupe::key(entry, &wording))
-                    .filter(|(had, numbers)| is_repeat(had, numbers))
-                    .map(|(release, _)| release)
-            } else {
-                let earlier = entry.id().and_then(|number| by_pull.get(&number));
-                let is_reworded = |old: &Wording| {
-                    notes_of[&place(entry)] == 1 && old.likeness(&wording) >= REWORDED
-                };
-                earlier.filter(|(_, old)| is_reworded(old)).map(|(release, _)| release)
-            };
-            let Some(release) = had.filter(|_| rules.allow(Rule::AlreadyReleased, entry)) else {
-                return true;
-            };
-            ledger.dropped(entry, Rule::AlreadyReleased, format!("{release} already brought it"));
-            followed.extend(entry.id().map(|number| (number, (release.clone(), wording))));
-            false
-        });
-        by_pull.extend(followed);
-    }
+    entries.retain(|entry| {
+        let wording = Wording::of(&entry.text);
+        if !may_be_had(entry) || said_on[&sameness::topic(entry, &wording)].len() > 1 {
+            return true;
+        }
+        let key = sameness::key(entry, &wording);
+        let Some(release) = had.with_same_words(entry, key).cloned() else { return true };
+        drop(entry, &release);
+        had.add(entry.id(), release, wording);
+        false
+    });
+
+    let listing = |entry: &Entry| (entry.id(), entry.release().map(|own| own.version().clone()));
+    let mut notes_in: HashMap<_, usize> = HashMap::default();
+    entries.iter().for_each(|entry| *notes_in.entry(listing(entry)).or_default() += 1);
+    entries.retain(|entry| {
+        if !may_be_had(entry) || notes_in[&listing(entry)] > 1 {
+            return true;
+        }
+        let release = had.with_other_words(entry, &Wording::of(&entry.text));
+        release.inspect(|release| drop(entry, release)).is_none()
+    });
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Window;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, PullId, Release, Rule, Rules};
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// A note without a PR is known by this many words of its first line.
 const OPENING_WORDS: usize = 8;

@@ -8,17 +8,14 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::Selection;
-use crate::curate::dedupe;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Finding, Notice, Place, PullId, Release, Rule};
 use crate::text::blank::Blank;
-use crate::text::wording::Wording;
+use crate::text::sameness::{self, Likeness, NoteIndex, Wording};
 use crate::text::{count, split_prefix};
 
 /// How many PRs of a note are followed, and how many notes of a PR are compared.
 const MOST_FOLLOWED: usize = 32;
-/// Two notes of one PR that share this much of their words are about one change.
-const SAME_CHANGE: f32 = 0.5;
 
 /// A shorter note, such as "Fixed a leak", may be true of several components.
 const FEWEST_TELLING_WORDS: usize = 7;
@@ -56,18 +53,23 @@ impl<'a> Evidence<'a> {
 }
 
 /// The evidence of every entry, by its words and by its PRs.
-#[derive(Default)]
-struct Index<'a> {
+struct Listings<'a> {
     by_words: HashMap<u64, Evidence<'a>>,
-    by_pull: HashMap<PullId, Vec<(&'a Entry, Evidence<'a>)>>,
+    notes: Vec<(&'a Entry, Evidence<'a>)>,
+    index: NoteIndex,
     /// Words that one line uses for several PRs, such as "Rebuilt the images". They name no one
     /// change, so to find them after the target shows nothing.
     recurring: HashSet<u64>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> Listings<'a> {
     fn new(entries: impl Iterator<Item = &'a Entry>, target: &Release) -> Self {
-        let mut index = Self::default();
+        let mut listings = Self {
+            by_words: HashMap::default(),
+            notes: Vec::new(),
+            index: NoteIndex::with_capacity(0),
+            recurring: HashSet::default(),
+        };
         let mut first_listings = HashMap::default();
         for entry in entries {
             let key = key(entry);
@@ -76,19 +78,18 @@ impl<'a> Index<'a> {
                     .entry((key, version.line()))
                     .or_insert((version.patch, entry.id()));
                 let is_again = *patch != version.patch && (id.is_none() || *id != entry.id());
-                index.recurring.extend(is_again.then_some(key));
+                listings.recurring.extend(is_again.then_some(key));
             }
             let evidence = Evidence::of(entry, target);
             if !evidence.is_in_target && evidence.arrival.is_none() {
                 continue;
             }
-            let known = index.by_words.entry(key).or_default();
+            let known = listings.by_words.entry(key).or_default();
             *known = known.and(evidence);
-            for id in related_pulls(entry) {
-                index.by_pull.entry(id).or_default().push((entry, evidence));
-            }
+            listings.index.add_pulls(related_pulls(entry), listings.notes.len());
+            listings.notes.push((entry, evidence));
         }
-        index
+        listings
     }
 
     fn about(&self, entry: &Entry) -> Evidence<'a> {
@@ -100,13 +101,13 @@ impl<'a> Index<'a> {
         }
         let is_pick = |entry: &Entry| entry.pulls.iter().any(|pull| !pull.picks.is_empty());
         related_pulls(entry)
-            .filter_map(|id| self.by_pull.get(&id))
-            .flat_map(|others| others.iter().take(MOST_FOLLOWED))
+            .flat_map(|id| self.index.crediting(&id).iter().take(MOST_FOLLOWED))
+            .map(|&at| &self.notes[at])
             .filter(|(other, evidence)| {
                 evidence.is_in_target
                     || is_pick(entry)
                     || is_pick(other)
-                    || Wording::of(&other.text).likeness(&wording) >= SAME_CHANGE
+                    || Wording::of(&other.text).is_like(&wording, Likeness::SAME_CHANGE)
             })
             .fold(by_words, |all, &(_, evidence)| all.and(evidence))
     }
@@ -118,7 +119,7 @@ fn key(entry: &Entry) -> u64 {
     if body.words().len() >= FEWEST_TELLING_WORDS {
         return body.key();
     }
-    dedupe::key(entry, &Wording::of(&entry.text))
+    sameness::key(entry, &Wording::of(&entry.text))
 }
 
 /// An entry's PRs, and those that they are cherry-picks of.
@@ -150,22 +151,24 @@ pub fn set_aside(
         entry.releases().any(is_had) && !entry.do_not_publish && Blank::of(&entry.text).is_none()
     };
     let running = selection.outside.iter().filter(is_running);
-    let index = Index::new(entries.iter().chain(&selection.outside), target);
+    let listings = Listings::new(entries.iter().chain(&selection.outside), target);
     let of_target = entries.iter().filter(|entry| entry.releases().any(|own| own == target));
     let last_pull = of_target.flat_map(Entry::ids).filter(|id| id.repo.is_none()).max();
     let mut later = Later::default();
     let mut balance: BTreeMap<Release, isize> = BTreeMap::new();
     let mut arrivals = Vec::with_capacity(entries.len());
     for (at, entry) in entries.iter().chain(running).enumerate() {
-        let evidence = if is_in_doubt(entry) { index.about(entry) } else { Evidence::default() };
-        let arrival = evidence.arrival.filter(|_| !evidence.is_in_target);
+        let evidence = if is_in_doubt(entry) { listings.about(entry) } else { Evidence::default() };
+        let arrival = if evidence.is_in_target { None } else { evidence.arrival };
         // GitHub numbers PRs as they are opened.
         let is_opened_since = !evidence.is_in_target
             && entry
                 .id()
                 .zip(last_pull.as_ref())
                 .is_some_and(|(own, last)| own.repo.is_none() && own > *last);
-        if let Some(patch) = entry.release().filter(|_| is_in_doubt(entry)) {
+        if is_in_doubt(entry)
+            && let Some(patch) = entry.release()
+        {
             *balance.entry(patch.clone()).or_default() +=
                 isize::from(arrival.is_some() || is_opened_since)
                     - isize::from(evidence.is_in_target);

@@ -118,7 +118,9 @@ impl Window {
     fn move_inside(&self, entry: &mut Entry) {
         let Place::In(own) = &mut entry.place else { return };
         let first = entry.also_in.iter_mut().filter(|release| self.holds(release)).min();
-        if let Some(first) = first.filter(|_| !self.holds(own)) {
+        if !self.holds(own)
+            && let Some(first) = first
+        {
             std::mem::swap(own, first);
             entry.also_in.sort();
         }
@@ -148,7 +150,9 @@ impl Selection<'_> {
         if let Some(target) = &self.window.until {
             (*later, self.newer) = lacking::set_aside(entries, self, target, ledger);
         }
-        if let Some(rules) = self.rules.filter(|_| self.window.is_set()) {
+        if self.window.is_set()
+            && let Some(rules) = self.rules
+        {
             candidates::merge_drafts(entries, rules, ledger);
         }
     }

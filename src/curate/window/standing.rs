@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::curate::dedupe;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Notice, Release, Rule, Rules, Version};
-use crate::text::wording::Wording;
+use crate::text::sameness::{self, Wording};
 
 /// The keys of the standing notes.
 #[derive(Default)]
@@ -39,9 +38,8 @@ impl Standing {
     pub fn merge(&self, entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
         let mut first_with: HashMap<u64, usize> = HashMap::default();
         for entry in std::mem::take(entries) {
-            let key = key(&entry).filter(|key| self.0.contains(key));
-            let key =
-                key.filter(|_| entry.release().is_some() && rules.allow(Rule::SameText, &entry));
+            let may_merge = entry.release().is_some() && rules.allow(Rule::SameText, &entry);
+            let key = key(&entry).filter(|key| may_merge && self.0.contains(key));
             let at = key.map(|key| *first_with.entry(key).or_insert(entries.len()));
             match at.and_then(|at| entries.get_mut(at)) {
                 Some(kept) => keep_newest(kept, entry, ledger),
@@ -71,7 +69,7 @@ fn keep_newest(kept: &mut Entry, mut other: Entry, ledger: &mut Ledger) {
 fn key(entry: &Entry) -> Option<u64> {
     let is_step = entry.action_required || entry.notice == Some(Notice::Upgrade);
     (is_step && entry.pulls.is_empty())
-        .then(|| dedupe::key(entry, &Wording::of(&without_release_links(&entry.text))))
+        .then(|| sameness::key(entry, &Wording::of(&without_release_links(&entry.text))))
 }
 
 fn without_release_links(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR, Position};
 use super::list::Item;
-use super::source::Source;
+use super::source::ChangelogText;
 use super::{Bullet, Credit, heading, inline};
 use crate::model::{Entry, Place, Taxonomy};
 use crate::text::lines::{self, Fence, Fences};
@@ -15,8 +15,8 @@ use crate::text::{escape, mentions, verbs};
 const LONGEST_LABEL: usize = 2048;
 
 /// Adds one block's entries to those of the file.
-pub struct Writer<'a> {
-    pub source: &'a Source<'a>,
+pub struct EntryMaker<'a> {
+    pub source: &'a ChangelogText<'a>,
     pub taxonomy: &'a Taxonomy,
     /// A tool has already taken the urgent notes out of this section.
     pub is_sorted: bool,
@@ -27,7 +27,7 @@ pub struct Writer<'a> {
     pub labels: Vec<Range<usize>>,
 }
 
-impl Writer<'_> {
+impl EntryMaker<'_> {
     /// Appends the entries of `item`, each starting as a copy of `template`.
     pub fn add(&mut self, mut item: Item, template: &Entry) {
         let source = self.source;
@@ -106,7 +106,9 @@ impl Writer<'_> {
         entry
             .group
             .take_if(|group| marks::removal_verb(group).is_some() && has_own_verb(&entry.text));
-        if let Some(credit) = credit.filter(|_| !entry.pulls.is_empty()) {
+        if let Some(credit) = credit
+            && !entry.pulls.is_empty()
+        {
             let span =
                 source.lines[item.lines.start].begin..source.lines[item.lines.end - 1].finish;
             let is_written_first = !matches!(credit, Credit::Front(_)) && !tags.is_empty();
@@ -154,7 +156,7 @@ fn credit_to(entry: &mut Entry, mut found: Attribution) {
 }
 
 /// Makes the paragraph under a bullet part of its note.
-pub fn add_paragraph(entry: &mut Entry, source: &Source, lines: Range<usize>) {
+pub fn add_paragraph(entry: &mut Entry, source: &ChangelogText, lines: Range<usize>) {
     let text = source.verbatim(lines.clone());
     entry.action_required |= marks::is_urgent(&text);
     // Indented code stays so, and loses only the bullet's margin.
@@ -173,7 +175,7 @@ fn has_own_verb(text: &str) -> bool {
 }
 
 /// An item's own markdown, without its marker, its attributions or the `separate` sub-bullets.
-fn text_of(source: &Source, item: &Item, separate: &[Item]) -> String {
+fn text_of(source: &ChangelogText, item: &Item, separate: &[Item]) -> String {
     let mut text = String::new();
     let mut separate = separate.iter().map(|child| &child.lines).peekable();
     let mut attributions =

@@ -65,8 +65,9 @@ impl<'a> Scopes<'a> {
         }
         let plain = plain(title);
         let words = plain.to_lowercase();
-        let within_notice = self.scope.notice.map(|(notice, _)| notice).filter(|_| level > 2);
-        let parent = self.scope.heading.filter(|_| !self.scope.is_release);
+        let within_notice =
+            if level > 2 { self.scope.notice.map(|(notice, _)| notice) } else { None };
+        let parent = if self.scope.is_release { None } else { self.scope.heading };
         let own = Scope { level, heading: Some(index), ..Scope::default() };
         let purpose = match (within_notice, start) {
             (Some(notice), _) => Purpose::Notice(notice),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::attribution::{self, Attribution, Position, Strength};
-use super::source::{Line, Source};
+use super::source::{ChangelogText, Line};
 use super::{heading, inline, prose};
 use crate::model::{Repo, limits};
 use crate::text::lines::{self, Fence};
@@ -38,7 +38,7 @@ pub struct Surroundings {
 }
 
 impl Item {
-    fn open(source: &Source, index: usize, is_top: bool) -> Self {
+    fn open(source: &ChangelogText, index: usize, is_top: bool) -> Self {
         let line = source.lines[index];
         let marker = line.item().map_or(0, |text| line.content.len() - text.len());
         // krel indents later urgent bullets by one, and their continuations as if it had not.
@@ -55,7 +55,7 @@ impl Item {
     }
 
     /// A paragraph that ends in an attribution, though its bullet was cut away.
-    pub fn of_paragraph(source: &Source, lines: Range<usize>, found: Attribution) -> Self {
+    pub fn of_paragraph(source: &ChangelogText, lines: Range<usize>, found: Attribution) -> Self {
         Self {
             attributions: vec![found],
             lines: lines.clone(),
@@ -63,7 +63,7 @@ impl Item {
         }
     }
 
-    fn note_attribution(&mut self, source: &Source, index: usize) -> bool {
+    fn note_attribution(&mut self, source: &ChangelogText, index: usize) -> bool {
         let floor = self.children.last().map_or(self.start, |_| source.lines[index].start);
         let Some(found) = source.attribution(floor, index) else { return false };
         while self.attributions.pop_if(|earlier| earlier.span.end > found.span.start).is_some() {}
@@ -78,7 +78,7 @@ impl Item {
     }
 
     /// Drops the weak attributions that turn out to be references, and looks for misplaced ones.
-    fn settle(&mut self, source: &Source, strongest: Option<Strength>) {
+    fn settle(&mut self, source: &ChangelogText, strongest: Option<Strength>) {
         let own = self.attributions.iter().map(|found| found.strength).max();
         self.attributions.retain(|found| Some(found.strength) == own);
         if own == Some(Strength::Bare) {
@@ -91,10 +91,10 @@ impl Item {
         let front = attribution::opening(text, &source.definitions).filter(|front| {
             own < Some(Strength::WithAuthor) || front.strength == Strength::WithAuthor
         });
-        let within = || attribution::within(text, &source.definitions).filter(|_| !ends_in_child);
-        if let Some(mut found) =
-            if self.attributions.is_empty() { within().or(front) } else { front }
-        {
+        let may_be_within = self.attributions.is_empty() && !ends_in_child;
+        let within =
+            if may_be_within { attribution::within(text, &source.definitions) } else { None };
+        if let Some(mut found) = within.or(front) {
             if found.position == Position::Front && found.strength == Strength::WithAuthor {
                 self.children.iter_mut().for_each(Item::forget_credits);
             }
@@ -110,7 +110,7 @@ impl Item {
     }
 
     /// Sub-bullets that are nothing but links to PRs credit their parent.
-    fn adopt_credits(&mut self, source: &Source) {
+    fn adopt_credits(&mut self, source: &ChangelogText) {
         let credit_of = |child: &Item| {
             let found = attribution::alone(child.own_text(source), &source.definitions)?;
             let span = source.lines[child.lines.start].start..child.start + found.span.end;
@@ -129,7 +129,7 @@ impl Item {
         }
     }
 
-    pub fn own_text<'a>(&self, source: &Source<'a>) -> &'a str {
+    pub fn own_text<'a>(&self, source: &ChangelogText<'a>) -> &'a str {
         let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
         &source.text[self.start..source.lines[own_end - 1].end().max(self.start)]
     }
@@ -140,7 +140,7 @@ impl Item {
     }
 
     /// Credits the outermost items whose own words link to PRs.
-    fn credit_links(&mut self, source: &Source, repo: &Repo) {
+    fn credit_links(&mut self, source: &ChangelogText, repo: &Repo) {
         if !self.attributions.is_empty() {
             return;
         }
@@ -161,7 +161,7 @@ impl Item {
 }
 
 /// Reads the bullet that starts at line `first`.
-pub fn read(source: &Source, first: usize, around: Surroundings) -> Result<Item> {
+pub fn read(source: &ChangelogText, first: usize, around: Surroundings) -> Result<Item> {
     let mut top = Item::open(source, first, true);
     if around.is_shifted {
         (top.column, top.indent) = (top.column - top.indent, 0);
@@ -193,7 +193,7 @@ pub fn read(source: &Source, first: usize, around: Surroundings) -> Result<Item>
 }
 
 struct Reader<'a> {
-    source: &'a Source<'a>,
+    source: &'a ChangelogText<'a>,
     top: Item,
     /// The open sub-bullets, outermost first.
     nested: Vec<Item>,

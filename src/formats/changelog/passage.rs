@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::source::Source;
+use super::source::ChangelogText;
 use crate::model::{Entry, Notice, Place};
 use crate::text::blank::Blank;
 use crate::text::{escape, strip_prefix_any_case};
@@ -73,7 +73,7 @@ impl Passage {
         self.entry.text.extend([gap, &"#".repeat(level), " ", title, "\n"]);
     }
 
-    pub fn add_prose(&mut self, source: &Source, lines: Range<usize>) {
+    pub fn add_prose(&mut self, source: &ChangelogText, lines: Range<usize>) {
         let text = source.lines[lines.start].content;
         let says_nothing = text.ends_with(':') || Blank::of(text).is_some();
         if lines.len() > 1 || !says_nothing {
@@ -83,14 +83,19 @@ impl Passage {
         self.add_lines(source, lines);
     }
 
-    pub fn add_bullet(&mut self, source: &Source, lines: Range<usize>, mut entries: Vec<Entry>) {
+    pub fn add_bullet(
+        &mut self,
+        source: &ChangelogText,
+        lines: Range<usize>,
+        mut entries: Vec<Entry>,
+    ) {
         if let Some(bullets) = &mut self.bullets {
             bullets.append(&mut entries);
         }
         self.add_lines(source, lines);
     }
 
-    fn add_lines(&mut self, source: &Source, lines: Range<usize>) {
+    fn add_lines(&mut self, source: &ChangelogText, lines: Range<usize>) {
         let text = &mut self.entry.text;
         let is_adjacent = self.parts.last().is_some_and(|last| last.end == lines.start);
         text.push_str(if is_adjacent || text.ends_with('\n') { "\n" } else { "\n\n" });
@@ -99,7 +104,7 @@ impl Passage {
     }
 
     /// Its entries, and the lines that went into none of them.
-    pub fn finish(mut self, source: &Source) -> (Vec<Entry>, Vec<Range<usize>>) {
+    pub fn finish(mut self, source: &ChangelogText) -> (Vec<Entry>, Vec<Range<usize>>) {
         if let Some(bullets) = self.bullets {
             return (bullets, self.prose);
         }

@@ -51,13 +51,18 @@ fn is_count(text: &str) -> bool {
 
 /// Whether a line is markup for the page and not text: a tag, an anchor or a site's directive.
 pub fn is_markup(line: &str) -> bool {
-    const TAGS: [&str; 9] = ["a ", "a>", "br", "details", "summary", "div", "hr", "span", "img"];
-    let tag = line.strip_prefix('<').map(|rest| rest.trim_start_matches('/'));
+    const TAGS: [&str; 8] = ["a ", "br", "details", "summary", "div", "hr", "span", "img"];
     let is_tag =
-        tag.is_some_and(|tag| line.ends_with('>') && TAGS.iter().any(|name| tag.starts_with(name)));
+        line.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).is_some_and(|tag| {
+            // A site's own components have capitals, as in `<TabItem value="linux">`.
+            let is_component = matches!(tag.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..])
+                && (tag.contains('=') || !tag.contains(' '));
+            tag.starts_with('/') || is_component || TAGS.iter().any(|name| tag.starts_with(name))
+        });
     is_tag
         || (line.ends_with('}') && ["{/*", "{{", "{%"].iter().any(|start| line.starts_with(start)))
         || line.starts_with(":::")
+        || line == "///"
 }
 
 /// What a paragraph is. It is part of its release's story unless it plainly tells of no change.

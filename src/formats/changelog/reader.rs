@@ -8,14 +8,14 @@ use anyhow::{Result, ensure};
 use foldhash::HashMap;
 
 use super::attribution::Strength;
-use super::bullet::Writer;
+use super::bullet::EntryMaker;
 use super::heading::{self, LABEL_LEVEL, Scopes};
 use super::list::{self, Item, Surroundings};
 use super::modules::{self, ModuleList};
 use super::passage::Passage;
 use super::releases::{self, Start};
 use super::skipped::SkippedList;
-use super::source::Source;
+use super::source::ChangelogText;
 use super::topics::Topics;
 use super::{Block, Heading, Outline, Purpose, Role, prose};
 use crate::model::{Entry, Finding, Notice, Place, Release, Rule, Taxonomy, What, limits};
@@ -26,7 +26,7 @@ use crate::text::{count, excerpt, marks};
 const LONGEST_LEAD_IN: usize = 200;
 
 pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
-    let source = Source::new(file, text)?;
+    let source = ChangelogText::new(file, text)?;
     let front_matter = 0..source.front_matter_end();
     let fields = source.lines[front_matter.clone()].iter().map(|line| line.content);
     let own_release = releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
@@ -69,7 +69,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
 }
 
 struct Reader<'a> {
-    source: &'a Source<'a>,
+    source: &'a ChangelogText<'a>,
     starts: HashMap<usize, Start>,
     /// The releases of those starts.
     headed: BTreeSet<Release>,
@@ -456,7 +456,9 @@ impl Reader<'_> {
     fn bullet(&mut self, item: Item) -> usize {
         let (scope, lines, is_credited) =
             (&self.scopes.scope, item.lines.clone(), item.credited() > 0);
-        if let Some(list) = scope.skipped.filter(|_| item.strength() <= Some(Strength::Bare)) {
+        if let Some(list) = scope.skipped
+            && item.strength() <= Some(Strength::Bare)
+        {
             let text = item.own_text(self.source);
             if !marks::has_urgent_marker(text) {
                 return self.skip(lines, prose::under(list, text));
@@ -468,7 +470,7 @@ impl Reader<'_> {
         let template = self.template(&item);
         let outline = &mut self.outline;
         let first = outline.notes.entries.len();
-        let mut writer = Writer {
+        let mut maker = EntryMaker {
             source: self.source,
             taxonomy: self.scopes.taxonomy,
             is_sorted: scope.is_sorted,
@@ -477,8 +479,8 @@ impl Reader<'_> {
             bullets: &mut outline.bullets,
             labels: Vec::new(),
         };
-        writer.add(item, &template);
-        for label in writer.labels {
+        maker.add(item, &template);
+        for label in maker.labels {
             self.skipped.add(self.source, label, What::Heading, &self.scopes.place);
         }
         let entries = &mut self.outline.notes.entries;

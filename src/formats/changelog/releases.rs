@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::heading::{self, plain};
-use super::source::Source;
+use super::source::ChangelogText;
 use crate::model::{Release, Version};
 use crate::text::{find_any_case, is_listed, strip_prefix_any_case};
 
@@ -83,7 +83,7 @@ pub fn components(starts: &HashMap<usize, Start>) -> Vec<String> {
         two[0].release != two[1].release && (two[0].release < two[1].release) == is_rising
     };
     let is_one = changes().count() < names.len() && changes().all(goes_on);
-    names.into_iter().filter(|_| !is_one).cloned().collect()
+    if is_one { Vec::new() } else { names.into_iter().cloned().collect() }
 }
 
 /// `1.2` stands for v1.2.0.
@@ -108,8 +108,8 @@ fn candidate(title: &str) -> Option<Candidate> {
     let before: Vec<String> = words[..first].iter().map(bare).collect();
     // Whatever a dash, a colon or a bracket sets off is a remark on the release.
     let is_set_off = |word: &&&str| !word.starts_with(char::is_alphabetic);
-    let after = words[at + 1..].iter().filter(|_| !words[at].ends_with([':', ',']));
-    let after: Vec<String> = after.take_while(|word| !is_set_off(word)).map(bare).collect();
+    let after = if words[at].ends_with([':', ',']) { &[] } else { &words[at + 1..] };
+    let after: Vec<String> = after.iter().take_while(|word| !is_set_off(word)).map(bare).collect();
     let says_release = before.iter().chain(&after).any(|word| is_listed(word, RELEASE_WORDS))
         || before.ends_with(&["new".into(), "in".into()])
         || before == ["changes", "in"];
@@ -142,7 +142,7 @@ fn candidate(title: &str) -> Option<Candidate> {
 }
 
 /// The headings that start releases, by the index of their line.
-pub fn starts(source: &Source) -> HashMap<usize, Start> {
+pub fn starts(source: &ChangelogText) -> HashMap<usize, Start> {
     let candidates: Vec<(usize, usize, Candidate)> = (0..source.lines.len())
         .filter_map(|index| {
             let (level, title) = source.heading(index)?;
@@ -188,13 +188,18 @@ pub fn starts(source: &Source) -> HashMap<usize, Start> {
 /// The `v1.1.0` of `Changelog since v1.1.0`.
 pub fn baseline_of(line: &str) -> Option<Release> {
     const LONGEST: usize = 200;
-    let at = find_any_case(line, " since ").next().filter(|_| line.len() <= LONGEST)?;
+    if line.len() > LONGEST {
+        return None;
+    }
+    let at = find_any_case(line, " since ").next()?;
     let is_about_changes = find_any_case(&line[..at], "change").next().is_some();
     let rest = plain(&line[at + " since ".len()..]);
     let words: Vec<&str> = rest.split(' ').collect();
     let is_whole_line = words.len() <= 2 && line[..at].split(' ').count() <= 5;
-    let version = words.into_iter().find_map(version_in);
-    Release::parse(version.filter(|_| is_about_changes && is_whole_line)?)
+    if !is_about_changes || !is_whole_line {
+        return None;
+    }
+    Release::parse(words.into_iter().find_map(version_in)?)
 }
 
 /// The release that a `title:` or `version:` of front matter names.

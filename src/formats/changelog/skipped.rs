@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::source::Source;
+use super::source::ChangelogText;
 use crate::model::{Place, Skipped, What};
 
 /// The level at which a story's first heading is written.
@@ -20,7 +20,7 @@ pub struct SkippedList {
 }
 
 impl SkippedList {
-    pub fn add(&mut self, source: &Source, lines: Range<usize>, what: What, place: &Place) {
+    pub fn add(&mut self, source: &ChangelogText, lines: Range<usize>, what: What, place: &Place) {
         let is_next = |until: usize| {
             until <= lines.start
                 && source.lines[until..lines.start].iter().all(|line| line.is_blank())
@@ -56,7 +56,7 @@ impl SkippedList {
         self.titles.extend(title.map(|title| (level, title.to_owned())));
     }
 
-    fn tell(&mut self, source: &Source, lines: Range<usize>) {
+    fn tell(&mut self, source: &ChangelogText, lines: Range<usize>) {
         let Some(last) = self.items.last_mut() else { return };
         let text = last.text.get_or_insert_default();
         for (level, title) in self.titles.drain(..) {

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::attribution::{self, Attribution, Strength};
 use super::{inline, prose};
+use crate::formats::yaml;
 use crate::model::{Origin, Repo, limits};
 use crate::text::lines::{self, Fence};
 use crate::text::references::Definitions;
@@ -45,7 +46,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn heading(&self) -> Option<(usize, &'a str)> {
-        lines::heading(self.content).filter(|_| self.indent < 4)
+        if self.indent < 4 { lines::heading(self.content) } else { None }
     }
 
     pub fn ends_paragraph(&self) -> bool {
@@ -63,7 +64,7 @@ impl<'a> Line<'a> {
     }
 }
 
-pub struct Source<'a> {
+pub struct ChangelogText<'a> {
     pub file: Arc<str>,
     pub text: &'a str,
     pub lines: Vec<Line<'a>>,
@@ -74,7 +75,7 @@ pub struct Source<'a> {
     unclosed_until: Cell<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ChangelogText<'a> {
     pub fn new(file: &'a str, text: &'a str) -> Result<Self> {
         let mut source = Self {
             file: file.into(),
@@ -113,7 +114,7 @@ impl<'a> Source<'a> {
     /// A credited bullet is a note even in a quotation, so its lines lose their `>`.
     fn unquote_bullets(&mut self) {
         let unquoted = |line: &Line<'a>| {
-            let rest = line.content.strip_prefix('>').filter(|_| line.indent < 2)?;
+            let rest = if line.indent < 2 { line.content.strip_prefix('>')? } else { return None };
             let (indent, content) = lines::split_indent(rest.strip_prefix(' ').unwrap_or(rest));
             Some(Line { indent, start: line.end() - content.len(), content, ..*line })
         };
@@ -132,15 +133,21 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The index of the first line after any front matter.
+    /// The index of the first line after any front matter: TOML between `+++` lines, or a YAML
+    /// mapping between `---` lines. Anything else there is text between two rules.
     pub fn front_matter_end(&self) -> usize {
-        let is_delimiter = |line: &Line| matches!(line.content, "---" | "+++");
-        let lines = &self.lines;
-        let opens = lines.len() > 2
-            && is_delimiter(&lines[0])
-            && lines[1].content.contains([':', '='])
-            && !lines[1].starts_block();
-        if opens { lines[1..].iter().position(is_delimiter).map_or(0, |at| at + 2) } else { 0 }
+        let Some((first, rest)) = self.lines.split_first() else { return 0 };
+        if !matches!(first.content, "---" | "+++") {
+            return 0;
+        }
+        let Some(length) = rest.iter().position(|line| line.content == first.content) else {
+            return 0;
+        };
+        let fields = 1..length + 1;
+        let has_note =
+            fields.clone().any(|at| self.lines[at].item().is_some() && self.is_credited(at));
+        let is_data = first.content == "+++" || yaml::is_mapping(&self.verbatim(fields));
+        if is_data && !has_note { length + 2 } else { 0 }
     }
 
     /// The level and title of the heading at a line: a `#` one, or one that the next underlines.
@@ -148,7 +155,7 @@ impl<'a> Source<'a> {
         let line = self.lines[index];
         line.heading().or_else(|| {
             let next = self.lines.get(index + 1)?.content;
-            let mark = next.bytes().next().filter(|_| next.len() >= 3)?;
+            let &[mark, _, _, ..] = next.as_bytes() else { return None };
             let level = b"=-".iter().position(|own| *own == mark)? + 1;
             let is_heading = next.bytes().all(|byte| byte == mark)
                 && !line.ends_paragraph()
@@ -178,7 +185,9 @@ impl<'a> Source<'a> {
         let (begin, finish) = (start, start + line.len());
         let (indent, content) = lines::split_indent(line.trim_start_matches('\u{feff}'));
         let start = start + line.len() - content.len();
-        if let Some((label, target)) = lines::link_definition(content).filter(|_| indent < 2) {
+        if indent < 2
+            && let Some((label, target)) = lines::link_definition(content)
+        {
             self.definitions.insert(label, target);
         }
         self.lines.push(Line { number, indent, begin, finish, start, content: content.trim_end() });

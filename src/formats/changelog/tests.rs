@@ -133,6 +133,17 @@ fn a_bullet_ends_where_its_author_meant() {
                 "Oil it. <#7 @dev-a> | Wax it. <#8 @dev-b>",
             ),
             ("- Oil it.\n</details>", "Oil it. <>"),
+            (
+                "- Oil it.\n</TabItem>\n<TabItem value=\"b\">\n- Wax it.\n</ul>",
+                "Oil it. <> | Wax it. <>",
+            ),
+            (
+                "---\nDate: soon.\n\n- Oil it. (#7)\n---\n- Wax it. (#8)",
+                "Oil it. <#7> | Wax it. <#8>",
+            ),
+            ("---\nFixes:\n- Oil it. (#7)\n---\n", "Oil it. <#7>"),
+            ("---\nBy hand: see below\n\n* Oil it.\n---\n", "Oil it. <>"),
+            ("---\ntags:\n- oil\n---\n- Wax it.", "Wax it. <>"),
             ("- Oil it.\n{{< end >}}", "Oil it. <>"),
         ],
     );

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::model::Entry;
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// The index of each entry that stands under a topic, with that topic.
 #[derive(Default)]

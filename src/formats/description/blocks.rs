@@ -144,7 +144,9 @@ pub fn find<'a>(body: &'a str, dialect: Dialect) -> Blocks<'a> {
         prompt = Prompt::None;
     }
     let is_blank = |block: &Block| block.text.is_empty() && matches!(block.name, Name::Plain(_));
-    if let Some(block) = unnamed.filter(|_| blocks.notes.iter().all(is_blank)) {
+    if let Some(block) = unnamed
+        && blocks.notes.iter().all(is_blank)
+    {
         blocks.notes = vec![block];
     }
     blocks
@@ -280,12 +282,16 @@ fn extent(body: &str, fence: Fence, opening: Line, after: &[Line]) -> Extent {
             return block(line.start, length + 1, None);
         }
         if fence.after_close(line.text).is_some() {
-            let inner = example_length(fence, &after[length..]).filter(|_| first_heading.is_none());
-            let Some(inner) = inner else { break };
+            if first_heading.is_some() {
+                break;
+            }
+            let Some(inner) = example_length(fence, &after[length..]) else { break };
             length += inner;
             continue;
         }
-        if let Some(end) = before_closing(line).filter(|_| line.text.matches("```").count() == 1) {
+        if let Some(end) = before_closing(line)
+            && line.text.matches("```").count() == 1
+        {
             return block(end, length + 1, Some(Flaw::Misspelled));
         }
         if lines::heading(line.text).is_some() {

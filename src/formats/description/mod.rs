@@ -17,7 +17,7 @@ use crate::text::{lines, strip_prefix_any_case};
 
 use blocks::{Block, Flaw, Name};
 pub use form::{Form, TypeFrom};
-pub use reading::{Dialect, NoteFrom, Reading, Source, read};
+pub use reading::{Dialect, NoteFrom, NoteSource, Reading, read};
 pub use stated::Stated;
 pub use visible::of as without_comments;
 

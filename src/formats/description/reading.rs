@@ -43,7 +43,7 @@ impl Dialect<'_> {
 
 /// Where one PR's notes come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Source {
+pub enum NoteSource {
     Block,
     Title,
     /// It is a cherry-pick with no note of its own.
@@ -54,7 +54,7 @@ pub struct Reading {
     /// Never empty: a PR without a note has a blank one, which a map may yet fill. Where they come
     /// from blocks, they are those of the description, in its order.
     pub notes: Vec<Entry>,
-    pub source: Source,
+    pub source: NoteSource,
     /// The PRs that it is a cherry-pick of.
     pub parents: Vec<u64>,
     pub description: Description,
@@ -69,7 +69,7 @@ pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
         NoteFrom::Title => vec![labelled],
         _ => from_blocks(&description.notes, &labelled, dialect),
     };
-    let mut source = Source::Block;
+    let mut source = NoteSource::Block;
     let first = &mut notes[0];
     first.documentation.clone_from(&description.documentation);
     if dialect.taxonomy.declining_label(&pull.labels).is_some() {
@@ -77,11 +77,11 @@ pub fn read(pull: &PullData, dialect: Dialect) -> Reading {
     } else if Blank::of(&first.text) == Some(Blank::Empty) && !first.pulls[0].has_label(NONE_LABEL)
     {
         if dialect.note_from != NoteFrom::Block {
-            source = Source::Title;
+            source = NoteSource::Title;
             take_title(first, &pull.title, dialect);
         }
         if !parents.is_empty() {
-            source = Source::Parents;
+            source = NoteSource::Parents;
         }
     }
     if let Some(footer) = &description.breaking_footer {

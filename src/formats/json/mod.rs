@@ -115,7 +115,7 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn new(notes: &'a Notes) -> Self {
         let is_mixed = notes.entries.iter().flat_map(Entry::ids).any(|id| id.repo.is_some());
-        Self { schema: SCHEMA, home: notes.home.as_ref().filter(|_| is_mixed), notes }
+        Self { schema: SCHEMA, home: if is_mixed { notes.home.as_ref() } else { None }, notes }
     }
 }
 

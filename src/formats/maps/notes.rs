@@ -16,7 +16,7 @@ use super::edit::OneOfSeveral;
 use super::{Map, Maps, Scope};
 use crate::model::{Entry, Place, PullId};
 use crate::text::digest;
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// Two wordings that share fewer of their words are different notes.
 const LEAST_LIKENESS: f32 = 0.25;

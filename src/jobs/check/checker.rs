@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Report, Verdict, asking, kinds};
 use crate::curate::{classify, style};
-use crate::formats::description::{Description, NONE_LABEL, NoteFrom, Reading, Source, Stated};
+use crate::formats::description::{Description, NONE_LABEL, NoteFrom, NoteSource, Reading, Stated};
 use crate::model::{Entry, Kind, Meaning, PullData, Remark, Rule};
 use crate::settings::Config;
 use crate::text::align::Alignment;
@@ -25,16 +25,16 @@ pub fn report(
     let mut notes = notes.clone();
     let (mut verdict, mut corrected) = (Verdict::Note, None);
     match (source, Blank::of(&notes[0].text)) {
-        (Source::Parents, _) => {
+        (NoteSource::Parents, _) => {
             let parents: Vec<String> = parents.iter().map(|number| format!("#{number}")).collect();
             let excuse = format!("This cherry-pick takes the note of {}.", parents.join(" and "));
             return Report::unchecked(Verdict::Note, excuse);
         }
-        (Source::Title, _) if pull.title.is_empty() => {
+        (NoteSource::Title, _) if pull.title.is_empty() => {
             let excuse = "The PR's title will be its note; --title checks it.";
             return Report::unchecked(Verdict::Note, excuse.to_owned());
         }
-        (Source::Title, Some(Blank::None | Blank::NoneInWords)) => {
+        (NoteSource::Title, Some(Blank::None | Blank::NoneInWords)) => {
             verdict = Verdict::None;
             notes.clear();
         }
@@ -44,19 +44,19 @@ pub fn report(
             corrected = Some(block);
             notes.clear();
         }
-        (Source::Title, None) => checker.check_title(&pull.title, &mut notes[0]),
-        (Source::Block, None) => corrected = checker.check_blocks(&mut notes),
+        (NoteSource::Title, None) => checker.check_title(&pull.title, &mut notes[0]),
+        (NoteSource::Block, None) => corrected = checker.check_blocks(&mut notes),
     }
     if notes.iter().any(|note| note.action_required) {
         verdict = Verdict::ActionRequired;
     }
-    let has_blocks = *source == Source::Block && config.collect.note_from != NoteFrom::Title;
+    let has_blocks = *source == NoteSource::Block && config.collect.note_from != NoteFrom::Title;
     let flaws = if has_blocks { description.flaws.clone() } else { Vec::new() };
     Report {
         verdict,
         label: verdict.label(),
         remarks: [flaws, checker.found].concat(),
-        is_about_title: *source == Source::Title && !notes.is_empty(),
+        is_about_title: *source == NoteSource::Title && !notes.is_empty(),
         notes,
         corrected,
         excuse: None,

@@ -4,7 +4,7 @@ use super::history::{Change, Evidence, Parent};
 use super::inheritance::{self, ParentNote};
 use super::picks::PICK_DEPTH;
 use super::{CollectScope, untaken};
-use crate::formats::description::{Description, NONE_LABEL, Reading, Source};
+use crate::formats::description::{Description, NONE_LABEL, NoteSource, Reading};
 use crate::model::{Action, Decision, Entry, Finding, Notes, Repo, Rule};
 use crate::outside::github::Pulls;
 use crate::text::blank::Blank;
@@ -96,8 +96,9 @@ impl ChangeReader<'_> {
             entry.place = range.release.clone().into();
             entry.pulls[0].set_host(&location.host);
         }
-        if let Some(entry) =
-            notes.iter().find(|entry| source == Source::Block && Blank::of(&entry.text).is_none())
+        if let Some(entry) = notes
+            .iter()
+            .find(|entry| source == NoteSource::Block && Blank::of(&entry.text).is_none())
         {
             log.findings
                 .extend(warnings(&description).map(|(rule, why)| Finding::about(entry, rule, why)));
@@ -106,7 +107,7 @@ impl ChangeReader<'_> {
         let is_unwritten = |entry: &Entry| {
             Blank::of(&entry.text) == Some(Blank::Empty) && !entry.pulls[0].has_label(NONE_LABEL)
         };
-        let takes_notes = source != Source::Block || notes.iter().all(is_unwritten);
+        let takes_notes = source != NoteSource::Block || notes.iter().all(is_unwritten);
         let parents: Vec<Parent> = match change {
             None => parents
                 .into_iter()

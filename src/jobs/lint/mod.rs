@@ -10,7 +10,6 @@ pub use paths::expand;
 use anyhow::Result;
 use foldhash::HashMap;
 
-use crate::curate::dedupe;
 use crate::curate::style;
 use crate::formats::changelog;
 use crate::formats::json;
@@ -19,9 +18,9 @@ use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::Blank;
 use crate::text::lines::LineIndex;
+use crate::text::sameness::{self, Wording};
 use crate::text::spans::Spans;
 use crate::text::splice;
-use crate::text::wording::Wording;
 
 #[derive(Clone, Copy)]
 pub struct Linter<'a>(pub &'a Config);
@@ -84,7 +83,7 @@ impl Linter<'_> {
             }
             let key = (
                 entry.release().map(|release| release.version()),
-                dedupe::key(entry, &Wording::of(&entry.text)),
+                sameness::key(entry, &Wording::of(&entry.text)),
             );
             let first = *first_line.entry(key).or_insert(line);
             if first != line {

@@ -81,7 +81,7 @@ fn in_backticks(text: &str, words: impl Iterator<Item = Range<usize>>) -> String
             || text[from..word.start].match_indices('`').any(|(at, _)| !quiet.contains(from + at));
         out.push_str(before.strip_suffix('\\').unwrap_or(before));
         let mut name = text[word.clone()].to_owned();
-        if let Some(sign) = name.find(['@', '#']).or(name.find('-')).filter(|_| follows_stray) {
+        if follows_stray && let Some(sign) = name.find(['@', '#']).or(name.find('-')) {
             name.insert_str(sign + 1, JOINER);
         }
         // Backticks that touch would read as one longer run.

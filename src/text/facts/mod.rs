@@ -339,13 +339,20 @@ fn follows_number(tokens: &[Token], at: usize) -> bool {
 
 fn state(tokens: &[Token], at: usize) -> Option<&'static str> {
     let token = &tokens[at];
-    let unit = senses::unit(&token.key).filter(|_| follows_number(tokens, at));
+    if let Some(unit) = senses::unit(&token.key)
+        && follows_number(tokens, at)
+    {
+        return Some(unit);
+    }
     let next = tokens.get(at + 1).map_or("", |next| &next.key);
     let has_number =
         |after: usize| tokens.get(at + after).is_some_and(|it| it.shape == Shape::Number);
-    let bound = senses::bound(&token.key).filter(|_| has_number(1 + usize::from(next == "than")));
-    unit.or(bound)
-        .or_else(|| senses::state(&token.key, next).filter(|_| token.shape == Shape::Word))
+    if let Some(bound) = senses::bound(&token.key)
+        && has_number(1 + usize::from(next == "than"))
+    {
+        return Some(bound);
+    }
+    if token.shape == Shape::Word { senses::state(&token.key, next) } else { None }
 }
 
 #[cfg(test)]

@@ -36,13 +36,10 @@ pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64>
         let mut lines = lines_of(body).filter(|line| line.may_state);
         lines.find_map(|line| stated(after_branch(line.text), repos))
     };
-    let is_whole = || !says_pick_is_partial(title, body);
-    let found = in_upstream_block(body).or_else(|| in_pick_history(body, repos)).or_else(|| {
-        in_prose()
-            .or_else(|| in_branch(branch))
-            .or_else(|| in_title(title, repos))
-            .filter(|_| is_whole())
-    });
+    let mut found = in_upstream_block(body).or_else(|| in_pick_history(body, repos));
+    if found.is_none() && !says_pick_is_partial(title, body) {
+        found = in_prose().or_else(|| in_branch(branch)).or_else(|| in_title(title, repos));
+    }
     let mut parents = found.unwrap_or_default();
     let mut seen = foldhash::HashSet::default();
     parents.retain(|parent| seen.insert(*parent));

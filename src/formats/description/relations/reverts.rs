@@ -68,7 +68,9 @@ impl<'a> Reverted<'a> {
             let opens = may_state && after_any(before, &subject).is_empty();
             let rest = after_any(after_verb(&line[at..]), &["of"]);
             let commit = after_words(rest, "commit").and_then(commit_id);
-            self.commits.extend(commit.filter(|_| opens).map(|(id, _)| id));
+            if opens && let Some((id, _)) = commit {
+                self.commits.push(id);
+            }
 
             let rest = after_any(rest, &["the changes", "in", "from", "of", "pr", "pull request"]);
             let (mut numbers, after) = leading_pulls(rest, repos);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::file::File;
 use crate::model::{Entry, Origin};
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// For each number, the first such bullet in the release that is being published.
 pub struct Mentions<'a>(HashMap<u64, (&'a Entry, usize)>);

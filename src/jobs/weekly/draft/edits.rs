@@ -25,7 +25,7 @@ use crate::formats::maps::{AuthorsNotes, MappedNote, Maps};
 use crate::model::titles::{BY_KIND, MUST_READ, SECURITY, UNCATEGORIZED, URGENT};
 use crate::model::{Action, Decision, Entry, PullId, Rule, Taxonomy};
 use crate::text::blank::Blank;
-use crate::text::wording::say_the_same;
+use crate::text::sameness::say_the_same;
 use crate::text::{digest, excerpt};
 
 /// What a map's `supersedes` lists once it has saved the deletion of a bullet.

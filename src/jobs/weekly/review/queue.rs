@@ -9,7 +9,7 @@ use crate::formats::maps::{self, AuthorsNotes, MappedNote};
 use crate::model::{Action, Decision, Entry, Field, Notes, PullId, Rule, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::marker;
-use crate::text::wording::say_the_same;
+use crate::text::sameness::say_the_same;
 
 /// Each of a PR's notes shows the PR's findings, but no more than this many.
 const MOST_DOUBTS: usize = 16;

@@ -10,7 +10,7 @@ use super::{Queue, ReviewNote};
 use crate::formats::maps::{Maps, Override};
 use crate::jobs::weekly::answers::Store;
 use crate::text::blank::Blank;
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// A note is offered for joining if the two share this much of their words.
 const LEAST_LIKENESS: f32 = 0.6;

@@ -8,7 +8,7 @@ use crate::formats::maps::{AuthorsNotes, Maps};
 use crate::outside::llm::Message;
 use crate::text::blank::Blank;
 use crate::text::marker;
-use crate::text::wording::Wording;
+use crate::text::sameness::Wording;
 
 /// Longer notes teach no more, and crowd a small model's context.
 const LONGEST_EXAMPLE: usize = 320;

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
-use super::{facts, marker, verbs};
+use super::Likeness;
+use crate::text::{facts, verbs};
 
 /// The most words in the "from … to …" that ends a note about a setting.
 const LONGEST_VALUE: usize = 8;
@@ -77,6 +78,10 @@ impl Wording {
             && (self.words.starts_with(whole_words) || self.words.ends_with(&part.words))
     }
 
+    pub fn is_like(&self, other: &Self, least: Likeness) -> bool {
+        least.is_met_by(self.likeness(other))
+    }
+
     /// The share of the two wordings' words that both have.
     pub fn likeness(&self, other: &Self) -> f32 {
         // Many short notes may be held against one long one, which must not be sorted each time.
@@ -90,18 +95,12 @@ impl Wording {
         shared as f32 / (ours.len() + theirs.len() - shared).max(1) as f32
     }
 
-    pub fn vocabulary(&self) -> Vec<u64> {
+    fn vocabulary(&self) -> Vec<u64> {
         let mut words = self.words.clone();
         words.sort_unstable();
         words.dedup();
         words
     }
-}
-
-/// Whether two notes are one, whatever marker of urgency either has.
-pub fn say_the_same(a: &str, b: &str) -> bool {
-    let key = |text: &str| Wording::of(marker::strip(text).as_deref().unwrap_or(text)).key();
-    key(a) == key(b)
 }
 
 fn mix(hash: u64, next: u64) -> u64 {

@@ -1,0 +1,68 @@
+//! Whether two texts are one note. There are three answers, from the strictest:
+//!
+//! | they have the same | so they may differ in | ask |
+//! | --- | --- | --- |
+//! | spelling | layout, escapes, the urgency marker, the first capital | [`digest`] |
+//! | wording | also case, punctuation, backticks, the first verb's tense | [`Wording::key`] |
+//! | words, mostly | also some of their words | [`Wording::is_like`] |
+//!
+//! [`NoteIndex`] finds the candidates, so that nothing compares all pairs.
+
+mod index;
+mod wording;
+
+pub use index::NoteIndex;
+pub use wording::Wording;
+
+use super::{capitalize, lines, marker, stable_hash};
+use crate::model::Entry;
+
+/// The share of their words that two notes must have in common. The more else speaks for their
+/// being one note, the lower it is.
+#[derive(Clone, Copy)]
+pub struct Likeness(f32);
+
+impl Likeness {
+    /// Nothing else connects the two, so they are only pointed out.
+    pub const UNRELATED: Self = Self(0.75);
+    /// They are of one PR, which has other notes too.
+    pub const ONE_OF_SEVERAL: Self = Self(0.7);
+    /// One may be an editor's rewording of the other.
+    pub const REWORDED: Self = Self(0.6);
+    /// They are of one PR, and need only be about the same change.
+    pub const SAME_CHANGE: Self = Self(0.5);
+    /// One is known to be a later draft of some note, and the other is the likeliest.
+    pub const REDRAFTED: Self = Self(0.25);
+
+    pub fn is_met_by(self, share: f32) -> bool {
+        share >= self.0
+    }
+}
+
+/// Identifies a note's spelling. Maps and drafts store these, so the recipe may never change.
+pub fn digest(text: &str) -> String {
+    let text = lines::tidy(&marker::strip(text).unwrap_or_else(|| text.to_owned()));
+    let letters = capitalize(&text).into_bytes().into_iter();
+    let hash = stable_hash(letters.filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\'));
+    // The leading letter keeps YAML from reading a digest as a number.
+    format!("t{:08x}", hash >> 32)
+}
+
+/// Whether two texts have the same wording, whatever marker of urgency either has.
+pub fn say_the_same(a: &str, b: &str) -> bool {
+    let key = |text: &str| Wording::of(marker::strip(text).as_deref().unwrap_or(text)).key();
+    key(a) == key(b)
+}
+
+/// Equal for entries of one wording under parent bullets of one wording. `wording` is its text's.
+pub fn key(entry: &Entry, wording: &Wording) -> u64 {
+    let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).key());
+    let notice = if entry.is_passage() { entry.notice } else { None };
+    wording.key() ^ group.rotate_left(1) ^ stable_hash(notice.map(|notice| notice as u8))
+}
+
+/// Equal for two entries of which one may undo the other.
+pub fn topic(entry: &Entry, wording: &Wording) -> u64 {
+    let group = entry.group.as_deref().map_or(0, |group| Wording::of(group).topic());
+    wording.topic() ^ group.rotate_left(1)
+}
