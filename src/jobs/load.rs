@@ -14,7 +14,7 @@ use crate::outside::files;
 
 pub const MARKDOWN: [&str; 2] = ["md", "markdown"];
 
-pub enum Source {
+pub enum NotesFrom {
     /// Files, folders, or `-` for stdin.
     Files(Vec<PathBuf>),
     Git(collect::CollectRequest),
@@ -60,10 +60,10 @@ impl Input {
     }
 }
 
-pub fn load(source: &Source, project: &Project) -> Result<Input> {
+pub fn load(source: &NotesFrom, project: &Project) -> Result<Input> {
     let mut input = match source {
-        Source::Files(paths) => from_files(paths, project)?,
-        Source::Git(wanted) => collect::run(wanted, project)?,
+        NotesFrom::Files(paths) => from_files(paths, project)?,
+        NotesFrom::Git(wanted) => collect::run(wanted, project)?,
     };
     // A renamed repository's PRs bear its present name, whatever the settings call it.
     let range = if input.unit == Unit::Pulls { input.notes.range.as_ref() } else { None };

@@ -9,7 +9,7 @@ use crate::cli::flags::{self, RepoFlag, Shaping};
 use crate::cli::output;
 use crate::curate::Window;
 use crate::formats::json;
-use crate::jobs::load::{self, Source};
+use crate::jobs::load::{self, NotesFrom};
 use crate::jobs::project::Project;
 use crate::jobs::publish;
 use crate::jobs::shape::Shaped;
@@ -60,7 +60,7 @@ pub fn from_files(args: FromFiles, project: &mut Project) -> Result<()> {
 
 impl Common {
     /// What can be found wrong without reading the notes is found first.
-    pub fn run(&self, source: &Source, project: &mut Project) -> Result<()> {
+    pub fn run(&self, source: &NotesFrom, project: &mut Project) -> Result<()> {
         self.repo.apply(project);
         ensure!(
             self.max_chars.is_none() || self.format == Format::Markdown,
@@ -126,7 +126,7 @@ impl Common {
         })
     }
 
-    fn about(&self, source: &Source, Shaped { notes, hidden, .. }: &Shaped) -> About {
+    fn about(&self, source: &NotesFrom, Shaped { notes, hidden, .. }: &Shaped) -> About {
         let Window { since, until } = self.shaping.curating.window();
         let filter = self.shaping.filtering.filter().flags().map(|flags| Filtered {
             flags,
@@ -134,7 +134,7 @@ impl Common {
             urgent_hidden: hidden.iter().filter(|entry| entry.is_urgent()).count(),
         });
         let sources = match source {
-            Source::Files(paths) => paths.iter().filter_map(|path| short_name(path)).collect(),
+            NotesFrom::Files(paths) => paths.iter().filter_map(|path| short_name(path)).collect(),
             _ => Vec::new(),
         };
         // Home is a best guess, and a title names it only if most of the PRs link there.

@@ -56,7 +56,7 @@ impl Collecting {
         range: Option<String>,
         release: Option<Release>,
         project: &mut Project,
-    ) -> load::Source {
+    ) -> load::NotesFrom {
         let settings = &mut project.config.collect;
         settings.note_from = self.note_from.unwrap_or(settings.note_from);
         if let Some(prefix) = &self.tag_prefix {
@@ -69,7 +69,7 @@ impl Collecting {
         let cache = if self.refresh { CacheUse::Ignore } else { CacheUse::Check };
         let Self { incremental, offline, .. } = *self;
         let paths = self.changed_paths.clone();
-        load::Source::Git(CollectRequest { range, release, incremental, paths, offline, cache })
+        load::NotesFrom::Git(CollectRequest { range, release, incremental, paths, offline, cache })
     }
 }
 

@@ -45,10 +45,10 @@ impl RepoFlag {
 }
 
 /// The named files, or stdin if there are none.
-pub fn files(paths: &[PathBuf]) -> Result<load::Source> {
+pub fn files(paths: &[PathBuf]) -> Result<load::NotesFrom> {
     let has_input = !paths.is_empty() || !std::io::stdin().is_terminal();
     ensure!(has_input, "name a file or a folder to read, or pipe one in");
-    Ok(load::Source::Files(if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() }))
+    Ok(load::NotesFrom::Files(if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() }))
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,15 +1,13 @@
 //! Guesses the kind of a note that has no label or heading for one, and abstains when unsure.
 
-mod breaks;
 mod cues;
 mod features;
 mod model;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
-use crate::text::closest;
+use crate::text::{closest, marks};
 
-pub use breaks::sign as sign_of_action;
 use model::{KINDS, Model};
 
 const MODEL: Model = Model(include_bytes!("kinds.bin"));
@@ -59,7 +57,7 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
         if entry.action_required {
             continue;
         }
-        if let Some(sign) = breaks::sign(&entry.text) {
+        if let Some(sign) = marks::sign_of_action(&entry.text) {
             let message = format!("it says \"{sign}\", but is not marked as action required");
             ledger.flag(entry, Rule::UnmarkedAction, message);
         }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{Report, Verdict, asking, kinds};
-use crate::curate::{classify, style};
+use crate::curate::style;
 use crate::formats::description::{Description, NONE_LABEL, NoteFrom, NoteSource, Reading, Stated};
 use crate::model::{Entry, Kind, Meaning, PullData, Remark, Rule};
 use crate::settings::Config;
 use crate::text::align::Alignment;
 use crate::text::blank::{Blank, DEPRECATION_TEMPLATE, NOTE_TEMPLATE};
 use crate::text::marker::{self, Urgency};
-use crate::text::marks::after_any_tag;
+use crate::text::marks::{self, after_any_tag};
 use crate::text::{splice, strip_prefix_any_case};
 
 /// `had_template_lines` tells that lines of the PR template were taken out of its blocks.
@@ -131,7 +131,7 @@ impl Checker<'_> {
             self.found.push(kinds::missing_type("the title", place.clone(), config));
         }
         if !entry.is_urgent()
-            && let Some(sign) = classify::sign_of_action(&entry.text)
+            && let Some(sign) = marks::sign_of_action(&entry.text)
         {
             self.add(Rule::UnmarkedAction, place.clone(), ask_for_marker(sign, "the title"));
         }
@@ -219,7 +219,7 @@ impl Checker<'_> {
             _ => note.clone(),
         };
         if !entry.is_urgent()
-            && let Some(sign) = classify::sign_of_action(note)
+            && let Some(sign) = marks::sign_of_action(note)
         {
             let at = note.find(sign).unwrap_or(0);
             let span = alignment.near(&(at..at + sign.len()));

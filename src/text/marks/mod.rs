@@ -6,6 +6,7 @@
 
 mod denial;
 pub mod marker;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod urgency;
@@ -15,6 +16,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub use denial::{NEGATIONS, denial_before, is_negation};
+pub use steps::sign_of_action;
 pub use urgency::{has_urgent_marker, is_urgent, is_urgent_title};
 
 use super::{capitalize, is_invisible, is_listed, verbs};

@@ -12,7 +12,7 @@ use super::answers::Store;
 use super::review::{Queue, ReviewNote};
 use crate::curate::Settings;
 use crate::formats::maps::{AuthorsNotes, Maps, Override};
-use crate::jobs::load::{self, Source};
+use crate::jobs::load::{self, NotesFrom};
 use crate::jobs::project::Project;
 use crate::model::{Notes, Repo};
 use crate::outside::llm::cache::Cache;
@@ -181,8 +181,9 @@ fn published(settings: Settings, most: usize, project: &Project) -> Vec<String> 
         .filter(|map| map.review.model.is_none() && map.note.do_not_publish != Some(true));
     let mapped = by_editors.filter_map(|map| map.note.text.as_deref());
     // Examples are a help and no more, so a changelog that cannot be read gives none.
-    let changelog =
-        project.changelog().and_then(|path| load::load(&Source::Files(vec![path]), project).ok());
+    let changelog = project
+        .changelog()
+        .and_then(|path| load::load(&NotesFrom::Files(vec![path]), project).ok());
     let mut entries = changelog.map(|input| input.notes.entries).unwrap_or_default();
     entries.retain(|entry| entry.release().is_some() && !entry.is_passage());
     entries.sort_by(|a, b| Reverse(a.release()).cmp(&Reverse(b.release())));

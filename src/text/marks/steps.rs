@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use crate::text::marks::denial_before;
+use super::denial_before;
 use crate::text::verbs::{self, Form};
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 });
 
 /// The first such words, as the note has them.
-pub fn sign(text: &str) -> Option<&str> {
+pub fn sign_of_action(text: &str) -> Option<&str> {
     SEARCH.as_ref()?.find_iter(text).find_map(|found| {
         let lead = &text
             [text.floor_char_boundary(found.start().saturating_sub(LONGEST_LEAD))..found.start()];
@@ -100,7 +100,7 @@ mod tests {
             ("Gears no longer jam after upgrading.", None),
             ("This is not a breaking change.", None),
         ] {
-            assert_eq!(sign(text), quoted, "{text}");
+            assert_eq!(sign_of_action(text), quoted, "{text}");
         }
     }
 }
