@@ -8,10 +8,10 @@ jobs:
   release-note:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       # Other projects get a released binary. This one checks with the code under review.
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: target/debug/relnote
           key: relnote-${{ hashFiles('Cargo.lock', 'src/**') }}

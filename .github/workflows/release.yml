@@ -22,7 +22,7 @@ jobs:
       # `relnote init --github` writes this into its users' workflows.
       RELNOTE_ACTION: ${{ github.repository }}@${{ github.ref_name }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - id: version
         name: The tag is the crate's version
         run: grep --quiet "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
@@ -34,7 +34,7 @@ jobs:
       - run: cargo build --profile dist --locked --target "$TARGET"
       - id: pack
         run: .ci/pack "target/$TARGET/dist/relnote$SUFFIX" "$TARGET" "$GITHUB_REF_NAME" dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -46,9 +46,9 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: {fetch-depth: 0}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: {path: dist, merge-multiple: true}
       - id: draft
         # A commit that came through no PR has no note, so its subject stands in.

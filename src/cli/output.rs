@@ -9,9 +9,10 @@ use similar::TextDiff;
 
 use super::{actions, explain};
 use crate::formats::json;
+use crate::jobs::project::Project;
+use crate::jobs::publish;
 use crate::jobs::shape::Shaped;
 use crate::model::{Finding, Notes, Origin, PullId, Severity};
-use crate::outside::files;
 use crate::text::{count, printable};
 
 pub fn print(text: &str) -> Result<()> {
@@ -51,17 +52,23 @@ fn written(result: io::Result<()>) -> Result<()> {
     }
 }
 
-pub fn deliver(text: &str, file: Option<&Path>) -> Result<()> {
-    match file.filter(|file| *file != "-") {
-        Some(file) => files::replace(file, text.as_bytes()),
-        None => print(text),
+/// Prints a result, or writes it to the file of `-o`.
+pub fn deliver(
+    text: &str,
+    is_markdown: bool,
+    file: Option<&Path>,
+    project: &Project,
+) -> Result<()> {
+    match file {
+        Some(file) if file != "-" => publish::output::write(file, text, is_markdown, project),
+        _ => print(text),
     }
 }
 
 /// Notes JSON is twice the size of its source, so a pipe gets it as it is made.
-pub fn deliver_json(notes: &Notes, file: Option<&Path>) -> Result<()> {
+pub fn deliver_json(notes: &Notes, file: Option<&Path>, project: &Project) -> Result<()> {
     if file.is_some() || io::stdout().is_terminal() || actions::may_read_stdout() {
-        return deliver(&json::write(notes)?, file);
+        return deliver(&json::write(notes)?, false, file, project);
     }
     let mut stdout = BufWriter::with_capacity(1 << 15, io::stdout().lock());
     written(json::stream(notes, &mut stdout).and_then(|()| stdout.flush()))
@@ -80,10 +87,12 @@ pub fn warn(message: &str) {
     say(&format!("warning: {message}"));
 }
 
+/// A diff is read by people, often through a pager or a log, so control characters in it are made
+/// visible. Line ends stay, so that it still applies as a patch.
 pub fn diff(name: &str, old: &str, new: &str) -> String {
-    let diff =
-        TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(old, new);
-    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+    let diff = TextDiff::from_lines(old, new);
+    let diff = diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
+    diff.split("\r\n").map(printable).collect::<Vec<_>>().join("\r\n")
 }
 
 pub fn subject(origin: Option<&Origin>, pull: Option<&PullId>) -> String {

@@ -1,8 +1,13 @@
 //! A frame is the hand-written text around the generated part of a draft, a PR body or a release
 //! body. Two HTML comments mark where that part begins and ends.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::model::FileError;
 use crate::model::titles::{BY_KIND, SECURITY, URGENT};
-use crate::text::lines::{self, Fences};
+use crate::text::lines::{self, Fences, LineIndex};
 
 const BEGIN: &str = "<!-- BEGIN relnote";
 const END: &str = "<!-- END relnote";
@@ -18,7 +23,7 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     /// Splits a text at its markers.
-    pub fn marked(text: &'a str) -> Option<Self> {
+    fn marked(text: &'a str) -> Option<Self> {
         let (begin, end) = markers(text)?;
         let start = begin + lines::with_offsets(&text[begin..]).next()?.1.len();
         let mut frame =
@@ -33,23 +38,43 @@ impl<'a> Frame<'a> {
         Some(frame)
     }
 
-    /// Without markers, the generated part starts at the first heading that relnote and krel write.
-    pub fn find(text: &'a str) -> Option<Self> {
+    /// Splits a text whose generated part is about to be replaced. Any marker but one clear pair
+    /// is an error, since a guess could erase what somebody wrote.
+    pub fn to_replace(name: &str, text: &'a str) -> Result<Option<Self>, FileError> {
+        let found = lines_like_markers(text);
+        let Some(&first) = found.first() else { return Ok(None) };
+        let after_opening = text[first..].lines().next().and_then(|line| line.split_once("-->"));
+        if let Some(frame) = Self::marked(text)
+            && found.len() == 2
+            && after_opening.is_some_and(|(_, rest)| rest.trim().is_empty())
+            // A closing marker that lacks its own `-->` would run on to the next comment's.
+            && frame.record.is_some_and(|record| !record.contains(['<', '>']))
+        {
+            return Ok(Some(frame));
+        }
+        Err(unclear_marker(name, text, found.get(2).copied().unwrap_or(first)))
+    }
+
+    /// The same for a body on GitHub, all of which is hand-written if it has no markers.
+    pub fn of_body(name: &str, text: &'a str) -> Result<Self, FileError> {
+        Ok(Self::to_replace(name, text)?.unwrap_or(Self { above: text, ..Self::default() }))
+    }
+
+    /// In a draft without markers, the generated part starts at the first heading that krel writes.
+    /// With no such heading, all of it is hand-written.
+    pub fn of_draft(text: &'a str) -> Self {
+        if let Some(frame) = Self::marked(text) {
+            return frame;
+        }
         let mut fences = Fences::default();
         let is_generated = |line: &str| {
             lines::heading(line)
                 .is_some_and(|(_, title)| [SECURITY, URGENT, BY_KIND].contains(&title))
         };
-        Self::marked(text).or_else(|| {
-            let (start, _) = lines::with_offsets(text)
-                .find(|(_, line)| !fences.is_code(line) && is_generated(line))?;
-            Some(Self { above: &text[..start], generated: &text[start..], ..Self::default() })
-        })
-    }
-
-    /// A text with no generated part is all hand-written.
-    pub fn of(text: &'a str) -> Self {
-        Self::find(text).unwrap_or(Self { above: text, ..Self::default() })
+        let first =
+            lines::with_offsets(text).find(|(_, line)| !fences.is_code(line) && is_generated(line));
+        let (above, generated) = text.split_at(first.map_or(text.len(), |(start, _)| start));
+        Self { above, generated, ..Self::default() }
     }
 
     /// The text with a new generated part.
@@ -65,30 +90,26 @@ impl<'a> Frame<'a> {
 
 /// The offsets of the first opening marker, and of the last closing one after it.
 fn markers(text: &str) -> Option<(usize, Option<usize>)> {
-    let found = all_markers(text);
-    let begin = found.iter().find(|(_, marker)| *marker == BEGIN)?.0;
-    let end = found.iter().rfind(|(at, marker)| *marker == END && *at > begin);
-    Some((begin, end.map(|(at, _)| *at)))
+    let found = lines_like_markers(text);
+    let begin = *found.iter().find(|&&at| text[at..].starts_with(BEGIN))?;
+    Some((begin, found.into_iter().rfind(|&at| at > begin && text[at..].starts_with(END))))
 }
 
-/// The offset of a marker that has no partner, and how that partner starts.
-pub fn lone_marker(text: &str) -> Option<(usize, &'static str)> {
-    match Frame::marked(text) {
-        Some(frame) => frame.record.is_none().then_some((frame.above.len(), END)),
-        None => all_markers(text).first().map(|&(at, _)| (at, BEGIN)),
-    }
-}
-
-/// A marker in a code block is only an example. But a fence that somebody forgot to close must not
-/// hide the real markers, so a block counts only once it is closed.
-fn all_markers(text: &str) -> Vec<(usize, &str)> {
-    let mut found: Vec<(usize, &str)> = Vec::new();
-    let (mut fences, mut outside_code) = (Fences::default(), 0);
+/// The offset of each line that has a marker, however it is indented, quoted, spaced or cased.
+///
+/// A marker in code, or escaped, is only an example. But a fence that somebody forgot to close must not hide
+/// the real markers, so a block counts as code only once it is closed.
+fn lines_like_markers(text: &str) -> Vec<usize> {
+    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+        let words = r"(begin|start|end)[\W_]*relnote|relnote[\W_]*(begin|start|end)\b";
+        Regex::new(&format!(r"(?i)^[^`\\]*<!\W*({words})")).expect("a valid pattern")
+    });
+    let (mut found, mut fences, mut outside_code) = (Vec::new(), Fences::default(), 0);
     for (at, line) in lines::with_offsets(text) {
         let is_code = fences.is_code(line);
-        found.extend(
-            [BEGIN, END].into_iter().find(|own| line.starts_with(own)).map(|own| (at, own)),
-        );
+        if line.contains("<!") && MARKER.is_match(line) {
+            found.push(at);
+        }
         if !is_code {
             outside_code = found.len();
         } else if fences.open.is_none() {
@@ -96,6 +117,27 @@ fn all_markers(text: &str) -> Vec<(usize, &str)> {
         }
     }
     found
+}
+
+/// Where a text first has a comment that names relnote, or the words of a marker in any syntax.
+/// Somebody then meant only a part of it to be generated.
+pub fn first_sign_of_markers(text: &str) -> Option<usize> {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        let in_comment = r"<!--([^>]|[^-]>)*?relnote([^>]|[^-]>)*?-->";
+        let on_line = r"(?m:^)[^\w\n]*((begin|end)[ _:-]*relnote|relnote[ _:-]*(begin|end)\b)";
+        Regex::new(&format!(r"(?i){in_comment}|<!--[^>\n]*relnote|{on_line}"))
+            .expect("a valid pattern")
+    });
+    SIGN.find(text).map(|found| found.start())
+}
+
+/// The error for a marker, at this offset, that is not one of a clear pair.
+pub fn unclear_marker(name: &str, text: &str, at: usize) -> FileError {
+    let message = format!(
+        "cannot tell which part is generated, so nothing was written; mark it once, with the \
+         lines `{BEGIN} -->` and `{END} -->`, unindented and spelled just so"
+    );
+    FileError::new(name, LineIndex::new(text).line_at(at), message)
 }
 
 #[cfg(test)]

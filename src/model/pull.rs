@@ -231,7 +231,12 @@ impl<'a> PullAddress<'a> {
     }
 
     fn under(folder: &str, url: &'a str) -> Option<Self> {
-        let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
+        let rest = match url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")) {
+            Some(rest) => rest,
+            // GitHub links such an address too.
+            None if url.starts_with("www.") => url,
+            None => return None,
+        };
         let mut slashes = memchr::memchr_iter(b'/', rest.as_bytes());
         let (host_end, repo_end) = (slashes.next()?, slashes.nth(1)?);
         let tail = rest[repo_end..].strip_prefix(folder)?;

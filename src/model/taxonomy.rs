@@ -166,24 +166,27 @@ impl Taxonomy {
 
     /// Fills in what labels say: an entry's kinds, SIGs, areas and urgency.
     pub fn apply_labels(&self, labels: &[String], entry: &mut Entry) {
-        let mut usual_kinds = Vec::new();
+        // Kinds from the project's own labels, from `kind/*`, and from bare labels such as `bug`.
+        let (mut own, mut prefixed, mut usual) = (Vec::new(), Vec::new(), Vec::new());
         for label in labels.iter().map(|label| label.to_lowercase()) {
             match (self.words.get(&label), label.split_once('/')) {
+                (Some(Meaning::Kind(kind)), Some(("kind", _))) => prefixed.push(kind.clone()),
+                (Some(Meaning::Kind(kind)), _) => own.push(kind.clone()),
                 (Some(meaning), _) => meaning.apply(entry),
-                (_, Some(("kind", name))) => entry.kinds.push(Kind::new(name)),
+                (_, Some(("kind", name))) => prefixed.push(Kind::new(name)),
                 (_, Some(("sig", name))) => entry.sigs.push(Sig::new(name)),
                 (_, Some(("area", name))) => entry.areas.push(name.to_owned()),
                 _ => match self.meaning(&label) {
-                    Some(Meaning::Kind(kind)) => usual_kinds.push(kind),
+                    Some(Meaning::Kind(kind)) if self.knows(&kind) => usual.push(kind),
+                    Some(Meaning::Kind(_)) | None => {}
                     Some(meaning) => meaning.apply(entry),
-                    None => {}
                 },
             }
         }
-        // A bare label such as `bug` counts only where no other label gives a kind.
-        if entry.kinds.is_empty() {
-            entry.kinds.extend(usual_kinds.into_iter().filter(|kind| self.knows(kind)));
-        }
+        // The first of the three that gives a kind wins.
+        entry.kinds.extend(
+            [own, prefixed, usual].into_iter().find(|kinds| !kinds.is_empty()).unwrap_or_default(),
+        );
         self.sort_kinds(&mut entry.kinds);
         entry.sigs.sort();
         entry.sigs.dedup();

@@ -83,7 +83,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Text> {
     Ok(Text { name: name.to_owned(), text: text.into_owned(), encoding })
 }
 
-/// Writes a whole file or leaves the old one, keeping its permissions and any link to it.
+/// Writes a whole file or leaves the old one, keeping its owner, its permissions and any link to it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> std::io::Result<()> {
         let existing = fs::metadata(path).ok();
@@ -91,13 +91,20 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
             // A device or a pipe cannot be replaced, only written to.
             return fs::write(path, bytes);
         }
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let path = behind_links(path)?;
         let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
         fs::metadata(folder)?;
         let mut file = tempfile::Builder::new()
             .prefix(".relnote-")
             .make_in(folder, |temporary| File::create_new(temporary))?;
         if let Some(metadata) = existing {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away, but any member of its group may keep that.
+                let _ = fchown(file.as_file(), None, Some(metadata.gid()));
+                let _ = fchown(file.as_file(), Some(metadata.uid()), None);
+            }
             file.as_file().set_permissions(metadata.permissions())?;
         }
         file.write_all(bytes)?;
@@ -108,12 +115,24 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| anyhow!("cannot write {}: {error}; check its folder", path.display()))
 }
 
+/// The file that a symbolic link leads to, which need not exist yet.
+fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(std::io::Error::other("its links lead round in a circle"))
+}
+
 /// Makes other runs wait before they read and replace this file, until the result is dropped. The
 /// lock is on the folder, since replacing a file would leave a lock on it behind.
 pub fn lock(path: &Path) -> Result<Option<File>> {
     let path =
         std::path::absolute(path).with_context(|| format!("`{}` is no path", path.display()))?;
-    let path = fs::canonicalize(&path).unwrap_or(path);
+    let path = behind_links(&path).unwrap_or(path);
     let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
     // Not every system can open or lock a folder.
     match folder.map(File::open) {

@@ -80,7 +80,12 @@ fn markup(text: &str, links_too: bool) -> Vec<Range<usize>> {
 
 fn urls(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
-    for (at, _) in text.match_indices("://") {
+    // GitHub also links a word that starts with `www.`.
+    let starts_word = |at: usize| at == 0 || text[..at].ends_with([' ', '\n', '(', '*', '_', '~']);
+    let bare = text.match_indices("www.").filter(|(at, _)| starts_word(*at));
+    let mut signs: Vec<usize> = text.match_indices("://").chain(bare).map(|(at, _)| at).collect();
+    signs.sort_unstable();
+    for at in signs {
         if found.last().is_none_or(|last| last.end <= at) {
             let start = text[..at].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
             let end = text[at..].find(char::is_whitespace).map_or(text.len(), |length| at + length);

@@ -137,3 +137,36 @@ fn a_closed_pipe_ends_quietly() {
     drop(child.stdout.take());
     assert_eq!(Run::from(child.wait_with_output().unwrap()).ok().err, "");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_whether_or_not_its_file_exists() {
+    use std::os::unix::fs::symlink;
+    let place = Place::new();
+    place.write("docs/index.md", "");
+    symlink("docs/next.md", place.path("out.md")).unwrap();
+    symlink("real.md", place.path("docs/next.md")).unwrap();
+    for note in ["Oiled it.", "Waxed it."] {
+        place.pipe("render -o out.md -", &format!("- {note} (#7)")).ok();
+        assert_has(&place.read("docs/real.md"), &[note]);
+        assert!(place.path("out.md").is_symlink() && place.path("docs/next.md").is_symlink());
+    }
+    symlink("round.md", place.path("round.md")).unwrap();
+    place.pipe("render -o round.md -", "- Oiled it. (#7)").refused(&["round.md", "circle"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner_and_its_permissions() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let place = Place::new();
+    place.write("out.md", "Old.");
+    std::fs::set_permissions(place.path("out.md"), PermissionsExt::from_mode(0o640)).unwrap();
+    // Only root can give the file away, as in a container that writes into a user's checkout.
+    let _ = chown(place.path("out.md"), Some(4321), Some(4321));
+    let facts =
+        || place.path("out.md").metadata().map(|it| (it.uid(), it.gid(), it.mode())).unwrap();
+    let before = facts();
+    place.pipe("render -o out.md -", "- Oiled it. (#7)").ok();
+    assert_eq!(facts(), before);
+}

@@ -51,3 +51,15 @@ fn a_fix_never_breaks_a_map() {
     assert_eq!(place.read("maps/all.yaml"), fixed);
     assert_eq!(place.run("lint --strict maps").status, 1);
 }
+
+#[test]
+fn a_diff_shows_control_characters_and_keeps_line_ends() {
+    let place = Place::new();
+    place.write(
+        "log.md",
+        "- fix a \u{1b}[2J leak (#1, @dev-a)\r\n- Rang \u{7} once. (#2, @dev-a)\r\n",
+    );
+    let out = place.run("lint --diff log.md").out;
+    assert_has(&out, &["+- Fixed a ␛[2J leak. (#1, @dev-a)\r\n", " - Rang ␇ once."]);
+    assert!(!out.contains(['\u{1b}', '\u{7}']));
+}

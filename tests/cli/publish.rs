@@ -148,12 +148,58 @@ fn output_leaves_a_marked_file_that_it_would_spoil() {
     for (old, flags, words) in [
         ("Ours.\n<!-- BEGIN relnote -->\nOurs too.\n", "", ["out.md:2", "<!-- END relnote -->"]),
         ("Ours.\n<!-- END relnote -->\n", "", ["out.md:2", "<!-- BEGIN relnote -->"]),
+        (&MARKED.repeat(2), "", ["out.md:9", "mark it once"]),
+        (&MARKED.replace("<!--", "  <!--"), "", ["out.md:3", "unindented"]),
+        (&MARKED.replace("<!--", "> <!--"), "", ["out.md:3", "unindented"]),
+        (&MARKED.replace("<!-- ", "<!--"), "", ["out.md:3", "spelled just so"]),
+        (&MARKED.replace("END", "end"), "", ["out.md:3", "spelled just so"]),
+        (&MARKED.replace("-->\n<!-- END", "--> Ours.\n<!-- END"), "", ["out.md:3", "cannot tell"]),
+        (
+            &MARKED.replace("-->\n\nOurs too.", "->\nOurs too. <!-- sic -->"),
+            "",
+            ["out.md:3", "cannot tell"],
+        ),
+        (&format!("{MARKED}<!-- relnote:start -->\n"), "", ["out.md:7", "cannot tell"]),
+        (&format!("```\n{MARKED}```\n"), "", ["out.md:4", "cannot tell"]),
+        ("Ours.\n<!--\n  Filled in by Relnote\n-->\n", "", ["out.md:2", "cannot tell"]),
+        ("Ours.\n{/* BEGIN relnote */}\n{/* END relnote */}\n", "", ["out.md:2", "cannot tell"]),
         (MARKED, "--format json", ["out.md", "markdown only"]),
     ] {
         let place = Place::new();
         place.write("out.md", old);
         place.pipe(&format!("render -o out.md {flags} -"), "- Oil it. (#7)").refused(&words);
         assert_eq!(place.read("out.md"), old);
+    }
+}
+
+#[test]
+fn parse_leaves_a_marked_file_too() {
+    let place = Place::new();
+    place.write("out.md", MARKED);
+    place.pipe("parse -o out.md -", "- Oil it. (#7)").refused(&["out.md", "markdown only"]);
+    assert_eq!(place.read("out.md"), MARKED);
+}
+
+#[test]
+fn talk_of_markers_beside_a_clear_pair_is_no_marker() {
+    let place = Place::new();
+    let above = "<!-- relnote fills this in -->\nIt starts at `<!-- BEGIN relnote -->`.\n";
+    place.write("out.md", [above, MARKED].concat());
+    for note in ["Read <!-- END relnote --> too.", "Read `<!-- END relnote -->`.", "Oiled it."] {
+        place.pipe("render -o out.md -", &format!("- {note} (#7)")).ok();
+    }
+    assert_has(&place.read("out.md"), &[above, "Oiled it.", "Ours too."]);
+}
+
+#[test]
+fn a_file_that_relnote_wrote_whole_can_be_written_again() {
+    let place = Place::new();
+    for format in ["markdown", "json", "krel-json", "html"] {
+        for _ in 0..2 {
+            place
+                .pipe(&format!("render -o {format} --format {format} -"), "- Began relnote. (#7)")
+                .ok();
+        }
     }
 }
 

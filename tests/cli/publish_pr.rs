@@ -98,7 +98,7 @@ fn two_weeks_make_one_pr_and_leave_the_checkout_alone() {
     let before = state();
     assert_has(
         &project.run("publish pr --into ../notes --dry-run").ok().out,
-        &["+- Fixed a leak of gears.", "POST /repos/example/notes/pulls"],
+        &["+- Fixed a leak of gears.", "POST /repos/example/notes/pulls", "\n### New\n"],
     );
     assert_eq!(project.git("-C ../fork.git branch"), "");
 
@@ -459,4 +459,36 @@ fn a_bullet_that_no_map_can_bring_back_names_the_setting() {
     });
     let run = team.publish().refused(&["#9 was added, but is left out", "`exclude`"]);
     assert!(!run.err.contains("--import"));
+}
+
+#[test]
+fn the_users_git_settings_do_not_stop_a_push() {
+    for setting in ["core.autocrlf true", "push.recurseSubmodules only"] {
+        let team = Team::new();
+        team.0.git("-C ../notes config core.safecrlf true");
+        team.0.git(&format!("-C ../notes config {setting}"));
+        team.publish().ok();
+        assert_has(&team.on_branch("release-notes-draft.md"), &["Fixed a leak."]);
+        team.publish().ok().says(&["nothing was done"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn your_own_last_commit_is_known_without_a_new_git() {
+    let mut team = Team::new();
+    let git =
+        Run::from(team.0.place.command("sh").args(["-c", "command -v git"]).output().unwrap());
+    let old_git = format!(
+        "case \"$*\" in *--no-commit-header*) exit 129;; esac\nexec {} \"$@\"",
+        git.out.trim()
+    );
+    team.0.place.write_script("../bin/git", &old_git);
+    team.0.place.put_on_path("../bin");
+    let draft = format!("../notes/{FOLDER}/release-notes-draft.md");
+    for highlights in ["Gears!", "Cogs!"] {
+        team.0.place.write(&draft, highlights);
+        team.publish().ok();
+        assert!(team.on_branch("release-notes-draft.md").starts_with(highlights));
+    }
 }

@@ -74,6 +74,32 @@ fn a_tag_that_may_not_be_pushed_gives_its_commit() {
 }
 
 #[test]
+fn a_tag_that_github_has_needs_no_commit() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    project.git("tag v1.2.0");
+    project.github.state().tags.push("v1.2.0");
+    project.run("publish release --release v1.2.0").ok();
+    assert_eq!(project.github.state().releases[0].get("target_commitish"), None);
+    project.run("publish release --release v1.2.0").ok().says(&["up to date"]);
+}
+
+#[test]
+fn a_dry_run_shows_the_body_as_it_will_read() {
+    let project = Project::with_notes(&["Fixed a \"slow\" leak \u{1b}[2J."]);
+    let out = project.run("publish release --dry-run").ok().out;
+    assert_has(&out, &["\"draft\": true", "\n- Fixed a \"slow\" leak"]);
+    assert!(!out.contains("\\n") && !out.contains('\u{1b}'), "{out}");
+}
+
+#[test]
+fn a_body_whose_markers_are_damaged_is_left_alone() {
+    let project = Project::with_notes(&["Fixed a leak."]);
+    project.run("publish release").ok();
+    project.github.state().releases[0]["body"] = "<!-- BEGIN relnote -->\nBack up first.".into();
+    project.run("publish release").refused(&["the draft v1.2.0:1", "cannot tell which part"]);
+}
+
+#[test]
 fn a_refusal_names_its_fields_or_the_permission() {
     let project = Project::with_notes(&["Fixed a leak."]);
     let invalid = r#"{"message":"Validation Failed","errors":[{"field":"tag_name","code":"invalid"},"No such commit"]}"#;
@@ -81,6 +107,8 @@ fn a_refusal_names_its_fields_or_the_permission() {
     project.run("publish release").refused(&["`tag_name`: invalid", "No such commit"]);
     project.github.fail("POST /repos", 403, "", r#"{"message":"Resource not accessible"}"#);
     project.run("publish release").refused(&["`contents: write`"]);
+    project.github.fail("POST /repos", 404, "", "{}");
+    project.run("publish release").refused(&["`workflows: write`", "push the tag first"]);
 }
 
 #[test]

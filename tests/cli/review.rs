@@ -202,3 +202,49 @@ fn an_answer_gives_no_pr_the_text_of_another() {
         &["a crash. (#1, @dev-a)", "a leak. (#2, @dev-a)", "v0.9.0 (#3, @dev-a)"],
     );
 }
+
+#[test]
+fn a_typed_text_outlives_a_refusal() {
+    for (key, published) in
+        [("a", "Mended a drip."), ("e", "Mended a drip. Twice."), ("q", "Theirs.")]
+    {
+        let mut project = Project::with_notes(&["fix a leak"]);
+        let theirs = "printf 'pr: 1\\nreleasenote:\\n  text: Theirs.\\n' > maps/pr-1-map.yaml";
+        let script = format!(
+            "if mkdir maps; then {theirs}; echo 'Mended a drip.' > \"$1\"; else echo \"$(cat \"$1\") Twice.\" > \"$1\"; fi"
+        );
+        project.place.write_script("my editor", &script);
+        project.place.set("EDITOR", "'./my editor'");
+        let mut terminal = Terminal::open(&project, "review --maps maps");
+        terminal.answer(&["1 of 1"], "e");
+        terminal.answer(&["not yet saved", "Mended a drip.", "has changed", "text: Theirs."], key);
+        assert_eq!(terminal.close().contains("was not saved:\r\nMended a drip."), key == "q");
+        assert_has(&project.run("collect --maps maps").ok().out, &[&format!("- {published} (")]);
+    }
+}
+
+#[test]
+fn keys_set_the_areas_and_the_sigs() {
+    let project = Project::new();
+    let notes = "- Fixed a leak. (#1, @dev-a)\n- Added a crank. (#2, @dev-a) [SIG Gears]\n- Added a cog. (#2, @dev-a)\n";
+    project.place.write("notes.md", notes);
+    let mut terminal = Terminal::open(&project, "review notes.md --maps maps");
+    terminal.answer(&["Fixed a leak.", "Area: none  SIG: none"], "rarea/Pool, oil can\n");
+    terminal.answer(&["Area: oil-can, pool"], "gSIG Gaers\n");
+    terminal.answer(&["In use: gears", "SIG: gaers", "did you mean `gears`?"], "ggears\n");
+    terminal.answer(&["SIG: gears"], "r\n");
+    terminal.answer(&["Area: oil-can, pool"], "k");
+    terminal.answer(&["Added a crank."], "g-\n");
+    terminal.answer(&["SIG: none"], "rcrank\n");
+    terminal.answer(&["Area: crank"], "q");
+    terminal.close();
+    let rendered = project.run("render notes.md --maps maps --format json").ok().json();
+    let labels = |text: &str| {
+        let entry =
+            rendered["entries"].as_array().unwrap().iter().find(|it| it["text"] == text).unwrap();
+        format!("{} {}", entry["areas"], entry["sigs"])
+    };
+    assert_eq!(labels("Fixed a leak."), r#"["oil-can","pool"] ["gears"]"#);
+    assert_eq!(labels("Added a crank."), r#"["crank"] []"#);
+    assert_eq!(labels("Added a cog."), "[] []");
+}

@@ -248,3 +248,54 @@ fn completions_and_the_man_page_know_the_commands() {
     assert_has(&place.run("completions bash").ok().out, &["--note-from"]);
     assert_has(&place.run("man").ok().out, &[".TH relnote 1", "RELNOTE PUBLISH PR", "max\\-chars"]);
 }
+
+#[test]
+fn no_workflow_pins_an_action_that_runs_on_a_retired_node() {
+    let oldest = [
+        ("checkout", 5),
+        ("setup-node", 5),
+        ("cache", 5),
+        ("upload-artifact", 6),
+        ("download-artifact", 7),
+    ];
+    let workflows =
+        std::fs::read_dir(source(".github/workflows")).unwrap().map(|it| it.unwrap().path());
+    let pin = regex::Regex::new(r"uses: actions/([\w-]+)@v(\d+)").unwrap();
+    for path in workflows.chain([source("src/jobs/init/templates/workflow.yml").into()]) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(pin.is_match(&text), "{path:?}");
+        for found in pin.captures_iter(&text) {
+            let (_, major) = oldest.iter().find(|(name, _)| *name == &found[1]).unwrap();
+            assert!(found[2].parse::<u32>().unwrap() >= *major, "{path:?}: {}", &found[0]);
+        }
+    }
+}
+
+#[test]
+fn the_hook_lints_only_the_projects_own_notes() {
+    let hook = &yaml(".pre-commit-hooks.yaml")[0];
+    let matches =
+        |key: &str, path| regex::Regex::new(hook[key].as_str().unwrap()).unwrap().is_match(path);
+    for (path, is_linted) in [
+        ("CHANGELOG.md", true),
+        ("docs/vendors/CHANGELOG.md", true),
+        (".relnote/maps/pr-1-map.yaml", true),
+        ("vendor/example.com/gears/CHANGELOG.md", false),
+        ("tools/third_party/cogs/CHANGELOG.md", false),
+        ("web/node_modules/belt/CHANGELOG.md", false),
+    ] {
+        assert_eq!(matches("files", path) && !matches("exclude", path), is_linted, "{path}");
+    }
+}
+
+#[test]
+fn a_windows_checkout_builds_the_same_templates() {
+    let (project, preset) = (Project::new(), "src/settings/presets/cilium.jinja");
+    for path in [".gitattributes", preset] {
+        project.place.write(path, std::fs::read(source(path)).unwrap());
+    }
+    project.git("add .");
+    project.commit("Add a preset");
+    project.git("clone -q -c core.autocrlf=true . windows");
+    assert!(!project.place.read(&format!("windows/{preset}")).contains('\r'));
+}

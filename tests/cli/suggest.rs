@@ -191,6 +191,84 @@ fn a_model_that_takes_no_temperature_is_asked_without() {
         None => editor(request),
     });
     assert_has(&trial.place.run("suggest notes.md").ok().out, &["{+Added+}"]);
+    assert!(trial.asked().last().unwrap()["max_tokens"].is_u64());
+}
+
+#[test]
+fn the_cap_on_a_reply_goes_by_the_name_that_the_server_knows() {
+    let trial = Trial::new(|request| match request.get("max_tokens") {
+        Some(_) => complaint(400, "Unsupported: 'max_tokens'. Use 'max_completion_tokens'."),
+        None => editor(request),
+    });
+    assert_has(&trial.place.run("suggest notes.md --jobs 1").ok().out, &["{+Added+}"]);
+    let asked = trial.asked();
+    assert_eq!(asked.len(), 3);
+    assert!(asked[2]["max_completion_tokens"].is_u64() && asked[2]["temperature"] == 0);
+}
+
+#[test]
+fn a_model_that_reasons_at_length_gets_more_room() {
+    let trial = Trial::new(|request| match request["max_tokens"].as_u64() {
+        Some(4000..) => editor(request),
+        _ => reply("<think>Let me see", "length"),
+    });
+    assert_has(&trial.place.run("suggest notes.md").ok().out, &["{+Added+}"]);
+}
+
+#[test]
+fn what_is_no_whole_reply_is_asked_for_again_by_the_next_run() {
+    let too_long = || (200, "<html>".repeat(1 << 20).into());
+    for bad in [
+        reply("Added a crank.", "length"),
+        reply("Added a crank.", "error"),
+        reply("", "stop"),
+        too_long(),
+    ] {
+        let trial =
+            Trial::new(
+                move |request| {
+                    if note(request).contains("crank") { bad.clone() } else { editor(request) }
+                },
+            );
+        assert_has(&trial.place.run("suggest notes.md").ok().out, &["#12 refused"]);
+        trial.asked();
+        trial.place.run("suggest notes.md").ok();
+        let asked = trial.asked();
+        assert!(!asked.is_empty() && asked.iter().all(|request| note(request).contains("crank")));
+    }
+}
+
+#[test]
+fn a_wait_that_an_error_names_in_its_body_is_kept() {
+    let limit = json!([{ "error": { "code": 429, "message": "Spent.", "details": [{ "retryDelay": "600s" }] } }]);
+    for status in [429, 200] {
+        let limit = limit.clone();
+        let trial = Trial::new(move |_| (status, limit.clone()));
+        trial.place.run("suggest notes.md --jobs 1").refused(&["429", "(Spent.)", "in 10 minutes"]);
+        assert_eq!(trial.asked().len(), 1);
+    }
+}
+
+#[test]
+fn the_default_prompt_leaves_room_in_a_small_context() {
+    let trial = Trial::new(editor);
+    let bullet =
+        |n| format!("- Oiled gear {n}{}. (#{n}, @dev-a)\n", ", and the next one".repeat(16));
+    trial
+        .place
+        .write("CHANGELOG.md", format!("# v1.0.0\n{}", (1..50).map(bullet).collect::<String>()));
+    let prompt = |flags: &str| {
+        trial.place.run(&format!("suggest notes.md --again {flags}")).ok();
+        let request = trial.asked().remove(0);
+        let text = request["messages"].to_string();
+        (
+            text.matches("Oiled gear").count(),
+            text.len() as u64 / 3 + request["max_tokens"].as_u64().unwrap(),
+        )
+    };
+    let (examples, tokens) = prompt("");
+    assert!(examples >= 20 && tokens <= 4096, "{examples} examples, {tokens} tokens");
+    assert_eq!(prompt("--examples 45").0, 45);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn run(args: Args, project: &mut Project) -> Result<()> {
     project.config.rules.apply(&mut notes.findings);
     areas::infer(&mut notes.entries, &project.config.taxonomy);
     output::findings(&notes.findings, false);
-    output::deliver_json(&notes, args.output.as_deref())?;
+    output::deliver_json(&notes, args.output.as_deref(), project)?;
     // The process is about to end, and freeing each note would only delay that.
     std::mem::forget(notes);
     Ok(())

@@ -11,7 +11,6 @@ use crate::curate::Window;
 use crate::formats::json;
 use crate::jobs::load::{self, NotesFrom};
 use crate::jobs::project::Project;
-use crate::jobs::publish;
 use crate::jobs::shape::Shaped;
 use crate::model::Notes;
 
@@ -97,14 +96,8 @@ impl Common {
             }
             Format::Html => html::page(&notes, &about, standard),
         };
-        match self.output.as_deref().filter(|path| *path != "-") {
-            Some(path) => {
-                // A template's output counts as markdown here.
-                let is_text = self.format == Format::Markdown;
-                publish::output::write(path, &text, is_text, project)?
-            }
-            None => output::print(&text)?,
-        }
+        // A template's output counts as markdown here.
+        output::deliver(&text, self.format == Format::Markdown, self.output.as_deref(), project)?;
         // The process is about to end, and freeing each note would only delay that.
         std::mem::forget(notes);
         Ok(())

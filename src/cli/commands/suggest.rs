@@ -34,9 +34,9 @@ pub struct Args {
     /// Ask again about the notes that the model has answered before
     #[arg(long, help_heading = "Model")]
     again: bool,
-    /// How many of the project's own notes the model is shown
-    #[arg(long, value_name = "N", default_value = "40", help_heading = "Model")]
-    examples: usize,
+    /// How many of the project's own notes the model is shown [default: up to 40, as fit a context of 4,096 tokens]
+    #[arg(long, value_name = "N", help_heading = "Model")]
+    examples: Option<usize>,
     /// How many requests run at once
     #[arg(long, value_name = "N", default_value = "4", help_heading = "Model")]
     jobs: NonZeroUsize,
@@ -54,7 +54,7 @@ enum Format {
 
 pub fn run(args: Args, project: &mut Project) -> Result<()> {
     let options =
-        SuggestOptions { server: server(&args)?, most_examples: args.examples, again: args.again };
+        SuggestOptions { server: server(&args)?, examples: args.examples, again: args.again };
     let (input, store) = args.reviewed.open(None, project)?;
     let (curation, mut maps) = (args.reviewed.curating.curation(), store.maps()?);
     let settings = curation.settings(&input, &mut maps, project)?;

@@ -231,6 +231,7 @@ impl SavedAnswer {
         }
         note.kinds = new.kinds.or(note.kinds.take());
         note.sigs = new.sigs.or(note.sigs.take());
+        note.areas = new.areas.or(note.areas.take());
         note.action_required = new.action_required.or(note.action_required);
         note.do_not_publish = new.do_not_publish.or(note.do_not_publish);
         self.source_text = source_text.or(self.source_text.take());

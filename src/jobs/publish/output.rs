@@ -1,4 +1,4 @@
-//! `-o FILE`. A file with a marked generated part keeps what is around that part.
+//! Every `-o FILE`. A file with a marked generated part keeps what is around that part.
 
 use std::path::Path;
 
@@ -9,13 +9,12 @@ use crate::jobs::project::Project;
 use crate::model::limits;
 use crate::outside::files;
 use crate::text::digest;
-use crate::text::lines::LineIndex;
 
 /// What follows the closing marker's name: a digest of each line that was generated.
 const LINES: &str = "lines 1:";
 
-/// `is_text` is false for JSON and HTML, which are always a whole file.
-pub fn write(path: &Path, text: &str, is_text: bool, project: &Project) -> Result<()> {
+/// `is_markdown` is false for JSON and HTML, which are always a whole file.
+pub fn write(path: &Path, text: &str, is_markdown: bool, project: &Project) -> Result<()> {
     let _lock = files::lock(path)?;
     let old = match path.is_file().then(|| files::read(path, limits::FILE_BYTES)) {
         Some(Err(error)) if is_marked(path) => {
@@ -24,18 +23,14 @@ pub fn write(path: &Path, text: &str, is_text: bool, project: &Project) -> Resul
         Some(Ok(old)) => old,
         _ => files::Text::default(),
     };
-    if let Some((at, missing)) = frame::lone_marker(&old.text) {
-        let line = LineIndex::new(&old.text).line_at(at);
-        bail!(
-            "{}:{line}: this marker is alone, so nothing was written; add `{missing} -->`",
-            old.name
-        );
-    }
-    let Some(frame) = Frame::marked(&old.text) else {
+    let Some(frame) = Frame::to_replace(&old.name, &old.text)? else {
+        if let Some(at) = frame::first_sign_of_markers(&old.text) {
+            bail!(frame::unclear_marker(&old.name, &old.text, at));
+        }
         return files::replace(path, text.as_bytes());
     };
     ensure!(
-        is_text,
+        is_markdown,
         "{} has a marked part, which takes markdown only, so nothing was written; name another file",
         old.name
     );
@@ -65,9 +60,9 @@ fn edited_lines<'a>(frame: &Frame<'a>, text: &str) -> Vec<&'a str> {
     filled_lines(frame.generated).filter(|line| !known.contains(&digest(line))).collect()
 }
 
-/// Whether a file that cannot be decoded has our opening marker, in any encoding.
+/// Whether a file that cannot be decoded has a sign of our markers, in any encoding.
 fn is_marked(path: &Path) -> bool {
     let Ok(mut bytes) = std::fs::read(path) else { return true };
     bytes.retain(|byte| *byte != 0);
-    Frame::marked(&String::from_utf8_lossy(&bytes)).is_some()
+    frame::first_sign_of_markers(&String::from_utf8_lossy(&bytes)).is_some()
 }

@@ -28,24 +28,21 @@ pub fn publish(
     // The tag's own spelling, with or without a `v`.
     let release = released.iter().find(|own| *own == release).unwrap_or(release).clone();
     let tag = format!("{prefix}{release}");
-    // A tag that is here may not have been pushed, so its commit is sent all the same.
-    let find = |revision: &str| git.as_ref()?.find_commit(revision);
-    let commit = find(&format!("refs/tags/{tag}"))
-        .or_else(|| notes.range.as_ref().map(|range| range.commit.clone()))
-        .or_else(|| find("HEAD"));
-    if commit.is_none() {
-        project.warn(&format!(
-            "if {release} has no tag yet, GitHub will tag the default branch; to choose the commit, \
-             run this in a checkout of {repo}"
-        ));
-    }
-
     let endpoint = project.endpoint(&host)?;
-    let (mut client, mut on_github) = (None, Vec::new());
+    let (mut client, mut on_github, mut has_tag) = (None, Vec::new(), false);
     if !dry_run || endpoint.token()?.is_some() {
         let client = client.insert(project.sign_in(endpoint)?);
         repo = client.repository(&repo)?.full_name;
         on_github = client.releases_until(&repo, &tag)?;
+        has_tag = client.has_tag(&repo, &tag)?;
+    }
+    // Naming a commit can take the permission to change workflows, so it is named only if need be.
+    let commit = if has_tag { None } else { commit_to_tag(git.as_ref(), &tag, notes) };
+    if !has_tag && commit.is_none() {
+        project.warn(&format!(
+            "if {release} has no tag yet, GitHub will tag the default branch; to choose the commit, \
+             run this in a checkout of {repo}"
+        ));
     }
     let existing = on_github.iter().find(|release| release.tag_name == tag);
     ensure!(
@@ -109,6 +106,13 @@ fn repository(notes: &Notes, project: &Project) -> Result<(Location, Option<Git>
     Ok((Location::on_github(repo.clone()), None))
 }
 
+/// That of a tag which was not pushed, else the collected one, else the one that is checked out.
+fn commit_to_tag(git: Option<&Git>, tag: &str, notes: &Notes) -> Option<String> {
+    let find = |revision: &str| git?.find_commit(revision);
+    let collected = notes.range.as_ref().map(|range| range.commit.clone());
+    find(&format!("refs/tags/{tag}")).or(collected).or_else(|| find("HEAD"))
+}
+
 /// GitHub keeps no old versions of a body, so all text outside the markers stays. The closing
 /// marker holds a digest of what is between them, by which an edit there is noticed.
 fn body(
@@ -118,7 +122,7 @@ fn body(
     options: Options,
     project: &Project,
 ) -> Result<String> {
-    let frame = Frame::marked(old).unwrap_or(Frame { above: old, ..Frame::default() });
+    let frame = Frame::of_body(&format!("the draft {tag}"), old)?;
     ensure!(
         frame.record.is_none_or(|record| record.trim() == digest(frame.generated)),
         "the generated part of the draft {tag} has been edited, so nothing was published; keep \

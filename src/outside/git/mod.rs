@@ -53,6 +53,8 @@ impl Git {
         command
             .arg("-C")
             .arg(&self.root)
+            // relnote writes LF on every system, and `safecrlf` would refuse to store that.
+            .args(["-c", "core.safecrlf=false"])
             .args(args)
             .env("LC_ALL", "C")
             .env("GIT_OPTIONAL_LOCKS", "0")

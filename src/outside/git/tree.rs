@@ -91,7 +91,7 @@ impl Git {
         };
         if self.find_commit(tip).is_none() {
             let fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap="];
-            self.text(&[&fetch[..], &["--", remote, &name]].concat())?;
+            self.text(&[&fetch[..], &["--recurse-submodules=no", "--", remote, &name]].concat())?;
         }
         self.commit(tip).map(Some)
     }
@@ -131,7 +131,7 @@ impl Git {
         let lease =
             format!("--force-with-lease=refs/heads/{branch}:{}", expected.unwrap_or_default());
         let refspec = format!("{commit}:refs/heads/{branch}");
-        self.text(&["push", "--quiet", "--no-follow-tags", &lease, "--", remote, &refspec])
-            .map(drop)
+        let push = ["push", "--quiet", "--no-follow-tags", "--recurse-submodules=no"];
+        self.text(&[&push[..], &[&lease, "--", remote, &refspec]].concat()).map(drop)
     }
 }

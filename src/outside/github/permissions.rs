@@ -17,7 +17,12 @@ pub fn needed_for(method: &Method, path: &str) -> &'static str {
              PRs; to open one in another's repository, use a classic token with `public_repo`"
         }
         // Drafts are listed only for those who may write.
-        (Some("releases"), _) => "`contents: write`",
+        (Some("releases"), true) => "`contents: write`",
+        (Some("releases"), false) => {
+            "`contents: write`. To tag a commit whose workflows differ from the default branch's, \
+             it also needs `workflows: write`; or push the tag first"
+        }
+        (Some("git"), _) => "`contents: read`",
         _ if path == "/user" => "to be a person's",
         _ => "`metadata: read` on that repository",
     }

@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result};
 use http::Method;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Client;
 use super::replies::Label;
+use super::{Client, permissions};
 use crate::model::{PullData, Repo};
 use crate::outside::retry::Failure;
 
@@ -188,6 +188,19 @@ impl Client<'_> {
         Ok(releases)
     }
 
+    pub fn has_tag(&self, repo: &Repo, tag: &str) -> Result<bool> {
+        const NOT_IN_A_PATH: &AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+        let path =
+            format!("/repos/{repo}/git/ref/tags/{}", utf8_percent_encode(tag, NOT_IN_A_PATH));
+        let found = self.persist(async || match self.request(Method::GET, &path, None).await {
+            Ok(_) => Ok(true),
+            Err(Failure::Missing(_)) => Ok(false),
+            Err(failure) => Err(failure),
+        });
+        found.with_context(|| format!("cannot look up the tag {tag} of {repo}"))
+    }
+
     /// Returns the web address of what was written.
     pub fn write(&self, write: &Write) -> Result<String> {
         let reply = self.persist(async || {
@@ -197,6 +210,11 @@ impl Client<'_> {
                     Failure::Passing(why) if write.method == Method::POST => {
                         Failure::Final(format!("{why}; run this again to finish"))
                     }
+                    // GitHub hides what a token may not change.
+                    Failure::Missing(_) => permissions::forbidden(
+                        "Not Found",
+                        permissions::needed_for(&write.method, &write.path),
+                    ),
                     other => other,
                 },
             )

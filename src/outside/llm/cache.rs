@@ -34,8 +34,12 @@ impl Cache {
     /// Each model's name and reply, the newest first.
     pub fn replies(&self, note: &str) -> Vec<(String, Reply)> {
         let bytes = fs::read(self.path(note)).unwrap_or_default();
-        let record = serde_json::from_slice::<CachedReplies>(&bytes).ok();
-        record.filter(|record| record.note == note).map(|record| record.replies).unwrap_or_default()
+        match serde_json::from_slice::<CachedReplies>(&bytes) {
+            Ok(cached) if cached.note == note => {
+                cached.replies.into_iter().filter(|(_, reply)| reply.is_whole()).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     pub fn add(&self, note: &str, model: &str, reply: &Reply) -> Result<()> {

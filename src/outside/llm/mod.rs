@@ -1,6 +1,7 @@
 //! A language model behind the OpenAI chat-completions protocol. Only `suggest` calls it.
 
 pub mod cache;
+mod wire;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -17,8 +18,13 @@ use crate::model::limits;
 use crate::text::{excerpt, mentions};
 
 const MOST_TRIES: u32 = 4;
-/// What a reply may take beyond the note's own length. Some models reason before they answer.
-const SPARE_TOKENS: usize = 2048;
+/// What a reply may take beyond the note's own length. With the default prompt, that fits a
+/// context of 4,096 tokens.
+const SPARE_TOKENS: usize = 1024;
+/// The same for a second try, since some models reason at length before they answer.
+const SPARE_TOKENS_TO_REASON: usize = 8192;
+/// The names that servers have for the cap on a reply's tokens, in the order that they are tried.
+const NAMES_OF_CAP: &[&str] = &["max_tokens", "max_completion_tokens"];
 /// How much of a server's complaint is quoted.
 const LONGEST_COMPLAINT: usize = 300;
 
@@ -44,6 +50,13 @@ pub struct Reply {
     pub is_cut_off: bool,
 }
 
+impl Reply {
+    /// Any other reply may come out better the next time, so it is never cached.
+    pub fn is_whole(&self) -> bool {
+        !self.is_cut_off && !self.text.trim().is_empty()
+    }
+}
+
 /// A reply, or why the server would not take this one note, though it may take another.
 pub type ReplyOrRefusal = Result<Reply, String>;
 
@@ -52,8 +65,20 @@ pub struct Client<'a> {
     url: Url,
     http: reqwest::Client,
     report: Report<'a>,
-    /// Some hosted models refuse `temperature` and `max_tokens`.
-    takes_options: Cell<bool>,
+    options: Cell<Options>,
+}
+
+/// What a request has besides its messages. What a server refuses by name is not sent again.
+#[derive(Clone, Copy)]
+struct Options {
+    has_temperature: bool,
+    names_of_cap: &'static [&'static str],
+}
+
+/// At most about this many tokens, for English with some code in it, and for the marks that a
+/// server puts around a message.
+pub fn tokens(text: &str) -> usize {
+    text.len() * 2 / 7 + 5
 }
 
 impl<'a> Client<'a> {
@@ -80,7 +105,8 @@ impl<'a> Client<'a> {
             builder = builder.no_proxy();
         }
         let http = web::client(builder, server.timeout, is_plain)?;
-        Ok(Self { server, url, http, report, takes_options: Cell::new(true) })
+        let options = Cell::new(Options { has_temperature: true, names_of_cap: NAMES_OF_CAP });
+        Ok(Self { server, url, http, report, options })
     }
 
     /// The server's address, without any password or query.
@@ -121,29 +147,37 @@ impl<'a> Client<'a> {
     }
 
     async fn ask(&self, prompt: &[Message], note: &str) -> Result<ReplyOrRefusal> {
-        loop {
-            let has_options = self.takes_options.get();
-            let attempt = async || self.send(self.body(prompt, note, has_options)).await;
-            match retry::persist(MOST_TRIES, self.report, attempt).await? {
-                Err(why) if has_options && mentions(&why, &["temperature", "max_tokens"]) => {
-                    self.takes_options.set(false);
-                }
-                outcome => return Ok(outcome),
-            }
-        }
-    }
-
-    fn body(&self, prompt: &[Message], note: &str, has_options: bool) -> Value {
         let messages = [prompt, &[Message { role: "user", content: note.to_owned() }]].concat();
-        let mut body = json!({ "model": self.server.model, "messages": messages });
-        if has_options {
-            body["temperature"] = json!(0);
-            body["max_tokens"] = json!(SPARE_TOKENS + note.len() / 2);
+        let send = async |options: Options, spare_tokens: usize| {
+            let mut body = json!({ "model": self.server.model, "messages": messages });
+            if options.has_temperature {
+                body["temperature"] = 0.into();
+            }
+            if let Some(name) = options.names_of_cap.first() {
+                body[name] = (tokens(note) + spare_tokens).into();
+            }
+            retry::persist(MOST_TRIES, self.report, async || self.send(&body).await).await
+        };
+        loop {
+            let mut options = self.options.get();
+            match (send(options, SPARE_TOKENS).await?, options.names_of_cap) {
+                (Err(why), _) if options.has_temperature && mentions(&why, &["temperature"]) => {
+                    options.has_temperature = false;
+                }
+                (Err(why), [name, others @ ..]) if mentions(&why, &[name]) => {
+                    options.names_of_cap = others
+                }
+                (Ok(reply), [_, ..]) if reply.is_cut_off => {
+                    // A small context may refuse the higher cap. The first reply then stands.
+                    return Ok(send(options, SPARE_TOKENS_TO_REASON).await?.or(Ok(reply)));
+                }
+                (outcome, _) => return Ok(outcome),
+            }
+            self.options.set(options);
         }
-        body
     }
 
-    async fn send(&self, body: Value) -> Result<ReplyOrRefusal, Failure> {
+    async fn send(&self, body: &Value) -> Result<ReplyOrRefusal, Failure> {
         let mut request = self.http.post(self.url.clone());
         if let Some(key) = &self.server.key {
             request = request.bearer_auth(key);
@@ -152,27 +186,25 @@ impl<'a> Client<'a> {
         let sent = request.body(body.to_string()).send().await;
         let mut response = sent.map_err(|error| self.broken(error))?;
         let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.broken(error))? {
+        while bytes.len() <= limits::SMALL_FILE_BYTES
+            && let Some(chunk) = response.chunk().await.map_err(|error| self.broken(error))?
+        {
             bytes.extend_from_slice(&chunk);
-            if bytes.len() > limits::SMALL_FILE_BYTES {
-                return Ok(Ok(Reply { text: String::new(), is_cut_off: true }));
-            }
         }
         let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if !response.status().is_success() {
+        if !response.status().is_success() || wire::status_within(&body).is_some() {
             return self.refusal(&response, &body);
         }
-        let choice = &body["choices"][0];
-        if !choice["message"].is_object() {
-            return Err(Failure::Final(format!(
+        match wire::reply(&body) {
+            Some(reply) => Ok(Ok(Reply { text: self.without_key(&reply.text), ..reply })),
+            None if bytes.len() > limits::SMALL_FILE_BYTES => {
+                Ok(Err("the reply is far too long".into()))
+            }
+            None => Err(Failure::Final(format!(
                 "{} sent no chat completion; check RELNOTE_MODEL_URL, which usually ends in /v1",
                 self.origin()
-            )));
+            ))),
         }
-        let text = self.without_key(choice["message"]["content"].as_str().unwrap_or_default());
-        let is_cut_off =
-            matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter"));
-        Ok(Ok(Reply { text, is_cut_off }))
     }
 
     fn broken(&self, error: reqwest::Error) -> Failure {
@@ -192,20 +224,19 @@ impl<'a> Client<'a> {
         response: &reqwest::Response,
         body: &Value,
     ) -> Result<ReplyOrRefusal, Failure> {
-        let status = response.status();
+        let mut status = response.status();
+        if status.is_success() {
+            status = wire::status_within(body).unwrap_or(status);
+        }
         let mut why = format!("{} answered {status}", self.origin());
-        let places = [&body["error"]["message"], &body["error"], &body["message"], &body["detail"]];
-        if let Some(complaint) = places.iter().find_map(|place| place.as_str()) {
+        if let Some(complaint) = wire::complaint(body) {
             why += &format!(" ({})", excerpt(&self.without_key(complaint), LONGEST_COMPLAINT));
         }
-        let wait = response.headers().get(header::RETRY_AFTER);
-        let wait = wait.and_then(|value| value.to_str().ok()?.parse().ok());
-        match (status.as_u16(), wait) {
+        let retry_after = response.headers().get(header::RETRY_AFTER);
+        match (status.as_u16(), wire::wait(retry_after.and_then(|it| it.to_str().ok()), body)) {
             (400 | 413 | 422, _) => Ok(Err(why)),
             (401 | 403, _) => Err(Failure::Final(why + "; check RELNOTE_MODEL_KEY")),
-            (408 | 429 | 500.., Some(wait)) => {
-                Err(Failure::Limited(why, Duration::from_secs(wait)))
-            }
+            (408 | 429 | 500.., Some(wait)) => Err(Failure::Limited(why, wait)),
             (408 | 429 | 500.., None) => Err(Failure::Passing(why)),
             _ => Err(Failure::Final(why + "; check RELNOTE_MODEL and RELNOTE_MODEL_URL")),
         }

@@ -3,7 +3,9 @@ collect: {note_from: title}
 description:
   type_from: title
   types: [🐛, ✨, ⚠️, 📖, 🌱]
-labels: {🚀: none, ":rocket:": none}
+labels: {🚀: none, ":rocket:": none, area/documentation: documentation}
+# The list of changed modules says what Dependabot did.
+exclude: {authors: ["dependabot[bot]"]}
 sections:
   - {title: ":memo: Proposals", kinds: [design]}
   - {title: ":sparkles: New Features", kinds: [feature, api-change]}

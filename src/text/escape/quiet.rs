@@ -38,7 +38,7 @@ pub fn references(text: &str, enterprise_host: Option<&str>) -> String {
 
 fn without_direct_links(text: &str, enterprise_host: Option<&str>) -> String {
     static LINK: LazyLock<Regex> = LazyLock::new(|| {
-        let url = r"https?://(?<host>[\w.:-]+)/[\w.-]+/[\w.-]+/(?:pull|issues|discussions)/\d+";
+        let url = r"(?<site>(?:https?://|\bwww\.)(?<host>[\w.:-]+))/[\w.-]+/[\w.-]+/(?:pull|issues|discussions)/\d+";
         Regex::new(&format!(
             r"(?i-u)(?:\[(?<label>(?u:[^\[\]\n])*)\]\()?{url}[\w/#?=&%-]*(?<end>\))?"
         ))
@@ -53,7 +53,8 @@ fn without_direct_links(text: &str, enterprise_host: Option<&str>) -> String {
             continue;
         }
         if is_host("github.com") || is_host("www.github.com") {
-            edits.push((host.range(), "redirect.github.com".to_owned()));
+            let site = link.name("site").unwrap_or(host);
+            edits.push((site.range(), "https://redirect.github.com".to_owned()));
         } else if enterprise_host.is_some_and(is_host) {
             edits.push(match (link.name("label"), link.name("end")) {
                 (Some(label), Some(_)) => (whole.range(), label.as_str().to_owned()),
@@ -110,6 +111,10 @@ mod tests {
             (
                 "([#4](https://github.com/example/widgets/pull/4), [@a](https://github.com/a))",
                 "([#4](https://redirect.github.com/example/widgets/pull/4), [@a](https://github.com/a))",
+            ),
+            (
+                "Fixes www.github.com/a/b/issues/4, see www.example.com/faq#12",
+                "Fixes https://redirect.github.com/a/b/issues/4, see www.example.com/faq#12",
             ),
             ("Fixes [#4](https://git.example.com/a/b/pull/4)", "Fixes `#4`"),
             ("(https://git.example.com/a/b/issues/4)", "(`https://git.example.com/a/b/issues/4`)"),

@@ -67,7 +67,7 @@ pub fn singular(mut word: String) -> String {
 fn cut(before: &str, rest: &str, first: char) -> (usize, Option<Shape>) {
     let follows_word = before.ends_with(char::is_alphanumeric);
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    if rest.starts_with("http://") || rest.starts_with("https://") {
+    if rest.starts_with("http://") || rest.starts_with("https://") || rest.starts_with("www.") {
         let end = rest.find(|c: char| c.is_whitespace() || "`\"<>)]".contains(c));
         let link = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '\'']);
         return (link.len(), Some(Shape::Link));

@@ -121,6 +121,84 @@ fn a_breaking_change_footer_is_part_of_the_note() {
 }
 
 #[test]
+fn a_projects_own_label_wins_over_a_kind_label() {
+    let kinds = |settings, labels| notes(settings, "", &block("Oil gears."), labels).concat();
+    assert_eq!(kinds("preset: cilium", &["kind/bug", "release-note/misc"]), "cleanup: Oil gears.");
+    assert_eq!(kinds("preset: cilium", &["kind/bug"]), "bug: Oil gears.");
+    let both = kinds("labels: {kind/oiling: cleanup}", &["kind/bug", "kind/oiling"]);
+    assert_eq!(both, "bug cleanup: Oil gears.");
+}
+
+#[test]
+fn notes_without_a_kind_share_the_heading_of_other_changes() {
+    let project = merged("preset: cilium", "Oil gears", "", &["release-note/none"]);
+    project.merge(2, Pull { title: "Zzz".into(), ..Pull::default() }, Style::Squash);
+    assert_eq!(
+        project.run("collect").ok().out,
+        "**Other Changes:**\n* Oil gears (#1, @dev-a)\n* Zzz (#2)\n"
+    );
+}
+
+#[test]
+fn each_new_thing_of_a_provider_is_a_feature_under_its_own_name() {
+    for (kind, name) in [
+        ("new-ephemeral", "Ephemeral Resource"),
+        ("new-function", "Function"),
+        ("new-action", "Action"),
+        ("new-list-resource", "List Resource"),
+    ] {
+        let project =
+            merged("preset: hashicorp", "", &format!("```release-note:{kind}\n`gear`\n```"), &[]);
+        project.run("check --pr 1").ok();
+        assert_has(
+            &project.run("collect").ok().out,
+            &[&format!("FEATURES:\n\n* **New {name}:** `gear`")],
+        );
+    }
+}
+
+#[test]
+fn emoji_titles_get_the_areas_usual_prefix_and_leave_dependabot_out() {
+    let project = merged(
+        "preset: cluster-api",
+        "🐛 Oil gears",
+        "",
+        &["area/ci", "area/provider/control-plane-kubeadm"],
+    );
+    for (number, author, label) in [
+        (2, "dependabot[bot]", "area/dependency"),
+        (3, "dev-a", "area/dependency"),
+        (4, "dev-a", "area/documentation"),
+    ] {
+        let (title, labels) = (format!(":seedling: Bump oil to v{number}"), vec![label.into()]);
+        project.merge(
+            number,
+            Pull { title, author: author.into(), labels, ..Pull::default() },
+            Style::Squash,
+        );
+    }
+    let run = project.run("collect --explain").ok().says(&["#2", "dependabot[bot]"]);
+    assert_has(
+        &run.out,
+        &[
+            "- CI/KCP: Oil gears (#1)",
+            "- Dependency: Bump oil to v3",
+            "Documentation\n- Bump oil to v4",
+        ],
+    );
+    assert!(!run.out.contains("#2"));
+}
+
+#[test]
+fn a_pr_may_be_named_by_a_link_that_starts_with_www() {
+    let project = merged("", "", &block("Oiled the gears."), &[]);
+    assert_has(
+        &project.run("check www.github.com/example/widgets/pull/1").ok().out,
+        &["Oiled the gears."],
+    );
+}
+
+#[test]
 fn a_block_can_name_its_audience_and_its_author() {
     let body = "```bugfix operator github.com/example/widgets #1 @dev-b\nOiled a gear.\n```";
     let run = merged("preset: gardener", "", body, &[]).run("collect --links plain").ok();

@@ -38,6 +38,7 @@ pub struct State {
     pub pulls: BTreeMap<u64, Pull>,
     pub opened: Vec<Value>,
     pub releases: Vec<Value>,
+    pub tags: Vec<&'static str>,
     pub faults: VecDeque<Fault>,
     pub broken: Vec<u64>,
     /// A query for more PRs than this times out.
@@ -227,6 +228,11 @@ impl State {
             ("GET", ["user"]) => json!({ "login": "dev-a" }),
             ("GET", ["repos", owner, name]) => {
                 json!({ "full_name": format!("{owner}/{name}"), "default_branch": "main" })
+            }
+            ("GET", ["repos", _, _, "git", "ref", "tags", tag @ ..])
+                if self.tags.contains(&&*tag.join("/")) =>
+            {
+                json!({})
             }
             ("GET", ["repos", _, _, _]) => written.clone().into(),
             ("GET", ["repos", _, _, "pulls", number]) => {

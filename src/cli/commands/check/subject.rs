@@ -46,7 +46,7 @@ impl Subject {
 /// `None` is a merge queue, which has no PR.
 pub fn find(args: &Args, project: &Project) -> Result<Option<Subject>> {
     let subject = match (args.pr.as_deref(), args.source.as_deref()) {
-        (Some(url), _) | (_, Some(url)) if url.contains("://") => {
+        (Some(url), _) | (_, Some(url)) if url.contains("://") || Pull::from_url(url).is_some() => {
             let pull = Pull::from_url(url)
                 .and_then(|pull| Some((pull.host().to_owned(), pull.repo?, pull.number)));
             let (host, repo, number) = pull.context(

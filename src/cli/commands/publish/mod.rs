@@ -96,14 +96,18 @@ impl Common {
     }
 }
 
+/// The body of a request follows its other fields, as it will read.
 fn show(Receipt { files, request, url }: Receipt) -> Result<()> {
     let mut shown = String::new();
     for ChangedFile { path, old, new } in files {
         shown +=
             &output::diff(&path, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(&new));
     }
-    if let Some(request) = request {
-        shown += &format!("{} {}\n{}", request.method, request.path, json::pretty(&request.body)?);
+    if let Some(mut request) = request {
+        let body = request.body.as_object_mut().and_then(|fields| fields.remove("body"));
+        let body = output::inert(body.unwrap_or_default().as_str().unwrap_or_default());
+        let fields = json::pretty(&request.body)?;
+        shown += &format!("{} {}\n{fields}\n{body}", request.method, request.path);
     }
     if let Some(url) = url {
         shown += &output::inert(&format!("{url}\n"));

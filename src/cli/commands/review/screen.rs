@@ -5,8 +5,8 @@ use std::fmt::Write;
 use console::style;
 
 use crate::cli::word_diff::word_diff;
-use crate::jobs::weekly::review::ReviewNote;
-use crate::model::{Field, Pull, Taxonomy};
+use crate::jobs::weekly::review::{ReviewNote, Session};
+use crate::model::{Field, Pull, Sig, Taxonomy};
 use crate::text::{excerpt, facts, printable};
 
 /// How many bytes a listing quotes of a note, and of what its PR says.
@@ -16,10 +16,10 @@ const MOST_OF_A_PULL: usize = 400;
 const ROWS_BESIDE_DESCRIPTION: usize = 16;
 const FEWEST_ROWS_OF_DESCRIPTION: usize = 8;
 
-pub fn keys(can_join: bool) -> String {
+fn keys(can_join: bool) -> String {
     let join = if can_join { "[j]oin  " } else { "" };
     format!(
-        "[a]ccept  [k]eep  [e]dit  {join}[c]hange kind  [u]rgent  [h]ide  [s]kip  [b]ack  [q]uit"
+        "[c]hange kind  a[r]ea  si[g]  [u]rgent\n[a]ccept  [k]eep  [e]dit  {join}[h]ide  [s]kip  [b]ack  [q]uit"
     )
 }
 
@@ -52,13 +52,15 @@ pub fn listing(item: &ReviewNote) -> String {
     lines
 }
 
+/// The screen for the session's current `item`. `hint` says what came of the last key.
 pub fn page(
     item: &ReviewNote,
-    like: Option<&ReviewNote>,
-    (position, total): (usize, usize),
+    session: &Session,
+    hint: &str,
     taxonomy: &Taxonomy,
     (rows, columns): (u16, u16),
 ) -> String {
+    let (like, position, total) = (session.like(), session.position + 1, session.total);
     let (entry, columns) = (&item.entry, usize::from(columns));
     let section = match taxonomy.section_title(&entry.kinds) {
         _ if item.is_hidden => "not published".to_owned(),
@@ -68,6 +70,15 @@ pub fn page(
     };
     let mut out =
         format!("{}  {}\n", style(format!("{position} of {total}")).bold(), printable(&section));
+    let sigs: Vec<&str> = entry.sigs.iter().map(Sig::as_str).collect();
+    let listed = |names: String| if names.is_empty() { "none".to_owned() } else { names };
+    let guessed = if entry.is_inferred(Field::Areas) { " (guessed)" } else { "" };
+    let labels = format!(
+        "Area: {}{guessed}  SIG: {}",
+        listed(entry.areas.join(", ")),
+        listed(sigs.join(", "))
+    );
+    let _ = writeln!(out, "{}", printable(&labels));
     for pull in &entry.pulls {
         let _ = writeln!(out, "{}", style(printable(&credit(pull))).dim());
     }
@@ -85,7 +96,9 @@ pub fn page(
             first_rows(&printable(description), room.max(FEWEST_ROWS_OF_DESCRIPTION), columns);
         part("The PR's description", &shown);
     }
-    if item.suggestion != entry.text {
+    if let Some(typed) = session.unsaved() {
+        part("Your text, not yet saved; `a` saves it", &printable(typed));
+    } else if item.suggestion != entry.text {
         let title =
             item.model.as_ref().map_or("Suggestion (safe style fixes)".to_owned(), |model| {
                 format!("Suggestion (by the model {model})")
@@ -104,7 +117,7 @@ pub fn page(
     if !findings.is_empty() {
         part("Findings", &findings.join("\n"));
     }
-    out
+    format!("{out}\n{}{}", printable(hint), keys(like.is_some()))
 }
 
 fn first_rows(text: &str, most: usize, columns: usize) -> String {

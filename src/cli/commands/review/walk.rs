@@ -1,83 +1,152 @@
 //! The loop of `relnote review`: one note, one key, one saved map.
 
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use console::{Key, Term};
 
-use super::screen;
-
-use crate::cli::environment::variable;
+use super::{editor, screen};
 use crate::cli::output;
+use crate::curate::areas::Areas;
 use crate::formats::maps::Override;
 use crate::jobs::weekly::answers::ChangedOnDisk;
 use crate::jobs::weekly::review::{Answer, Session};
-use crate::model::{Kind, Taxonomy, limits};
-use crate::outside::files;
-use crate::text::count;
+use crate::model::{Kind, Sig, Taxonomy};
+use crate::text::{closest, count, excerpt, strip_prefix_any_case};
+
+/// How many bytes of the areas or SIGs in use are shown.
+const MOST_OF_A_LIST: usize = 600;
 
 struct Walk<'a> {
     term: Term,
     taxonomy: &'a Taxonomy,
+    /// What came of the last key, for the next screen.
+    hint: String,
 }
 
 pub fn run(mut session: Session, folder: &Path, taxonomy: &Taxonomy) -> Result<()> {
-    let walk = Walk { term: Term::stdout(), taxonomy };
+    let mut walk = Walk { term: Term::stdout(), taxonomy, hint: String::new() };
     ensure!(
         walk.term.is_term() && std::io::stdin().is_terminal(),
         "review needs a terminal; `relnote review --list` prints what waits"
     );
-    let (total, mut hint) = (session.total, String::new());
-    while let Some(item) = session.current() {
-        let like = session.like();
-        let page =
-            screen::page(item, like, (session.position + 1, total), taxonomy, walk.term.size());
-        let keys = screen::keys(like.is_some());
-        walk.term.clear_screen()?;
-        walk.term.write_line(&format!("{page}\n{}{keys}", std::mem::take(&mut hint)))?;
-        let relabel = |labels| Answer::Relabel(Box::new(labels));
-        let none = Override::default();
-        let answer = match walk.key()? {
-            'a' => Answer::Accept,
-            'k' => Answer::Keep,
-            'e' => match edit(session.text_to_edit()) {
-                Ok(text) => Answer::Reword(text),
-                Err(error) => {
-                    hint = output::inert(&format!("Nothing was saved: {error:#}\n"));
-                    continue;
-                }
-            },
-            'j' => Answer::Join,
-            'c' => match walk.choose_kind()? {
-                Some(kind) => relabel(Override { kinds: Some(vec![kind]), ..none }),
-                None => continue,
-            },
-            'u' => relabel(Override { action_required: Some(!item.entry.action_required), ..none }),
-            'h' => Answer::Hide,
-            's' => Answer::Skip,
-            'b' => Answer::Back,
-            'q' => break,
-            _ => continue,
-        };
-        match session.answer(answer) {
-            Err(error) if error.is::<ChangedOnDisk>() => {
-                hint = output::inert(&format!("Nothing was saved: {error}. `s` skips it.\n"));
-            }
-            result => result?,
-        }
+    let walked = walk.through(&mut session);
+    for (item, text) in session.all_unsaved() {
+        output::warn(&format!("your text for {} was not saved:\n{text}", item.entry.name()));
     }
+    walked?;
     output::say(&format!(
         "\nReviewed {}, with {} left; the maps are in {}",
         count(session.answered(), "note"),
-        total - session.answered(),
+        session.total.saturating_sub(session.answered()),
         folder.display()
     ));
     Ok(())
 }
 
 impl Walk<'_> {
+    fn through(&mut self, session: &mut Session) -> Result<()> {
+        while let Some(item) = session.current() {
+            let hint = std::mem::take(&mut self.hint);
+            let page = screen::page(item, session, &hint, self.taxonomy, self.term.size());
+            self.term.clear_screen()?;
+            self.term.write_line(&page)?;
+            let answer = match self.key()? {
+                'a' => Answer::Accept,
+                'k' => Answer::Keep,
+                'e' => match editor::edit(session.text_to_edit()) {
+                    Ok(text) => Answer::Reword(text),
+                    Err(error) => {
+                        self.hint = format!("Nothing was saved: {error:#}\n");
+                        continue;
+                    }
+                },
+                'j' => Answer::Join,
+                'h' => Answer::Hide,
+                's' => Answer::Skip,
+                'b' => Answer::Back,
+                'q' => break,
+                key => match self.labels(key, item.entry.action_required, session)? {
+                    Some(labels) => Answer::Relabel(Box::new(labels)),
+                    None => continue,
+                },
+            };
+            if let Err(error) = session.answer(answer) {
+                let changed: ChangedOnDisk = error.downcast()?;
+                self.hint = format!(
+                    "Nothing was saved: {changed}. It now has:\n{}Answer again to write over that, or skip with `s`.\n",
+                    textwrap::indent(&changed.theirs, "  ")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The labels that a key sets, if it sets any.
+    fn labels(
+        &mut self,
+        key: char,
+        is_urgent: bool,
+        session: &Session,
+    ) -> Result<Option<Override>> {
+        let (mut labels, taxonomy) = (Override::default(), self.taxonomy);
+        let entries = session.notes().map(|note| &note.entry);
+        match key {
+            'c' => labels.kinds = self.choose_kind()?.map(|kind| vec![kind]),
+            'r' => {
+                let areas = Areas::new(taxonomy);
+                let known = entries.flat_map(|entry| &entry.areas).map(String::as_str).collect();
+                labels.areas = self.ask_names("area", known, |name| areas.canonical(name))?;
+            }
+            'g' => {
+                let known = entries.flat_map(|entry| &entry.sigs).map(Sig::as_str).collect();
+                let spelled = |name: &str| {
+                    Sig::new(strip_prefix_any_case(name, "SIG ").unwrap_or(name))
+                        .as_str()
+                        .to_owned()
+                };
+                let names = self.ask_names("SIG", known, spelled)?;
+                labels.sigs = names.map(|names| names.into_iter().map(Sig::from).collect());
+            }
+            'u' => labels.action_required = Some(!is_urgent),
+            _ => {}
+        }
+        let is_set =
+            key == 'u' || labels.kinds.is_some() || labels.areas.is_some() || labels.sigs.is_some();
+        Ok(is_set.then_some(labels))
+    }
+
+    /// Asks for a list of names, showing the `known` ones of this release. `None` keeps the list.
+    fn ask_names(
+        &mut self,
+        what: &str,
+        known: BTreeSet<&str>,
+        spelled: impl Fn(&str) -> String,
+    ) -> Result<Option<Vec<String>>> {
+        let in_use = excerpt(&Vec::from_iter(known.iter().copied()).join(", "), MOST_OF_A_LIST);
+        if !in_use.is_empty() {
+            self.term.write_line(&output::inert(&format!("\nIn use: {in_use}")))?;
+        }
+        self.term.write_str(&format!(
+            "Which {what}? Part several with commas; `-` is none, and Enter alone keeps it: "
+        ))?;
+        let line = self.term.read_line()?;
+        if line.trim().is_empty() {
+            return Ok(None);
+        }
+        let typed = line.split(',').map(str::trim).filter(|name| !matches!(*name, "" | "-"));
+        let names: BTreeSet<String> = typed.map(spelled).collect();
+        for name in names.iter().filter(|name| !known.contains(name.as_str())) {
+            if let Some(other) = closest(name, known.iter().copied()) {
+                self.hint +=
+                    &format!("No other note has the {what} `{name}`; did you mean `{other}`?\n");
+            }
+        }
+        Ok(Some(names.into_iter().collect()))
+    }
+
     fn key(&self) -> Result<char> {
         Ok(match self.term.read_key_raw() {
             Ok(Key::Char('\u{4}') | Key::CtrlC) | Err(_) => 'q',
@@ -102,28 +171,4 @@ impl Walk<'_> {
         let key = self.key()?;
         Ok(choices.iter().find(|(own, _)| *own == key).map(|(_, (_, kind))| (*kind).clone()))
     }
-}
-
-fn edit(text: &str) -> Result<String> {
-    let path =
-        tempfile::Builder::new().prefix("relnote-").suffix(".md").tempfile()?.into_temp_path();
-    std::fs::write(&path, format!("{text}\n"))?;
-    let fallback = if cfg!(windows) { "notepad" } else { "vi" };
-    let editor =
-        variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| fallback.to_owned());
-    let words = if cfg!(windows) {
-        editor.split(' ').map(str::to_owned).collect()
-    } else {
-        vec!["sh".into(), "-c".into(), format!("{editor} \"$@\""), "sh".into()]
-    };
-    let status = Command::new(&words[0])
-        .args(&words[1..])
-        .arg(&path)
-        .status()
-        .with_context(|| format!("cannot run `{editor}`; set EDITOR"))?;
-    ensure!(status.success(), "`{editor}` failed; set EDITOR");
-    let edited =
-        files::read(&path, limits::NOTE_BYTES)?.text.replace("\r\n", "\n").trim().to_owned();
-    ensure!(!edited.is_empty(), "the note was left empty; `h` hides a note");
-    Ok(edited)
 }

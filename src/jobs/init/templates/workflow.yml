@@ -8,5 +8,5 @@ jobs:
   release-note:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5 # for .relnote.yaml
+      - uses: actions/checkout@v7 # for .relnote.yaml
       - uses: OWNER/relnote@VERSION

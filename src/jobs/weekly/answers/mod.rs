@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::formats::maps::edit::{self, MapChange};
 use crate::formats::maps::{self, AuthorsNotes, Maps, seen};
@@ -27,6 +27,8 @@ pub struct Store {
     /// Its maps are the first folder.
     checkout: Option<Checkout>,
     known: RefCell<BTreeMap<PathBuf, Known>>,
+    /// Each PR's map as the user last saw it, once its file has changed on disk.
+    shown: RefCell<BTreeMap<PullId, Option<serde_yaml::Value>>>,
 }
 
 /// A map file as this review last read or wrote it.
@@ -37,13 +39,17 @@ struct Known {
     newest: Text,
 }
 
-/// Somebody has changed a map since the review read it.
+/// Somebody has changed a map since the review read it. The next save may replace their version.
 #[derive(Debug)]
-pub struct ChangedOnDisk(PathBuf);
+pub struct ChangedOnDisk {
+    path: PathBuf,
+    /// Their version's `releasenote:`, as YAML.
+    pub theirs: String,
+}
 
 impl fmt::Display for ChangedOnDisk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} has changed since it was read; run this again to see it", self.0.display())
+        write!(f, "{} has changed since it was read", self.path.display())
     }
 }
 
@@ -140,6 +146,7 @@ impl Store {
         let _lock = files::lock(&self.folder().join("any"))?;
         // Each file as it is now, and as it will be.
         let mut edited: BTreeMap<PathBuf, (Text, Text)> = BTreeMap::new();
+        let mut saved = Vec::new();
         for (pull, change) in changes {
             let path = match maps.of(&pull).last() {
                 Some(map) => PathBuf::from(&*map.origin.file),
@@ -149,6 +156,7 @@ impl Store {
             let name = path.display().to_string();
             let (_, new) = edited.entry(path).or_insert_with(|| (old.clone(), old));
             new.text = edit::apply(&name, &new.text, &pull, &change)?;
+            saved.push((pull.clone(), edit::map_in(&new.text, &pull)?));
         }
         for (path, (old, new)) in edited {
             let [old_bytes, new_bytes] = [&old, &new].map(|file| file.encoding.encode(&file.text));
@@ -163,6 +171,7 @@ impl Store {
                 *known = Known { on_disk: new.text.clone(), newest: new };
             }
         }
+        self.shown.borrow_mut().extend(saved);
         Ok(())
     }
 
@@ -173,11 +182,21 @@ impl Store {
         if now.text == known.on_disk {
             return Ok(known.newest);
         }
-        let map_in = |text: &str| edit::map_in(text, pull).ok();
-        ensure!(
-            known.on_disk == known.newest.text && map_in(&now.text) == map_in(&known.on_disk),
-            ChangedOnDisk(path.to_owned())
-        );
+        let theirs = edit::map_in(&now.text, pull).ok().flatten();
+        let shown = self.shown.borrow_mut().insert(pull.clone(), theirs.clone());
+        let is_unchanged = match shown {
+            Some(shown) => shown == theirs,
+            None => {
+                known.on_disk == known.newest.text && edit::map_in(&known.on_disk, pull)? == theirs
+            }
+        };
+        if !is_unchanged {
+            let theirs = match theirs.as_ref().and_then(|map| map.get("releasenote")) {
+                Some(fields) => serde_yaml::to_string(fields)?,
+                None => "nothing that can be read for this PR\n".to_owned(),
+            };
+            bail!(ChangedOnDisk { path: path.to_owned(), theirs });
+        }
         Ok(now)
     }
 }

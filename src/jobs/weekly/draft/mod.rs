@@ -130,7 +130,7 @@ impl Draft {
     pub fn contents(&self, name: &str, taxonomy: &Taxonomy) -> Result<Contents> {
         let mut contents = Contents::default();
         if let Some(text) = &self.markdown {
-            let frame = Frame::of(text);
+            let frame = Frame::of_draft(text);
             // Blank lines in place of the hand-written ones keep the line numbers true.
             let padded = "\n".repeat(frame.above.lines().count()) + frame.generated;
             let mut read = changelog::read(name, &padded, taxonomy)?;

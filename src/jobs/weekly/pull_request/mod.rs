@@ -138,7 +138,7 @@ impl DraftPull<'_> {
         };
         let old_body = self.open.as_ref().and_then(|pull| pull.body.as_deref());
         let old_body = old_body.unwrap_or_default().replace('\r', "");
-        let frame = Frame::of(&old_body);
+        let frame = Frame::of_body("the PR's description", &old_body)?;
         let room = fit::PULL_REQUEST_CHARS.saturating_sub(frame.around("", "").chars().count());
         let body = body::write(last.notes(), new.contents.notes(), notes, &is_reviewed, room);
         let body = frame.around(&body, "");

@@ -48,13 +48,14 @@ impl DraftPull<'_> {
 
     /// The newest hand-written text around the generated part.
     pub(super) fn hand_written<'d>(&self, drafts: &'d [Draft]) -> Result<Frame<'d>> {
-        let mut frames = drafts.iter().filter_map(|draft| draft.markdown.as_deref()).map(Frame::of);
+        let mut frames =
+            drafts.iter().filter_map(|draft| draft.markdown.as_deref()).map(Frame::of_draft);
         let mut newest = frames.next().unwrap_or_default();
         let checked_out = match self.checkout.git.find_commit("HEAD") {
             Some(head) => self.draft_at(&head)?.markdown.unwrap_or_default(),
             None => String::new(),
         };
-        let old = Frame::of(&checked_out);
+        let old = Frame::of_draft(&checked_out);
         let is_old = |frame: &Frame| {
             frame.above.trim() == old.above.trim() && frame.below.trim() == old.below.trim()
         };

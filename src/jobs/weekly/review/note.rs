@@ -76,6 +76,13 @@ pub fn set_labels(entry: &mut Entry, answer: &Override) {
         entry.forget_guess(Field::Kinds);
         entry.kinds.clone_from(kinds);
     }
+    if let Some(areas) = &answer.areas {
+        entry.forget_guess(Field::Areas);
+        entry.areas.clone_from(areas);
+    }
+    if let Some(sigs) = &answer.sigs {
+        entry.sigs.clone_from(sigs);
+    }
     entry.action_required = answer.action_required.unwrap_or(entry.action_required);
     entry.do_not_publish = answer.do_not_publish.unwrap_or(entry.do_not_publish);
 }

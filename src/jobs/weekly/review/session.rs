@@ -21,7 +21,7 @@ pub enum Answer {
     Reword(String),
     /// Takes the words of the note that it is like, so that one bullet credits both.
     Join,
-    /// Sets its kind or its urgency.
+    /// Sets its kind, its areas, its SIGs or its urgency.
     Relabel(Box<Override>),
     Hide,
     Skip,
@@ -43,6 +43,8 @@ struct Slot {
     answered: Option<ReviewNote>,
     /// The slot that it was joined with. It gets that one's later wordings too.
     follows: Option<usize>,
+    /// A text that was typed for it, and could not be saved. It is offered in place of the suggestion.
+    unsaved: Option<String>,
 }
 
 impl Slot {
@@ -54,7 +56,7 @@ impl Slot {
 impl<'a> Session<'a> {
     pub fn new(queue: Queue, store: &'a Store, maps: &'a Maps) -> Self {
         let total = queue.items.len();
-        let slot = |original| Slot { original, answered: None, follows: None };
+        let slot = |original| Slot { original, answered: None, follows: None, unsaved: None };
         let slots = queue.items.into_iter().chain(queue.rest).map(slot).collect();
         Self { slots, total, position: 0, store, maps }
     }
@@ -86,10 +88,28 @@ impl<'a> Session<'a> {
 
     /// The text that editing the current note starts from. A missing note starts from its PR's title.
     pub fn text_to_edit(&self) -> &str {
-        let Slot { original, answered, .. } = &self.slots[self.position];
+        let Slot { original, answered, unsaved, .. } = &self.slots[self.position];
+        if let Some(text) = unsaved {
+            return text;
+        }
         let text = answered.as_ref().map_or(&original.suggestion, |item| &item.entry.text);
         let title = original.entry.pulls.first().and_then(|pull| pull.title.as_deref());
         if Blank::of(text).is_some() { title.unwrap_or(text) } else { text }
+    }
+
+    /// What was typed for the current note, if that could not be saved.
+    pub fn unsaved(&self) -> Option<&str> {
+        self.slots[self.position].unsaved.as_deref()
+    }
+
+    /// All such texts, each with its note.
+    pub fn all_unsaved(&self) -> impl Iterator<Item = (&ReviewNote, &str)> {
+        self.slots.iter().filter_map(|slot| Some((slot.item(), slot.unsaved.as_deref()?)))
+    }
+
+    /// Every note, whether it waits or not.
+    pub fn notes(&self) -> impl Iterator<Item = &ReviewNote> {
+        self.slots.iter().map(Slot::item)
     }
 
     pub fn answered(&self) -> usize {
@@ -111,9 +131,15 @@ impl<'a> Session<'a> {
                 self.position = next;
                 return Ok(());
             }
-            Answer::Accept => wording(item, &item.suggestion, false),
+            Answer::Accept => {
+                wording(item, slot.unsaved.as_ref().unwrap_or(&item.suggestion), false)
+            }
             Answer::Keep => wording(item, &original.entry.text, original.is_hidden),
-            Answer::Reword(text) => wording(item, &text, false),
+            Answer::Reword(text) => {
+                let fields = wording(item, &text, false);
+                self.slots[at].unsaved = Some(text);
+                fields
+            }
             Answer::Join => {
                 let Some(other) = self.most_alike() else { return Ok(()) };
                 follows = Some(other);
@@ -126,6 +152,9 @@ impl<'a> Session<'a> {
             }
         };
         self.save(at, &fields)?;
+        if next != at {
+            self.slots[at].unsaved = None;
+        }
         for slot in self.slots.iter_mut().filter(|slot| slot.follows == Some(at)) {
             slot.follows = follows.or(slot.follows);
         }

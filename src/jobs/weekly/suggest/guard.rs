@@ -37,10 +37,9 @@ const LONGEST_QUOTE: usize = 60;
 /// An action-required marker goes too, since urgency is no model's to set.
 pub fn unwrapped(note: &str, reply: &Reply) -> String {
     let mut text = reply.text.trim();
-    if text.starts_with("<think>")
-        && let Some((_, answer)) = text.split_once("</think>")
-    {
-        text = answer.trim();
+    // Some servers put the opening `<think>` in the prompt, so that only its end comes back.
+    if text.starts_with("<think>") || !note.contains("</think>") {
+        text = text.split_once("</think>").map_or(text, |(_, answer)| answer.trim());
     }
     if !note.starts_with("- ") && !text.contains("\n- ") {
         text = text.strip_prefix("- ").unwrap_or(text);
@@ -173,6 +172,8 @@ mod tests {
             &format!("- {good}\n"),
             &format!("\"{good}\""),
             &format!("<think>\nI see.\n</think>\n{good}"),
+            &format!("I see.\n</think>\n\n{good}"),
+            &format!("</think>{good}"),
         ] {
             assert_eq!(refusal(NOTE, &reply(text)), None, "{text}");
             assert_eq!(unwrapped(NOTE, &reply(text)), good);

@@ -16,13 +16,19 @@ use crate::jobs::load::{self, NotesFrom};
 use crate::jobs::project::Project;
 use crate::model::{Notes, Repo};
 use crate::outside::llm::cache::Cache;
-use crate::outside::llm::{Client, Message, ReplyOrRefusal, Server};
+use crate::outside::llm::{self, Client, Message, ReplyOrRefusal, Server};
 use crate::text::blank::Blank;
 use crate::text::{count, marker};
 
+const MOST_EXAMPLES: usize = 40;
+/// Local servers often have a context of 4,096 tokens, and some cut a longer prompt in silence.
+/// This leaves room for a long note and its reply.
+const MOST_PROMPT_TOKENS: usize = 2600;
+
 pub struct SuggestOptions {
     pub server: Server,
-    pub most_examples: usize,
+    /// Without it, the prompt has as many as fit a small context.
+    pub examples: Option<usize>,
     /// Ask even about the notes that have a reply in the cache.
     pub again: bool,
 }
@@ -48,7 +54,7 @@ pub fn run(
     items.retain(|item| !item.is_hidden && Blank::of(item.text_to_rewrite()).is_none());
     let notes: Vec<String> = items.iter().map(|item| as_sent(item.text_to_rewrite())).collect();
     let outcomes = outcomes(&notes, options, project, || {
-        prompt(&authors, settings, options.most_examples, project)
+        prompt(&authors, settings, options.examples, project)
     })?;
     let suggestion = |(item, note): (ReviewNote, &String)| {
         let (after, refused) = match &outcomes[note.as_str()] {
@@ -133,6 +139,7 @@ fn outcomes<'a>(
     ));
     let asked = client.ask_all(&prompt, &unasked, |note, outcome| {
         if let (Some(open), Ok(reply)) = (&cache, &outcome)
+            && reply.is_whole()
             && let Err(error) = open.add(note, model, reply)
         {
             project.warn(&format!("{error:#}; the replies are not cached"));
@@ -160,17 +167,28 @@ fn outcomes<'a>(
 fn prompt(
     authors: &AuthorsNotes,
     settings: Settings,
-    most: usize,
+    examples: Option<usize>,
     project: &Project,
 ) -> Vec<Message> {
-    let pairs = prompt::pairs(settings.maps, authors, most);
-    let published = if pairs.is_empty() { published(settings, most, project) } else { Vec::new() };
-    project.say(&format!(
-        "Examples: {} from maps, {}",
-        count(pairs.len(), "rewrite"),
-        count(published.len(), "published note")
-    ));
-    prompt::messages(settings.style, pairs, &published)
+    let most = examples.unwrap_or(MOST_EXAMPLES);
+    let mut pairs = prompt::pairs(settings.maps, authors, most);
+    let mut published =
+        if pairs.is_empty() { published(settings, most, project) } else { Vec::new() };
+    loop {
+        let messages = prompt::messages(settings.style, &pairs, &published);
+        let size: usize = messages.iter().map(|message| llm::tokens(&message.content)).sum();
+        if examples.is_some()
+            || size <= MOST_PROMPT_TOKENS
+            || (pairs.is_empty() && published.is_empty())
+        {
+            let (pairs, published) =
+                (count(pairs.len(), "pair"), count(published.len(), "published note"));
+            project.say(&format!("Examples: {pairs} from maps, {published}"));
+            return messages;
+        }
+        pairs.pop();
+        published.pop();
+    }
 }
 
 /// The editors' texts in maps, then the newest notes of the project's changelog.

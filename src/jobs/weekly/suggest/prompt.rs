@@ -67,7 +67,7 @@ pub fn example(text: &str) -> Option<String> {
     (text.len() <= LONGEST_EXAMPLE && Blank::of(&text).is_none()).then_some(text)
 }
 
-pub fn messages(style: &Style, pairs: Vec<Pair>, published: &[String]) -> Vec<Message> {
+pub fn messages(style: &Style, pairs: &[Pair], published: &[String]) -> Vec<Message> {
     let mut rules = RULES.to_owned();
     for (case, what) in
         [(style.prefix_case, "a `component:` prefix"), (style.stage_case, "alpha and beta")]
@@ -91,7 +91,7 @@ pub fn messages(style: &Style, pairs: Vec<Pair>, published: &[String]) -> Vec<Me
         );
     }
     let turns =
-        pairs.into_iter().flat_map(|(before, after)| [("user", before), ("assistant", after)]);
+        pairs.iter().cloned().flat_map(|(before, after)| [("user", before), ("assistant", after)]);
     let messages = [("system", rules)].into_iter().chain(turns);
     messages.map(|(role, content)| Message { role, content }).collect()
 }
