@@ -16,10 +16,8 @@ use super::edit::OneOfSeveral;
 use super::{Map, Maps, Scope};
 use crate::model::{Entry, Place, PullId};
 use crate::text::digest;
-use crate::text::sameness::Wording;
+use crate::text::sameness::{Likeness, NoteIndex, Wording};
 
-/// Two wordings that share fewer of their words are different notes.
-const LEAST_LIKENESS: f32 = 0.25;
 /// How many reworded notes of one PR are compared with each other.
 const MOST_COMPARED: usize = 32;
 
@@ -246,13 +244,13 @@ pub fn pair(texts: &[&str], known: &[Vec<&str>]) -> Vec<Option<usize>> {
     if known.is_empty() {
         return paired;
     }
-    let mut by_digest = HashMap::default();
+    let mut by_digest = NoteIndex::with_capacity(known.len());
     for (at, wordings) in known.iter().enumerate() {
-        by_digest.extend(wordings.iter().map(|wording| (digest(wording), at)));
+        wordings.iter().for_each(|wording| by_digest.add_key(digest(wording), at));
     }
     let mut is_taken = vec![false; known.len()];
     for (index, text) in texts.iter().enumerate() {
-        if let Some(&at) = by_digest.get(&digest(text))
+        if let Some(&at) = by_digest.saying(&digest(text)).last()
             && !is_taken[at]
         {
             (paired[index], is_taken[at]) = (Some(at), true);
@@ -268,7 +266,7 @@ pub fn pair(texts: &[&str], known: &[Vec<&str>]) -> Vec<Option<usize>> {
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (likeness, index, at) in candidates {
-        if likeness >= LEAST_LIKENESS && paired[index].is_none() && !is_taken[at] {
+        if Likeness::REDRAFTED.is_met_by(likeness) && paired[index].is_none() && !is_taken[at] {
             (paired[index], is_taken[at]) = (Some(at), true);
         }
     }

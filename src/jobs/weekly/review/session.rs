@@ -10,10 +10,7 @@ use super::{Queue, ReviewNote};
 use crate::formats::maps::{Maps, Override};
 use crate::jobs::weekly::answers::Store;
 use crate::text::blank::Blank;
-use crate::text::sameness::Wording;
-
-/// A note is offered for joining if the two share this much of their words.
-const LEAST_LIKENESS: f32 = 0.6;
+use crate::text::sameness::{Likeness, Wording};
 
 pub enum Answer {
     Accept,
@@ -83,7 +80,7 @@ impl<'a> Session<'a> {
         };
         let others = self.slots.iter().enumerate().filter(is_open).map(likeness);
         let (likeness, at) = others.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (likeness >= LEAST_LIKENESS).then_some(at)
+        Likeness::REWORDED.is_met_by(likeness).then_some(at)
     }
 
     /// The text that editing the current note starts from. A missing note starts from its PR's title.

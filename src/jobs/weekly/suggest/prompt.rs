@@ -8,13 +8,10 @@ use crate::formats::maps::{AuthorsNotes, Maps};
 use crate::outside::llm::Message;
 use crate::text::blank::Blank;
 use crate::text::marker;
-use crate::text::sameness::Wording;
+use crate::text::sameness::{Likeness, Wording};
 
 /// Longer notes teach no more, and crowd a small model's context.
 const LONGEST_EXAMPLE: usize = 320;
-
-/// An example that shares this much of its words with an earlier one teaches nothing new.
-const MOST_LIKENESS: f32 = 0.7;
 
 const RULES: &str = "\
 You copy-edit release notes. Each message is one note, as its author wrote it. Reply with the \
@@ -37,7 +34,7 @@ name. A reply that breaks this rule is thrown away.";
 pub type Pair = (String, String);
 
 /// The editors' rewrites, the newest PR first. One that adds or drops a fact is left out, since a
-/// model that copied it would be refused.
+/// model that copied it would be refused. So is one that is like another, and teaches nothing new.
 pub fn pairs(maps: &Maps, authors: &AuthorsNotes, most: usize) -> Vec<Pair> {
     let (mut pairs, mut shown, mut seen) = (Vec::new(), Vec::<Wording>::new(), HashSet::default());
     for map in maps.iter().rev() {
@@ -52,7 +49,7 @@ pub fn pairs(maps: &Maps, authors: &AuthorsNotes, most: usize) -> Vec<Pair> {
             && before != after
             && guard::fault(&before, &after).is_none()
             && let wording = Wording::of(&before)
-            && shown.iter().all(|other| other.likeness(&wording) < MOST_LIKENESS)
+            && !shown.iter().any(|other| other.is_like(&wording, Likeness::UNRELATED))
         {
             shown.push(wording);
             pairs.push((before, after));
