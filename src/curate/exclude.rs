@@ -47,7 +47,8 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Exclude {
-    fn reason(&self, pull: &Pull) -> Option<String> {
+    /// Why the PR is excluded, if it is.
+    pub fn reason(&self, pull: &Pull) -> Option<String> {
         let is_listed = |login: &String| self.authors.iter().any(|listed| listed.matches(login));
         if !pull.authors.is_empty() && pull.authors.iter().all(is_listed) {
             return Some(format!("`exclude.authors` has its author, {}", pull.authors[0]));

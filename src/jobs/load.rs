@@ -67,7 +67,7 @@ pub fn load(source: &NotesFrom, project: &Project) -> Result<Input> {
     };
     // A renamed repository's PRs bear its present name, whatever the settings call it.
     let range = if input.unit == Unit::Pulls { input.notes.range.as_ref() } else { None };
-    let collected = range.map(|range| range.repo.clone());
+    let collected = range.and_then(|range| range.repo.clone());
     input.notes.settle_home(collected.as_ref().or(project.config.repo.as_ref()));
     Ok(input)
 }

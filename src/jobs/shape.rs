@@ -8,7 +8,7 @@ use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::{self, Filter, Settings, Window};
 use crate::formats::maps::Maps;
-use crate::model::{Entry, Notes, Rule, Skipped, limits};
+use crate::model::{Action, Entry, Notes, Rule, Skipped, limits};
 use crate::outside::files;
 use crate::render::Template;
 use crate::text::count;
@@ -58,26 +58,26 @@ pub fn shape(input: Input, settings: Settings, filter: &Filter, project: &Projec
     drop(input.modules);
     // Stored JSON brings these decisions too, but they were counted when it was made.
     let made_now = if input.unit == Unit::Pulls { &input.notes.decisions[..] } else { &[] };
-    let decided = |rule| made_now.iter().filter(|decision| decision.rule == rule).count();
-    let (orphans, unselected) = (decided(Rule::NoPull), decided(Rule::NotSelected));
+    let dropped = made_now.iter().filter(|it| it.action == Action::Dropped).map(|it| it.rule);
+    let (orphans, gone): (Vec<Rule>, Vec<Rule>) = dropped.partition(|rule| *rule == Rule::NoPull);
     // A PR with several notes has an entry for each, one after the other.
     let read = &input.notes.entries;
     let pulls = (input.unit == Unit::Pulls)
-        .then(|| read.chunk_by(|a, b| a.id() == b.id()).count() + unselected);
+        .then(|| read.chunk_by(|a, b| a.id().is_some() && a.id() == b.id()).count() + gone.len());
+    let has_commits = pulls.is_some() && read.iter().any(|entry| entry.pulls.is_empty());
+    let noun = if has_commits { "commit" } else { "PR" };
     let (mut notes, mut tally) = curate::curate(input.notes, settings);
-    tally.read += unselected;
-    for _ in 0..unselected {
-        tally.count_gone(Rule::NotSelected.outcome());
-    }
+    tally.read += gone.len();
+    gone.iter().for_each(|rule| tally.count_gone(rule.outcome()));
     let mut summary = match pulls {
-        Some(pulls) if pulls == tally.read => tally.summary("PR", &notes.entries),
+        Some(pulls) if pulls == tally.read => tally.summary(noun, &notes.entries),
         Some(pulls) => {
-            format!("{} gave {}", count(pulls, "PR"), tally.summary("item", &notes.entries))
+            format!("{} gave {}", count(pulls, noun), tally.summary("item", &notes.entries))
         }
         None => tally.summary("item", &notes.entries),
     };
-    if orphans > 0 {
-        summary.push_str(&format!("; {} without a PR", count(orphans, "commit")));
+    if !orphans.is_empty() {
+        summary.push_str(&format!("; {} without a PR", count(orphans.len(), "commit")));
     }
     let prose: usize = notes.prose().map(Skipped::line_count).sum();
     if prose > 0 && !settings.window.is_set() {

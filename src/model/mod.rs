@@ -104,7 +104,8 @@ impl Notes {
 /// The git range that notes were collected from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Range {
-    pub repo: Repo,
+    /// Absent for a clone that has no remote.
+    pub repo: Option<Repo>,
     /// Absent for a first release.
     pub from: Option<String>,
     pub to: String,

@@ -9,6 +9,8 @@ use crate::outside::git::BranchPattern;
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Collect {
+    /// Whether to read PRs from their merge and squash commits, and not from GitHub.
+    pub from_git: bool,
     /// Where a PR's note is.
     pub note_from: NoteFrom,
     /// What stands before the version in a release's tag, as `api/` in `api/v1.2.0`.

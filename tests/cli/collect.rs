@@ -2,6 +2,7 @@
 
 mod backports;
 mod feature_branches;
+mod from_git;
 mod range;
 mod reverts;
 
@@ -190,7 +191,7 @@ fn what_is_missing_is_named() {
     project.run("collect -- --output=x..HEAD").refused(&["knows no revision"]);
     project.run("collect HEAD..v1.1.0").refused(&["OLDER..NEWER"]);
     project.place.set("GITHUB_TOKEN", "");
-    project.run("collect").refused(&["no token", "GITHUB_TOKEN"]);
+    project.run("collect").refused(&["no token", "GITHUB_TOKEN", "--from-git"]);
     project.place.write(".git/shallow", project.git("rev-parse HEAD") + "\n");
     project.run("collect").refused(&["git fetch --unshallow"]);
 }

@@ -22,7 +22,10 @@ flag_values!(NoteFrom:
 #[derive(Args)]
 #[command(next_help_heading = "Collecting")]
 pub struct Collecting {
-    /// Where a PR's note is [default: block]
+    /// Take the PRs' titles from git alone, with no token and no request
+    #[arg(long, conflicts_with_all = ["offline", "refresh"])]
+    pub from_git: bool,
+    /// Where a PR's note is [default: block; with --from-git, block-or-title]
     #[arg(long, value_name = "SOURCE")]
     pub note_from: Option<NoteFrom>,
     /// What stands before the version in a release's tag, as in `api/` for api/v1.2.0
@@ -58,6 +61,11 @@ impl Collecting {
         project: &mut Project,
     ) -> load::NotesFrom {
         let settings = &mut project.config.collect;
+        settings.from_git |= self.from_git;
+        // Few commit messages have a block.
+        if settings.from_git && settings.note_from == NoteFrom::Block {
+            settings.note_from = NoteFrom::BlockOrTitle;
+        }
         settings.note_from = self.note_from.unwrap_or(settings.note_from);
         if let Some(prefix) = &self.tag_prefix {
             settings.tag_prefix.clone_from(prefix);
@@ -77,7 +85,7 @@ impl Collecting {
 #[derive(Args)]
 pub struct InputFlags {
     /// Markdown or JSON, a folder of them, or - for stdin [default: collect this branch]
-    #[arg(value_name = "PATH", conflicts_with_all = ["range", "incremental", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
+    #[arg(value_name = "PATH", conflicts_with_all = ["range", "from_git", "incremental", "note_from", "changed_paths", "require_label", "dependencies", "offline", "refresh"])]
     pub paths: Vec<PathBuf>,
     /// The git range to collect, in place of the one that relnote finds
     #[arg(long, value_name = "FROM..TO", help_heading = "Collecting")]

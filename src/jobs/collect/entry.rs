@@ -3,24 +3,21 @@
 use super::history::{Change, Evidence, Parent};
 use super::inheritance::{self, ParentNote};
 use super::picks::PICK_DEPTH;
+use super::source::PullSource;
 use super::{CollectScope, untaken};
 use crate::formats::description::{Description, NONE_LABEL, NoteSource, Reading};
 use crate::model::{Action, Decision, Entry, Finding, Notes, Repo, Rule};
-use crate::outside::github::Pulls;
 use crate::text::blank::Blank;
 use crate::text::marker::Urgency;
 
 pub struct ChangeReader<'a> {
-    pub pulls: &'a Pulls<'a>,
+    pub pulls: &'a PullSource<'a>,
+    /// The repository's present name, and the one that the checkout knows it by.
+    pub repos: &'a [&'a Repo],
     pub scope: &'a CollectScope<'a>,
 }
 
 impl ChangeReader<'_> {
-    /// The repository's present name, and the one that the checkout knows it by.
-    pub fn repos(&self) -> [&Repo; 2] {
-        [self.pulls.repo(), &self.scope.location.repo]
-    }
-
     /// The change's entries, with the decisions and findings that reading it gave. A pushed commit
     /// has none, unless it is a backport.
     pub fn read(&self, change: &Change) -> Notes {
@@ -85,7 +82,7 @@ impl ChangeReader<'_> {
         let mut log = Notes::default();
         let Some(data) = self.pulls.get(number) else { return log };
         let CollectScope { config, range, location, template, .. } = self.scope;
-        let (reading, left) = template.read(data, config.dialect(&self.repos()));
+        let (reading, left) = template.read(data, config.dialect(self.repos));
         let Reading { mut notes, source, parents, description, .. } = reading;
         if !left.is_empty() {
             let reason = "the PR template's own words were taken out of its block";
@@ -94,7 +91,9 @@ impl ChangeReader<'_> {
         }
         for entry in &mut notes {
             entry.place = range.release.clone().into();
-            entry.pulls[0].set_host(&location.host);
+            if let Some(location) = location {
+                entry.pulls[0].set_host(&location.host);
+            }
         }
         if let Some(entry) = notes
             .iter()

@@ -1,14 +1,14 @@
-//! Which PR each commit belongs to. A subject only suggests a number: a PR counts when GitHub says
-//! that its merge commit is among the commits.
+//! Which PR each commit belongs to. A subject only suggests a number: a PR counts when its source
+//! says that its merge commit is among the commits.
 
 use std::cmp::Reverse;
 
 use anyhow::Result;
 use foldhash::HashMap;
 
+use super::source::PullSource;
 use crate::formats::description::relations::number_in_subject;
 use crate::outside::git::Commit;
-use crate::outside::github::Pulls;
 
 /// What landed on a branch in one step: a PR, or commits that were pushed without one.
 pub struct Change<'a> {
@@ -96,7 +96,7 @@ impl<'a> Change<'a> {
 /// The changes in each set of commits, found with the same few requests.
 pub fn resolve<'a, const N: usize>(
     sets: [&'a [Commit]; N],
-    pulls: &mut Pulls,
+    pulls: &mut PullSource,
 ) -> Result<[Vec<Change<'a>>; N]> {
     pulls.fetch(sets.iter().copied().flatten().filter_map(|c| number_in_subject(c.subject())))?;
     let by_subject = sets.map(|commits| attribute(commits, pulls, |_| false));
@@ -113,7 +113,7 @@ pub fn resolve<'a, const N: usize>(
 /// commits that GitHub has been asked about.
 pub fn attribute<'a>(
     commits: &'a [Commit],
-    pulls: &Pulls,
+    pulls: &PullSource,
     was_asked: impl Fn(&str) -> bool,
 ) -> Vec<Change<'a>> {
     let position: HashMap<&str, usize> =

@@ -41,6 +41,10 @@ impl Log {
         Ok(log)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Commit> {
+        [&self.range, &self.released, &self.trunk].into_iter().flatten()
+    }
+
     pub fn is_wanted(&self, commit: &Commit) -> bool {
         self.touching.as_ref().is_none_or(|ids| ids.contains(&commit.id))
     }

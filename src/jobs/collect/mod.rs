@@ -1,7 +1,9 @@
 //! Joins git, GitHub and the descriptions into notes: an entry for every PR of a range.
 
+mod commit_notes;
 mod entry;
 mod feature_branches;
+mod git_pulls;
 mod go_mod;
 mod history;
 mod inheritance;
@@ -11,28 +13,31 @@ mod picks;
 mod reverts;
 mod run;
 mod shipped;
+mod source;
 mod untaken;
 
-pub use run::{CollectRequest, run};
+pub use inheritance::is_bot;
+pub use run::{CollectRequest, pulls_in_git, run};
 
 use anyhow::Result;
 
 use crate::formats::description::relations::number_in_subject;
 use crate::jobs::pull_template::TemplateLines;
-use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Revert, Rule};
+use crate::model::{Action, Decision, Entry, Finding, Notes, Provenance, Repo, Revert, Rule};
 use crate::outside::git::{ChosenRange, Commit, Git, Location};
-use crate::outside::github::Pulls;
 use crate::settings::Config;
 use entry::ChangeReader;
 use history::Change;
 use log::Log;
 use reverts::{Certainty, RevertTarget, RevertTargets};
 use shipped::Shipped;
+use source::PullSource;
 
 /// What one run collects, once the flags, the settings and git have all had their say.
 struct CollectScope<'a> {
     git: &'a Git,
-    location: &'a Location,
+    /// Absent only where git alone is read.
+    location: Option<&'a Location>,
     range: &'a ChosenRange,
     /// From the repository's root.
     paths: &'a [String],
@@ -40,46 +45,36 @@ struct CollectScope<'a> {
     template: &'a TemplateLines,
 }
 
-fn collect(log: &Log, pulls: &mut Pulls, scope: &CollectScope) -> Result<Notes> {
+fn collect(log: &Log, pulls: &mut PullSource, scope: &CollectScope) -> Result<Notes> {
     let [mut changes, mut released] = history::resolve([&log.range, &log.released], pulls)?;
-    let present_name = pulls.repo().clone();
-    picks::follow(
-        log,
-        [&mut changes, &mut released],
-        pulls,
-        &[&present_name, &scope.location.repo],
-    )?;
-    feature_branches::add_inner_pulls(&mut changes, pulls, scope)?;
+    let repos = pulls.repos(scope.location.map(|location| &location.repo));
+    let repos: Vec<&Repo> = repos.iter().collect();
+    picks::follow(log, [&mut changes, &mut released], pulls, &repos)?;
+    if let PullSource::GitHub(pulls) = pulls {
+        feature_branches::add_inner_pulls(&mut changes, pulls, scope)?;
+    }
 
-    let reader = ChangeReader { pulls, scope };
-    let shipped = Shipped::among(&released, &reader);
+    let reader = ChangeReader { pulls, repos: &repos, scope };
+    let mut found: Vec<Notes> = changes.iter().map(|change| reader.read(change)).collect();
     let targets = reverts::find(&changes, &reader);
     let undone_by = reverts::undone_by(&changes, &targets);
-    let mut found: Vec<Notes> = changes.iter().map(|change| reader.read(change)).collect();
-    let is_listed: Vec<bool> = found.iter().map(|notes| !notes.entries.is_empty()).collect();
-    let listed = (0..changes.len()).filter(|&at| is_listed[at]);
-    for (order, at) in (0..).zip(listed) {
-        let reverts = as_numbers(&targets[at], &found);
-        // A revert that has no entry of its own is recorded on what it undoes.
-        let pushed = undone_by[at].filter(|&by| !is_listed[by]).map(|by| changes[by].commits[0]);
-        for pull in found[at].entries.iter_mut().map(|entry| &mut entry.pulls[0]) {
-            pull.provenance = Provenance::History(order);
-            pull.reverts.clone_from(&reverts);
-            pull.reverted_by = pushed.map(|commit| commit.short_id().into());
-        }
-        shipped.mark(&mut found[at], &reader);
-    }
-    for at in (0..changes.len()).filter(|&at| !is_listed[at] && undone_by[at].is_none()) {
-        let findings = unsettled_reverts(&changes[at], &targets[at], &found);
-        found[at].findings.extend(findings);
-    }
+    record_history(&mut found, &changes, &targets, &undone_by);
+    let shipped = Shipped::among(&released, &reader);
 
     let mut notes = Notes::default();
-    for (change, mut found) in changes.iter().zip(found) {
+    for (at, (change, mut found)) in changes.iter().zip(found).enumerate() {
+        shipped.mark(&mut found, &reader);
         let wanted = change.commits.iter().filter(|commit| log.is_wanted(commit));
         if found.entries.is_empty() {
-            found.decisions.extend(wanted.map(|commit| orphan(commit, pulls)));
-            if !found.decisions.is_empty() {
+            for commit in wanted {
+                if matches!(reader.pulls, PullSource::Git(pulls) if pulls.is_note(commit)) {
+                    let reverted = reverts::why_cancelled(undone_by[at], &targets[at], &changes);
+                    found.append(commit_notes::read(commit, reverted, &reader));
+                } else {
+                    found.decisions.push(orphan(commit, &reader));
+                }
+            }
+            if !found.entries.is_empty() || !found.decisions.is_empty() {
                 notes.append(found);
             }
             continue;
@@ -95,6 +90,32 @@ fn collect(log: &Log, pulls: &mut Pulls, scope: &CollectScope) -> Result<Notes> 
         }
     }
     Ok(notes)
+}
+
+/// Gives each PR its place in the order of merging, and what it reverts or is reverted by. Each
+/// list has an item for each change.
+fn record_history(
+    found: &mut [Notes],
+    changes: &[Change],
+    targets: &[RevertTargets],
+    undone_by: &[Option<usize>],
+) {
+    let is_listed: Vec<bool> = found.iter().map(|notes| !notes.entries.is_empty()).collect();
+    let listed = (0..changes.len()).filter(|&at| is_listed[at]);
+    for (order, at) in (0..).zip(listed) {
+        let reverts = as_numbers(&targets[at], found);
+        // A revert that has no entry of its own is recorded on what it undoes.
+        let pushed = undone_by[at].filter(|&by| !is_listed[by]).map(|by| changes[by].commits[0]);
+        for pull in found[at].entries.iter_mut().map(|entry| &mut entry.pulls[0]) {
+            pull.provenance = Provenance::History(order);
+            pull.reverts.clone_from(&reverts);
+            pull.reverted_by = pushed.map(|commit| commit.short_id().into());
+        }
+    }
+    for at in (0..changes.len()).filter(|&at| !is_listed[at] && undone_by[at].is_none()) {
+        let findings = unsettled_reverts(&changes[at], &targets[at], found);
+        found[at].findings.extend(findings);
+    }
 }
 
 /// The targets of a revert, by the numbers that their entries bear.
@@ -149,16 +170,16 @@ fn why_not_selected(entry: &Entry, is_under_path: bool, scope: &CollectScope) ->
 }
 
 /// The decision about a commit that belongs to no PR.
-fn orphan(commit: &Commit, pulls: &Pulls) -> Decision {
+fn orphan(commit: &Commit, reader: &ChangeReader) -> Decision {
     let why = match number_in_subject(commit.subject()) {
-        Some(number) if pulls.get(number).is_some() => {
+        Some(number) if reader.pulls.get(number).is_some() => {
             format!("; it names #{number}, which was not merged by it")
         }
         Some(number) => format!("; it names #{number}, which is no PR here"),
         None => String::new(),
     };
     Decision {
-        repo: Some(pulls.repo().clone()),
+        repo: reader.repos.first().copied().cloned(),
         pull: None,
         action: Action::Dropped,
         rule: Rule::NoPull,

@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::history::{self, Change, Evidence};
 use super::log::Log;
+use super::source::PullSource;
 use crate::formats::description::relations::{self, number_in_subject};
 use crate::outside::git::Commit;
-use crate::outside::github::Pulls;
 
 /// The lengths of a SHA-1 and a SHA-256 id. GitHub knows a commit by no shorter one.
 const ID_LENGTHS: [usize; 2] = [40, 64];
@@ -26,9 +26,12 @@ pub struct Originals<'a> {
 
 impl<'a> Originals<'a> {
     /// `resolved` are the changes of the log's range, and those that its start alone has.
-    pub fn find(log: &'a Log, resolved: [&[Change<'a>]; 2], pulls: &mut Pulls) -> Result<Self> {
-        let all = || [&log.range, &log.released, &log.trunk].into_iter().flatten();
-        let by_id: BTreeMap<&str, &Commit> = all().map(|c| (c.id.as_str(), c)).collect();
+    pub fn find(
+        log: &'a Log,
+        resolved: [&[Change<'a>]; 2],
+        pulls: &mut PullSource,
+    ) -> Result<Self> {
+        let by_id: BTreeMap<&str, &Commit> = log.all().map(|c| (c.id.as_str(), c)).collect();
         let of_copy = match_commits(log, &by_id);
         let mut found =
             Self { of_copy, owners: HashMap::default(), known: HashMap::default(), by_id };
@@ -84,7 +87,7 @@ impl<'a> Originals<'a> {
     }
 
     /// Whether the PR is known to have a commit that is not among the `copied` ones.
-    pub fn has_more(&self, number: u64, copied: &[String], pulls: &Pulls) -> bool {
+    pub fn has_more(&self, number: u64, copied: &[String], pulls: &PullSource) -> bool {
         let Some(commits) = self.known.get(&number) else { return false };
         let copied: HashSet<&str> = copied.iter().map(String::as_str).collect();
         // Of a rebased PR, only the commits that were asked about are known, and which is its last.

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use super::history::{Change, Evidence, Parent};
 use super::log::Log;
 use super::originals::Originals;
+use super::source::PullSource;
 use crate::formats::description::relations::{self, MOST_PARENTS, number_in_subject, split_number};
 use crate::formats::description::without_comments;
 use crate::model::{PullData, Repo};
 use crate::outside::git::Commit;
-use crate::outside::github::Pulls;
 
 /// A pick of a pick of a pick is as far as inheritance goes.
 pub const PICK_DEPTH: usize = 3;
@@ -19,7 +19,7 @@ pub const PICK_DEPTH: usize = 3;
 pub fn follow<'a>(
     log: &'a Log,
     sets: [&mut Vec<Change<'a>>; 2],
-    pulls: &mut Pulls,
+    pulls: &mut PullSource,
     repos: &[&Repo],
 ) -> Result<()> {
     let mut suggested = Vec::new();
@@ -75,7 +75,7 @@ fn named_in(title: &str, own: Option<u64>) -> Option<u64> {
     number_in_subject(title).filter(|&number| Some(number) != own)
 }
 
-fn add_parents(change: &mut Change, originals: &Originals, pulls: &Pulls) {
+fn add_parents(change: &mut Change, originals: &Originals, pulls: &PullSource) {
     let pull = change.number.and_then(|number| pulls.get(number));
     let by_title = |title: &str| {
         let parent = pulls.get(named_in(title, change.number)?)?;

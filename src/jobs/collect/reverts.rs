@@ -85,6 +85,24 @@ pub fn undone_by(changes: &[Change], targets: &[RevertTargets]) -> Vec<Option<us
     undone
 }
 
+/// Why a change cancels with another of the list, if it does. `undone_by` is from [`undone_by`].
+pub fn why_cancelled(
+    undone_by: Option<usize>,
+    targets: &RevertTargets,
+    changes: &[Change],
+) -> Option<String> {
+    if let Some(revert) = undone_by {
+        return Some(format!("{} reverts it", changes[revert].name()));
+    }
+    let mut names = Vec::new();
+    for target in targets {
+        let (&RevertTarget::Change(at), Certainty::Sure) = target else { return None };
+        names.push(changes[at].name());
+    }
+    (!names.is_empty())
+        .then(|| format!("it reverts {}, which was never released", names.join(", ")))
+}
+
 /// The changes before the one that is being read. The backport of one PR also goes by that PR's
 /// number, title and commits. Of two changes with one name, the later counts.
 #[derive(Default)]
@@ -99,6 +117,9 @@ impl<'a> Earlier<'a> {
     fn add(&mut self, at: usize, change: &'a Change, reader: &ChangeReader) {
         self.by_number.extend(change.number.map(|number| (number, at)));
         self.by_commit.extend(change.commits.iter().map(|commit| (commit.id.as_str(), at)));
+        if let (None, [commit]) = (change.number, &change.commits[..]) {
+            self.by_title.entry(relations::title_key(commit.subject())).or_insert(at);
+        }
         let mut numbers: Vec<u64> = change.number.into_iter().collect();
         if let [parent] = &change.parents[..]
             && (parent.evidence == Evidence::Statement || change.only_copies())
@@ -107,10 +128,10 @@ impl<'a> Earlier<'a> {
             self.by_commit.extend(parent.copied.iter().map(|id| (id.as_str(), at)));
             numbers.push(parent.number);
         }
-        let repos = reader.repos();
+        let repos = reader.repos;
         for pull in numbers.into_iter().filter_map(|number| reader.pulls.get(number)) {
             // `revert: add gears` undoes `feat: add gears`.
-            let bare = reader.scope.config.dialect(&repos).marks(&pull.title).rest;
+            let bare = reader.scope.config.dialect(repos).marks(&pull.title).rest;
             self.by_title
                 .extend([bare, &pull.title].map(|title| (relations::title_key(title), at)));
         }
@@ -130,21 +151,20 @@ impl<'a> Earlier<'a> {
         changes: &[Change],
         reader: &ChangeReader,
     ) -> RevertTargets {
-        let repos = reader.repos();
+        let repos = reader.repos;
         let bodies: Vec<String> = pulls.iter().map(|pull| without_comments(&pull.body)).collect();
         let mut titles: Vec<&str> = pulls.iter().map(|pull| pull.title.as_str()).collect();
         let notes = reader.read(change).entries;
         let mut said: Vec<_> = titles
             .iter()
             .zip(&bodies)
-            .map(|(title, body)| relations::reverts(title, body, &repos))
+            .map(|(title, body)| relations::reverts(title, body, repos))
             .collect();
-        said.extend(notes.iter().map(|note| relations::reverts_in_note(&note.text, &repos)));
+        said.extend(notes.iter().map(|note| relations::reverts_in_note(&note.text, repos)));
         // A pushed commit's message is its title and its description.
         if let (None, [commit]) = (change.number, &change.commits[..]) {
-            let body = commit.message.split_once('\n').map_or("", |(_, body)| body);
             titles.push(commit.subject());
-            said.push(relations::reverts(commit.subject(), body, &repos));
+            said.push(relations::reverts(commit.subject(), commit.body(), repos));
         }
         let in_commits: Vec<_> = change
             .own_commits()

@@ -1,18 +1,23 @@
-//! Collects the checkout that relnote runs in: finds its repository and range, and asks GitHub.
+//! Collects the checkout that relnote runs in: finds its repository and range, and asks GitHub
+//! or git for the PRs.
 
 use std::net::IpAddr;
 use std::path::{Component, Path};
 use std::thread::{self, ScopedJoinHandle};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::git_pulls::GitPulls;
 use super::log::Log;
+use super::source::PullSource;
 use super::{CollectScope, go_mod};
+use crate::formats::description::relations::number_in_subject;
+use crate::settings::Config;
 use crate::jobs::load::{Input, Unit};
 use crate::jobs::project::Project;
 use crate::jobs::pull_template::TemplateLines;
-use crate::model::{GITHUB_HOST, Range, Release};
-use crate::outside::git::{self, ChosenRange, Git, Location, RangeRequest};
+use crate::model::{GITHUB_HOST, PullData, Range, Release, Repo};
+use crate::outside::git::{self, ChosenRange, Commit, Git, Location, RangeRequest, Remote};
 use crate::outside::github::{CacheUse, Endpoint, Pulls};
 
 /// What to collect, besides what the settings say.
@@ -29,83 +34,155 @@ pub struct CollectRequest {
     pub cache: CacheUse,
 }
 
+/// The other way on, for an error about a missing token or remote.
+const WITHOUT_GITHUB: &str = "or pass --from-git to take the PRs' titles from git alone";
+
+/// A checkout, and what is asked of it.
+struct Checkout<'a> {
+    git: Git,
+    remotes: Vec<Remote>,
+    asked: RangeRequest<'a>,
+    /// From the repository's root.
+    paths: Vec<String>,
+    project: &'a Project,
+}
+
 pub fn run(wanted: &CollectRequest, project: &Project) -> Result<Input> {
-    let config = &project.config;
+    let settings = &project.config.collect;
     let git = Git::open(Path::new("."))?;
     git.refuse_shallow()?;
     let paths = if wanted.paths.is_empty() {
-        config.collect.paths.clone()
+        settings.paths.clone()
     } else {
         wanted.paths.iter().map(|path| from_root(path)).collect::<Result<_>>()?
     };
-    let remotes = git.remotes()?;
-    let mut location = git.project_among(&remotes, config.repo.as_ref())?;
-    let endpoint = project.endpoint(&location.host)?;
-    let api_host = endpoint.host.clone();
-    let mut on_the_web = remotes.iter().filter(|r| r.is_web).flat_map(|remote| &remote.location);
-    let may_be_alias = on_the_web.all(|web| web.host != location.host);
-    if may_be_alias && is_web_host(&endpoint) {
-        location.host.clone_from(&api_host);
-    }
     let asked = RangeRequest {
         range: wanted.range.as_deref(),
         release: wanted.release.as_ref(),
         incremental: wanted.incremental,
-        tag_prefix: &config.collect.tag_prefix,
-        release_branch: config.collect.release_branch.as_ref(),
+        tag_prefix: &settings.tag_prefix,
+        release_branch: settings.release_branch.as_ref(),
     };
+    let checkout = Checkout { remotes: git.remotes()?, git, asked, paths, project };
+    if settings.from_git { checkout.read_git_alone() } else { checkout.ask_github(wanted) }
+}
 
-    // git and the cache are read in other threads, while this one signs in and waits for GitHub.
-    let folder = project.surroundings.cache_folder.as_deref();
-    let (range, cache, client) = thread::scope(|scope| {
-        let range = scope.spawn(|| git::choose_range(&git, &remotes, asked));
-        let cache = scope.spawn(|| Pulls::load(&api_host, &location.repo, folder, wanted.cache));
-        let client = (!wanted.offline).then(|| project.sign_in(endpoint)).transpose();
-        (finish(range), finish(cache), client)
-    });
-    let (range, client) = (range?, client?);
-    announce(&location, &range, project);
-    let (log, pulls) = thread::scope(|scope| {
-        let log = scope.spawn(|| Log::read(&git, &range, &paths));
-        let pulls = Pulls::check(cache, client.as_ref());
-        (finish(log), pulls)
-    });
-    let (log, mut pulls) = (log?, pulls?);
-
-    let template = TemplateLines::of_project(&git.root);
-    let scope = CollectScope {
-        git: &git,
-        template: &template,
-        location: &location,
-        range: &range,
-        paths: &paths,
-        config,
-    };
-    let mut notes = super::collect(&log, &mut pulls, &scope)?;
-    if config.collect.dependencies {
-        let from = range.from.as_ref().map(|from| from.commit.as_str());
-        notes.dependencies = go_mod::changes(&git, from, &range.to.commit, &paths)?;
-    }
-    if *pulls.repo() != location.repo {
-        project.say(&format!("{} is now called {}", location.repo, pulls.repo()));
-    }
-    if !notes.entries.is_empty() && notes.entries.iter().all(|entry| entry.text.is_empty()) {
-        project.warn(
-            "no PR here has a `release-note` block; `--note-from title` takes their titles instead",
+impl Checkout<'_> {
+    fn read_git_alone(&self) -> Result<Input> {
+        let Self { git, remotes, project, .. } = self;
+        ensure!(
+            project.config.collect.require_labels.is_empty(),
+            "git has no labels; leave out --from-git, or --require-label and `collect.require_labels`"
         );
+        let location = git.project_among(remotes, project.config.repo.as_ref()).ok();
+        let repo = location.as_ref().map(|location| &location.repo);
+        let range = git::choose_range(git, remotes, self.asked)?;
+        announce(repo, &range, project);
+        project.say(
+            "From git alone; with a token and without --from-git, GitHub would add each PR's \
+             description, labels and author",
+        );
+        let log = Log::read(git, &range, &self.paths)?;
+        let pulls = PullSource::Git(GitPulls::read(&log, git, &range, repo)?);
+        self.collect(&log, pulls, location.as_ref(), range)
     }
-    let from = range.from.map(|from| from.name);
-    let previous =
-        from.as_deref().and_then(|tag| Release::parse(tag.strip_prefix(asked.tag_prefix)?));
-    let releases = previous.into_iter().chain(range.release.clone()).collect();
-    notes.range = Some(Range {
-        repo: pulls.repo().clone(),
-        from,
-        to: range.to.name,
-        commit: range.to.commit,
-        release: range.release,
-    });
-    Ok(Input { notes, releases, unit: Unit::Pulls, ..Input::default() })
+
+    fn ask_github(&self, wanted: &CollectRequest) -> Result<Input> {
+        let Self { git, remotes, asked, paths, project } = self;
+        let other_way = |error| anyhow!("{error:#}; {WITHOUT_GITHUB}");
+        let mut location =
+            git.project_among(remotes, project.config.repo.as_ref()).map_err(other_way)?;
+        let endpoint = project.endpoint(&location.host)?;
+        let api_host = endpoint.host.clone();
+        let mut on_the_web =
+            remotes.iter().filter(|r| r.is_web).flat_map(|remote| &remote.location);
+        let may_be_alias = on_the_web.all(|web| web.host != location.host);
+        if may_be_alias && is_web_host(&endpoint) {
+            location.host.clone_from(&api_host);
+        }
+
+        // git and the cache are read in other threads, while this one signs in and waits for GitHub.
+        let folder = project.surroundings.cache_folder.as_deref();
+        let (range, cache, client) = thread::scope(|scope| {
+            let range = scope.spawn(|| git::choose_range(git, remotes, *asked));
+            let cache =
+                scope.spawn(|| Pulls::load(&api_host, &location.repo, folder, wanted.cache));
+            let client =
+                if wanted.offline { Ok(None) } else { project.sign_in(endpoint).map(Some) };
+            (finish(range), finish(cache), client)
+        });
+        let (range, client) = (range?, client.map_err(other_way)?);
+        announce(Some(&location.repo), &range, project);
+        let (log, pulls) = thread::scope(|scope| {
+            let log = scope.spawn(|| Log::read(git, &range, paths));
+            let pulls = Pulls::check(cache, client.as_ref());
+            (finish(log), pulls)
+        });
+        self.collect(&log?, PullSource::GitHub(pulls?), Some(&location), range)
+    }
+
+    fn collect(
+        &self,
+        log: &Log,
+        mut pulls: PullSource,
+        location: Option<&Location>,
+        range: ChosenRange,
+    ) -> Result<Input> {
+        let Self { git, paths, project, .. } = self;
+        let (config, template) = (&project.config, &TemplateLines::of_project(&git.root));
+        let scope = CollectScope { git, location, range: &range, paths, config, template };
+        let mut notes = super::collect(log, &mut pulls, &scope)?;
+        if config.collect.dependencies {
+            let from = range.from.as_ref().map(|from| from.commit.as_str());
+            notes.dependencies = go_mod::changes(git, from, &range.to.commit, paths)?;
+        }
+        let repos = pulls.repos(location.map(|location| &location.repo));
+        if let [present, known_as] = &repos[..]
+            && present != known_as
+        {
+            project.say(&format!("{known_as} is now called {present}"));
+        }
+        if !notes.entries.is_empty() && notes.entries.iter().all(|entry| entry.text.is_empty()) {
+            project.warn(
+                "no PR here has a `release-note` block; `--note-from title` takes their titles instead",
+            );
+        }
+        let from = range.from.map(|from| from.name);
+        let previous = from
+            .as_deref()
+            .and_then(|tag| Release::parse(tag.strip_prefix(self.asked.tag_prefix)?));
+        let releases = previous.into_iter().chain(range.release.clone()).collect();
+        notes.range = Some(Range {
+            repo: repos.into_iter().next(),
+            from,
+            to: range.to.name,
+            commit: range.to.commit,
+            release: range.release,
+        });
+        Ok(Input { notes, releases, unit: Unit::Pulls, ..Input::default() })
+    }
+}
+
+/// The PRs that git shows a tagged release to have merged.
+pub fn pulls_in_git(git: &Git, release: &Release, config: &Config) -> Result<Vec<PullData>> {
+    let remotes = git.remotes()?;
+    let repo = git.project_among(&remotes, config.repo.as_ref()).ok().map(|it| it.repo);
+    let asked = RangeRequest {
+        range: None,
+        release: Some(release),
+        incremental: false,
+        tag_prefix: &config.collect.tag_prefix,
+        release_branch: None,
+    };
+    let range = git::choose_range(git, &remotes, asked)?;
+    let log = Log::read(git, &range, &[])?;
+    let mut pulls = GitPulls::read(&log, git, &range, repo.as_ref())?.by_number;
+    let merged_by = |commit: &Commit| {
+        let number = number_in_subject(commit.subject())?;
+        let is_its_merge = pulls.get(&number)?.merge_commit.as_ref() == Some(&commit.id);
+        if is_its_merge { pulls.remove(&number) } else { None }
+    };
+    Ok(log.range.iter().filter_map(merged_by).collect())
 }
 
 fn finish<T>(thread: ScopedJoinHandle<T>) -> T {
@@ -131,12 +208,10 @@ fn is_web_host(Endpoint { host, rest, .. }: &Endpoint) -> bool {
     host == GITHUB_HOST || host.ends_with(".ghe.com") || (is_named && rest.ends_with("/api/v3"))
 }
 
-fn announce(location: &Location, range: &ChosenRange, project: &Project) {
+fn announce(repo: Option<&Repo>, range: &ChosenRange, project: &Project) {
+    let repo = repo.map_or(String::new(), |repo| format!("{repo} "));
     let from = range.from.as_ref().map_or(String::new(), |from| format!("{}..", from.name));
     let goal = range.release.as_ref().map_or(String::new(), |release| format!(" for {release}"));
-    project.say(&format!(
-        "Collecting {} {from}{}{goal} ({})",
-        location.repo, range.to.name, range.why
-    ));
+    project.say(&format!("Collecting {repo}{from}{}{goal} ({})", range.to.name, range.why));
     range.warnings.iter().for_each(|warning| project.warn(warning));
 }

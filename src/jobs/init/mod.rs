@@ -1,6 +1,7 @@
 //! Writes a project's first settings, and the files that check its PRs.
 
 mod choice;
+mod exclusions;
 mod github;
 mod headings;
 mod survey;
@@ -42,7 +43,11 @@ pub fn run(request: Request, report: Report) -> Result<()> {
     let choice = choice::choose(&survey, request.preset, request.github)?;
     choice.seen.iter().for_each(|sentence| report(Progress::Info(sentence)));
     let preset = choice.preset.name;
-    if write_new(&path, &settings_file(&choice), report)? {
+    let mut text = settings_file(&choice);
+    if let Some(changelog) = &survey.changelog && !path.exists() {
+        text = exclusions::add(text, &changelog.path, report);
+    }
+    if write_new(&path, &text, report)? {
         report(Progress::Info(&format!("Its preset is `{preset}`; --preset chooses another")));
     } else if request.preset.is_some() {
         let advice = format!("to use that preset, write `preset: {preset}` in {}", path.display());

@@ -93,7 +93,8 @@ pub fn publish(
 
 /// The repository that the release is for, and this checkout if it is one of that repository.
 fn repository(notes: &Notes, project: &Project) -> Result<(Location, Option<Git>)> {
-    let named = project.config.repo.as_ref().or(notes.range.as_ref().map(|range| &range.repo));
+    let named =
+        project.config.repo.as_ref().or(notes.range.as_ref().and_then(|range| range.repo.as_ref()));
     if let Ok(git) = Git::open(Path::new("."))
         && let Ok(remotes) = git.remotes()
         && let Ok(location) = git.project_among(&remotes, named)

@@ -12,12 +12,19 @@ pub struct Commit {
     pub authored: String,
     /// When it was committed, in seconds.
     pub committed: u64,
+    /// The committer's address.
+    pub committer: String,
     pub message: String,
 }
 
 impl Commit {
     pub fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
+    }
+
+    /// The message after its subject.
+    pub fn body(&self) -> &str {
+        self.message.split_once('\n').map_or("", |(_, body)| body.trim_start_matches(['\r', '\n']))
     }
 
     pub fn short_id(&self) -> &str {
@@ -37,18 +44,32 @@ impl Git {
         if tips.iter().all(|&tip| Some(tip) == without) {
             return Ok(Vec::new());
         }
-        let format = "--format=%P%n%ae %at%n%ct%n%B%x00";
-        let mut args = vec!["rev-list", "--date-order", "--encoding=UTF-8", format];
         let without = without.map(|id| format!("^{id}"));
-        args.extend(tips.iter().copied().chain(without.as_deref()).chain(["--"]));
-        let log = self.text(&args)?;
+        self.list_commits(&[&["--date-order"], tips, without.as_deref().as_slice()].concat())
+    }
+
+    /// The newest commits that `tip` reaches by first parents.
+    pub fn last_commits(&self, tip: &str, most: usize) -> Result<Vec<Commit>> {
+        self.list_commits(&["--first-parent", &format!("--max-count={most}"), tip])
+    }
+
+    /// The oldest commit that `tip` reaches by first parents.
+    pub fn first_commit(&self, tip: &str) -> Result<String> {
+        self.text(&["rev-list", "--first-parent", "--max-parents=0", tip, "--"])
+    }
+
+    fn list_commits(&self, which: &[&str]) -> Result<Vec<Commit>> {
+        let format = "--format=%P%n%ae %at%n%ct%n%ce%n%B%x00";
+        let log =
+            self.text(&[&["rev-list", "--encoding=UTF-8", format], which, &["--"]].concat())?;
         let commit = |record: &str| {
-            let mut lines = record.trim_start().strip_prefix("commit ")?.splitn(5, '\n');
+            let mut lines = record.trim_start().strip_prefix("commit ")?.splitn(6, '\n');
             Some(Commit {
                 id: lines.next()?.to_owned(),
                 parents: lines.next()?.split_whitespace().map(str::to_owned).collect(),
                 authored: lines.next()?.to_owned(),
                 committed: lines.next()?.parse().unwrap_or(0),
+                committer: lines.next()?.to_owned(),
                 message: lines.next()?.to_owned(),
             })
         };
