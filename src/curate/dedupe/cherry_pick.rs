@@ -98,7 +98,7 @@ fn parents(entry: &Entry) -> Option<(Vec<PullId>, bool)> {
     const LONGEST_OPENING: usize = 32;
     let opening = &entry.text[..entry.text.floor_char_boundary(LONGEST_OPENING)];
     let is_title = !entry.text.contains('\n') && relations::names_pick(opening);
-    let named = if is_title { relations::picks(&entry.text, "", "", &[]) } else { Vec::new() };
+    let named = if is_title { relations::picks(0, &entry.text, "", "", &[]) } else { Vec::new() };
     let is_only_title = !named.is_empty();
     let numbers = if pull.picks.is_empty() { named } else { pull.picks.clone() };
     let ids: Vec<PullId> = numbers.into_iter().map(|number| pull.sibling(number)).collect();

@@ -156,6 +156,13 @@ impl<'a> Listing<'a> {
                     gone.entry(other).or_insert_with(|| format!("{} reverts it", entry.name()));
                 }
                 undone.extend(others());
+                // The note of a revert's revert may name the change that it brings back.
+                for &other in &found {
+                    let pull = &self.entries[other].pulls[0];
+                    let ids = pull.reverts.iter().map(|revert| pull.sibling(revert.pull));
+                    let restored = ids.flat_map(|id| self.matches(other, &id));
+                    undone.extend(restored.map(|at| &self.entries[at]));
+                }
                 cancelled.push(id.to_string());
             }
         }
@@ -182,7 +189,7 @@ fn is_one_change(entry: &Entry) -> bool {
 /// Whether a revert's note is a copy of what it undoes, or opens by undoing it and then names it in
 /// that change's own words.
 fn says_nothing_more(revert: &Entry, undone: &[&Entry]) -> bool {
-    const LINKING_WORDS: &str = "a an the of in from pr change changes this";
+    const LINKING_WORDS: &str = "a an the of in from pr change changes this apply land";
     let mut known = LINKING_WORDS.to_owned();
     for entry in undone {
         let pull = &entry.pulls[0];

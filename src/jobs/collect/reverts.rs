@@ -6,10 +6,12 @@ use foldhash::HashMap;
 
 use super::entry::ChangeReader;
 use super::history::{Change, Evidence};
+use super::inheritance::has_note;
 use crate::formats::description::relations::{self, UndoneTitle};
 use crate::formats::description::without_comments;
-use crate::model::PullData;
+use crate::model::{PullData, Repo};
 use crate::text::mentions;
+use crate::text::references::leading_pulls;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RevertTarget {
@@ -43,7 +45,9 @@ pub fn find(changes: &[Change], reader: &ChangeReader) -> Vec<RevertTargets> {
         let pulls: Vec<&PullData> = numbers.filter_map(|number| reader.pulls.get(number)).collect();
         let texts = pulls.iter().flat_map(|pull| [&pull.title, &pull.body]);
         let mut texts = texts.chain(change.commits.iter().map(|commit| &commit.message));
-        if !texts.any(|text| mentions(text, &["revert"])) {
+        if !texts
+            .any(|text| mentions(text, &["revert", "reapply", "re-apply", "reland", "re-land"]))
+        {
             all.push(RevertTargets::new());
             continue;
         }
@@ -51,6 +55,11 @@ pub fn find(changes: &[Change], reader: &ChangeReader) -> Vec<RevertTargets> {
         indexed = at;
         let mut targets = earlier.undone_by(change, &pulls, changes, reader);
         add_carried(&mut targets, changes, &earlier);
+        for (&target, certainty) in &targets {
+            if *certainty == Certainty::Sure {
+                earlier.by_target.insert(target, at);
+            }
+        }
         all.push(targets);
     }
     all
@@ -109,7 +118,8 @@ pub fn why_cancelled(
 struct Earlier<'a> {
     by_number: HashMap<u64, usize>,
     by_title: HashMap<String, usize>,
-
+    /// The reverts, by what they surely undo.
+    by_target: BTreeMap<RevertTarget, usize>,
     by_commit: BTreeMap<&'a str, usize>,
 }
 
@@ -182,6 +192,14 @@ impl<'a> Earlier<'a> {
         let by_commits = self.of_commits(ids.copied(), changes);
         if stated.is_empty() && by_commits.is_empty() {
             targets.extend(titles.iter().filter_map(|title| self.of_title(title)));
+            // One with a note of its own is a second try, whose note is the one to keep.
+            if notes.iter().all(|note| !has_note(note) || relations::opens_with_revert(&note.text))
+            {
+                let reverts = titles
+                    .iter()
+                    .filter_map(|title| self.revert_of(relations::reapplied(title)?, repos));
+                targets.extend(reverts.map(|at| (RevertTarget::Change(at), Certainty::Sure)));
+            }
         }
         // A PR that reverts in one commit and does more in another may be putting the change back.
         let is_described =
@@ -223,6 +241,19 @@ impl<'a> Earlier<'a> {
                 || (originals.peek().is_some() && originals.all(|id| ids.contains(&id.as_str())))
         };
         undone.into_iter().map(|(at, ids)| (at, is_whole(&changes[at], &ids))).collect()
+    }
+
+    /// The last revert of the change that these words, a title or a reference, name.
+    fn revert_of(&self, words: &str, repos: &[&Repo]) -> Option<usize> {
+        let key = relations::title_key(words);
+        let number = leading_pulls(words, repos).0.pop().or(relations::number_in_subject(words));
+        let titled = self.by_title.get(&key).map(|&at| RevertTarget::Change(at));
+        let mut named = titled.into_iter().chain(number.map(|number| self.target(number)));
+        let revert = named.find_map(|target| self.by_target.get(&target));
+        // The change itself may be from before the range.
+        revert
+            .or_else(|| self.by_title.get(&format!("revert \"{}\"", words.to_lowercase())))
+            .copied()
     }
 
     fn of_title(&self, title: &str) -> Option<(RevertTarget, Certainty)> {

@@ -12,13 +12,13 @@ use super::log::Log;
 use super::source::PullSource;
 use super::{CollectScope, go_mod};
 use crate::formats::description::relations::number_in_subject;
-use crate::settings::Config;
 use crate::jobs::load::{Input, Unit};
 use crate::jobs::project::Project;
 use crate::jobs::pull_template::TemplateLines;
 use crate::model::{GITHUB_HOST, PullData, Range, Release, Repo};
 use crate::outside::git::{self, ChosenRange, Commit, Git, Location, RangeRequest, Remote};
 use crate::outside::github::{CacheUse, Endpoint, Pulls};
+use crate::settings::Config;
 
 /// What to collect, besides what the settings say.
 pub struct CollectRequest {

@@ -61,7 +61,9 @@ pub fn add(settings: String, changelog: &Path, report: Report) -> String {
         }
     }
     let sorts = count(found.len(), "sort");
-    report(Progress::Info(&format!("The changelog left {sorts} of PR out of {releases}; see `exclude`")));
+    report(Progress::Info(&format!(
+        "The changelog left {sorts} of PR out of {releases}; see `exclude`"
+    )));
     let others = settings.split("\n\n").filter(|paragraph| !paragraph.starts_with("# exclude:"));
     format!("{}\n\n{exclude}", others.collect::<Vec<_>>().join("\n\n").trim_end())
 }
@@ -106,11 +108,15 @@ fn exclusions(pulls: &[PullData], cited: &HashSet<u64>, config: &Config) -> Vec<
             continue;
         }
         let note = &reading.notes[0];
-        if note.is_urgent() || note.kinds.iter().any(|it| is_listed(it.as_str(), KINDS_NEVER_EXCLUDED)) {
+        if note.is_urgent()
+            || note.kinds.iter().any(|it| is_listed(it.as_str(), KINDS_NEVER_EXCLUDED))
+        {
             mattering.insert(pull.number);
         }
         let bot = pull.author.clone().filter(|login| is_bot(login)).map(Likeness::Bot);
-        for likeness in bot.into_iter().chain(prefixes(&pull.title).into_iter().map(Likeness::Prefix)) {
+        for likeness in
+            bot.into_iter().chain(prefixes(&pull.title).into_iter().map(Likeness::Prefix))
+        {
             alike.entry(likeness).or_default().push(pull.number);
         }
     }
@@ -142,9 +148,14 @@ fn prefixes(title: &str) -> Vec<String> {
     if opening.starts_with('[') {
         // A tag with a number in it names a branch or a ticket.
         let tag = opening.split_inclusive(']').next().filter(|tag| tag.ends_with(']'));
-        return tag.filter(|tag| !tag.contains(char::is_numeric)).map(exactly).into_iter().collect();
+        return tag
+            .filter(|tag| !tag.contains(char::is_numeric))
+            .map(exactly)
+            .into_iter()
+            .collect();
     }
-    let is_emoji = opening.starts_with(|c: char| c == ':' || !(c.is_ascii() || c.is_alphanumeric()));
+    let is_emoji =
+        opening.starts_with(|c: char| c == ':' || !(c.is_ascii() || c.is_alphanumeric()));
     match opening.strip_suffix(':') {
         _ if is_emoji => vec![exactly(&opening)],
         None => Vec::new(),

@@ -44,7 +44,9 @@ pub fn run(request: Request, report: Report) -> Result<()> {
     choice.seen.iter().for_each(|sentence| report(Progress::Info(sentence)));
     let preset = choice.preset.name;
     let mut text = settings_file(&choice);
-    if let Some(changelog) = &survey.changelog && !path.exists() {
+    if let Some(changelog) = &survey.changelog
+        && !path.exists()
+    {
         text = exclusions::add(text, &changelog.path, report);
     }
     if write_new(&path, &text, report)? {

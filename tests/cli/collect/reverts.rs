@@ -123,3 +123,24 @@ fn a_pick_that_is_made_again_after_its_revert_stays() {
     copy(&project, &original);
     assert_eq!(bullets(&project), ["Fixed a stall. (#7, @dev-a)"]);
 }
+
+#[test]
+fn a_reapplied_change_is_back_once() {
+    for (revert, again, note, left) in [
+        ("Revert \"Add turbo\"", "Reapply \"Add turbo\"", "NONE", 1),
+        ("Revert #1", "[1.2] Re-apply \"Add turbo (#1)\"", "", 1),
+        ("revert: add turbo", "Reland #1", "NONE", 1),
+        ("Revert #1", "Reapply \"Add turbo\"", "Added a safer turbo.", 3),
+    ] {
+        let project = Project::with_notes(&[]);
+        project.merge(1, titled("Add turbo", "Added turbo."), Style::Squash);
+        project.merge(2, titled(revert, "NONE"), Style::Squash);
+        project.merge(3, titled(again, note), Style::Squash);
+        assert_eq!(project.collected(""), [left], "{again}");
+        if again.contains('"') {
+            assert_eq!(project.collected("--from-git"), [1], "{again}");
+        }
+        project.merge(4, titled("Revert #3", "NONE"), Style::Squash);
+        assert!(project.collected("").is_empty(), "{again}");
+    }
+}

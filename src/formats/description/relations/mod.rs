@@ -3,12 +3,13 @@
 //! Only a *statement* counts: words in a known form, such as `Reverts #12`, that open a title or a
 //! line of prose, and that are followed by nothing but a reason or a branch.
 
+mod pick_lists;
 mod picks;
 mod reverts;
 
 pub use picks::{MOST_PARENTS, names_pick, parents, picked_commits, picks, says_pick_is_partial};
 pub use reverts::{
-    UndoneTitle, opens_with_revert, quoted_title, reverts, reverts_in_note, undone_title,
+    UndoneTitle, opens_with_revert, quoted_title, reapplied, reverts, reverts_in_note, undone_title,
 };
 
 use crate::text::lines::{self, Fences};
@@ -40,11 +41,14 @@ pub fn title_key(title: &str) -> String {
 
 struct Line<'a> {
     text: &'a str,
+    indent: usize,
+    /// It is in a fenced block.
+    is_code: bool,
     /// It is not in a list, a quotation, a table or code, nor the rest of a wrapped sentence.
     may_state: bool,
 }
 
-/// The lines of a description that have any text.
+/// The lines of a description that have any text. A heading is given without its `#`.
 fn lines_of(body: &str) -> impl Iterator<Item = Line<'_>> {
     let (mut fences, mut in_list, mut in_sentence) = (Fences::default(), false, false);
     lines::with_offsets(body).filter_map(move |(_, line)| {
@@ -59,7 +63,9 @@ fn lines_of(body: &str) -> impl Iterator<Item = Line<'_>> {
         }
         in_list = lines::after_marker(text).is_some() || (in_list && indent >= 2);
         let is_aside = is_code || in_list || indent >= 4 || text.starts_with(['>', '|']);
-        Some(Line { text, may_state: !is_aside && !is_wrapped })
+        let text =
+            if is_aside { text } else { lines::heading(text).map_or(text, |(_, title)| title) };
+        Some(Line { text, indent, is_code, may_state: !is_aside && !is_wrapped })
     })
 }
 

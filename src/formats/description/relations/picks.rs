@@ -1,14 +1,14 @@
 //! Statements that a PR or a commit is a cherry-pick. What it copies is its *parent*.
 
+use super::pick_lists::{in_list, in_pick_history, in_upstream_block};
 use super::{
     after_any, after_branch, after_words, ends_statement, has_version, lines_of, opens_with_revert,
     says_partial,
 };
 use crate::formats::description::without_comments;
 use crate::model::{PullData, Repo};
-use crate::text::lines::{self, Fence};
 use crate::text::references::{commit_id, leading_pulls, whole_number};
-use crate::text::{find_any_case, mentions};
+use crate::text::{find_any_case, mentions, strip_prefix_any_case};
 
 /// No real backport has more parents than this.
 pub const MOST_PARENTS: usize = 256;
@@ -25,13 +25,12 @@ pub fn parents(pull: &PullData, repos: &[&Repo]) -> Vec<u64> {
     if pull.branch.starts_with("revert") && title.is_empty() {
         return Vec::new();
     }
-    let mut parents = picks(title, &pull.branch, &without_comments(&pull.body), repos);
-    parents.retain(|parent| *parent != pull.number);
-    parents
+    picks(pull.number, title, &pull.branch, &without_comments(&pull.body), repos)
 }
 
-/// The parents that the body names, or else the branch, or else the title.
-pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {
+/// The parents that the body states, or else the branch, the title or a list. `own` is the PR's
+/// number, or 0 if that is unknown.
+pub fn picks(own: u64, title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64> {
     let in_prose = || {
         let mut lines = lines_of(body).filter(|line| line.may_state);
         lines.find_map(|line| stated(after_branch(line.text), repos))
@@ -39,10 +38,13 @@ pub fn picks(title: &str, branch: &str, body: &str, repos: &[&Repo]) -> Vec<u64>
     let mut found = in_upstream_block(body).or_else(|| in_pick_history(body, repos));
     if found.is_none() && !says_pick_is_partial(title, body) {
         found = in_prose().or_else(|| in_branch(branch)).or_else(|| in_title(title, repos));
+        // A PR may list its own backports in the same way, but those came after it.
+        let is_earlier = |parent: &u64| own == 0 || *parent < own;
+        found.get_or_insert_default().extend(in_list(body, repos).into_iter().filter(is_earlier));
     }
     let mut parents = found.unwrap_or_default();
     let mut seen = foldhash::HashSet::default();
-    parents.retain(|parent| seen.insert(*parent));
+    parents.retain(|parent| *parent != own && seen.insert(*parent));
     parents.truncate(MOST_PARENTS);
     parents
 }
@@ -68,25 +70,27 @@ pub fn picked_commits(message: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The text after an opening `cherry pick of` or `backport of`, in any spelling.
-fn after_verb(text: &str) -> Option<&str> {
+pub fn after_verb(text: &str) -> Option<&str> {
     let text =
         after_any(text, &["this", "pr", "is", "a", "an", "automated", "automatic", "manual"]);
-    let text = after_any(text, &["cherry"]);
-    let verbs = ["pick", "picks", "cherrypick", "cherrypicks", "backport", "backports"];
-    let rest = verbs.iter().find_map(|verb| after_words(text, verb))?;
+    let rest = match strip_prefix_any_case(text, "cherry") {
+        Some(rest) => strip_prefix_any_case(rest.trim_start_matches([' ', '-']), "pick")?,
+        None => strip_prefix_any_case(text, "backport")?,
+    };
+    let rest = ["s", "ed", ""].iter().find_map(|ending| after_words(rest, ending))?;
     Some(after_any(rest, &["of", "pr", "prs", "pull request"]))
 }
 
 /// The parents in a statement that opens `text`.
-fn stated(text: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
+pub fn stated(text: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
     let text = text.trim_start_matches('*');
-    let rest = after_verb(text).filter(|rest| names_pick(&text[..text.len() - rest.len()]))?;
-    let (parents, rest) = leading_pulls(rest, repos);
+    let (parents, rest) =
+        leading_pulls(after_verb(text)?.trim_start_matches(['*', ':', ' ']), repos);
     (!parents.is_empty() && ends_pick(rest)).then_some(parents)
 }
 
 /// After its parents, a statement may name the branch, and then give the parent's title.
-fn ends_pick(rest: &str) -> bool {
+pub fn ends_pick(rest: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '/']);
     let target =
         ["on", "onto", "to", "into", "for", "in", "from"].iter().find_map(|w| after_words(rest, w));
@@ -129,35 +133,6 @@ fn in_branch(branch: &str) -> Option<Vec<u64>> {
     })
 }
 
-/// A block named `upstream-prs` holds numbers, or the older `for pr in 10 11; do …`.
-fn in_upstream_block(body: &str) -> Option<Vec<u64>> {
-    let mut rows = lines::with_offsets(body).map(|(_, line)| line.trim());
-    let (fence, _) = rows.find_map(|row| {
-        Fence::open(row).filter(|(_, name)| name.trim().eq_ignore_ascii_case("upstream-prs"))
-    })?;
-    let block =
-        rows.take_while(|row| fence.after_close(row).is_none()).collect::<Vec<_>>().join(" ");
-    let list = block.split_once("for pr in").map_or(&*block, |(_, rest)| rest).split(';').next()?;
-    let words = list.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let parents: Vec<u64> =
-        words.map_while(|word| word.trim_start_matches('#').parse().ok()).collect();
-    (!parents.is_empty()).then_some(parents)
-}
-
-/// `**Cherry-pick history**`, then `- Pick onto **BRANCH**: #10`, with sub-bullets for several.
-fn in_pick_history(body: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
-    let mut rows = lines_of(body).map(|line| line.text);
-    rows.find(|row| row.eq_ignore_ascii_case("**Cherry-pick history**"))?;
-    let mut items = rows.map_while(lines::after_marker);
-    let (_, first) = after_words(items.next()?.trim_start(), "pick onto")?.split_once(':')?;
-    let mut parents = leading_pulls(first.trim_start(), repos).0;
-    if first.trim().is_empty() {
-        let listed = items.map(|item| leading_pulls(item.trim_start(), repos).0);
-        parents.extend(listed.take_while(|numbers| !numbers.is_empty()).flatten());
-    }
-    (!parents.is_empty()).then_some(parents)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -172,7 +147,7 @@ mod tests {
     #[test]
     fn a_body_states_parents_in_prose_or_in_a_block() {
         assert_parents(
-            |body, repos| picks("", "", body, repos),
+            |body, repos| picks(20, "", "", body, repos),
             &[
                 ("Cherry pick of #10 #11 on release-1.2.", &[10, 11]),
                 ("This is an automated cherry-pick of #10", &[10]),
@@ -186,6 +161,21 @@ mod tests {
                     "**Cherry-pick history**\n- Pick onto **v1.2**:\n  - #10\n  - #11\n- Pick onto **v1.3**: #9",
                     &[10, 11],
                 ),
+                ("## Backport of #10", &[10]),
+                ("**Cherry-picks:** #10, #11", &[10, 11]),
+                (
+                    "Backports of:\n\n* #10 -- Mend (#3)\n  * see #4\n  * #5 clashed\n* #11\n\nAlso:\n- #6",
+                    &[10, 11],
+                ),
+                ("### Cherry-picked PRs\n1. [x] example/widgets#10\n2. Oil cogs (#11)", &[10, 11]),
+                ("This PR backports the following fixes to release-1.2:\n- #10\n- ~~#11~~", &[10]),
+                ("### Backport of\n#10", &[10]),
+                ("- Backport of #10\n- Backport of #11", &[10, 11]),
+                ("Backport of #10\nBackport of #11", &[10, 11]),
+                ("Backports:\n- #21\n- #22", &[]),
+                ("Backport notes:\n- #10", &[]),
+                ("Backports:\nNone yet.\n- #10", &[]),
+                ("Partial backport of:\n- #10", &[]),
                 ("We should cherry-pick #10 too.", &[]),
                 ("Next:\n- Backport #10", &[]),
                 ("```\nCherry pick of #10\n```", &[]),
@@ -200,7 +190,7 @@ mod tests {
     #[test]
     fn a_title_needs_a_statement_and_a_number_sign() {
         assert_parents(
-            |title, repos| picks(title, "", "", repos),
+            |title, repos| picks(20, title, "", "", repos),
             &[
                 ("[Cherrypick #10][1.2] Mend gears", &[10]),
                 ("[1.2] Cherry pick #10 Mend gears", &[10]),
@@ -218,7 +208,7 @@ mod tests {
     #[test]
     fn a_branch_counts_in_the_forms_that_tools_write() {
         assert_parents(
-            |branch, repos| picks("", branch, "", repos),
+            |branch, repos| picks(20, "", branch, "", repos),
             &[
                 ("automated-cherry-pick-of-#10-#11-upstream-release-1.2", &[10, 11]),
                 ("cherry-pick-10-to-release-1.2", &[10]),
@@ -231,7 +221,7 @@ mod tests {
 
     #[test]
     fn a_pick_that_calls_itself_partial_has_no_parent() {
-        assert!(picks("Partial backport of #10", "", "Cherry pick of #10", &[]).is_empty());
-        assert_eq!(picks("Cherry pick of #10: Mend partial reads", "", "", &[]), [10]);
+        assert!(picks(20, "Partial backport of #10", "", "Cherry pick of #10", &[]).is_empty());
+        assert_eq!(picks(20, "Cherry pick of #10: Mend partial reads", "", "", &[]), [10]);
     }
 }

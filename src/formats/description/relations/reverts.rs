@@ -103,12 +103,22 @@ fn after_opening(title: &str) -> Option<&str> {
 
 /// git calls the revert of a revert `Reapply "…"`.
 pub fn opens_with_revert(title: &str) -> bool {
-    after_opening(title).is_some() || title.starts_with("Reapply \"")
+    after_opening(title).is_some() || (reapplied(title).is_some() && title.contains('"'))
+}
+
+/// What a title such as `Reapply "X"` or `Reland #12` brings back: a title, or a PR.
+pub fn reapplied(title: &str) -> Option<&str> {
+    let verbs = ["reapply", "re-apply", "reland", "re-land"];
+    let rest = verbs.iter().find_map(|verb| after_words(after_branch(title), verb))?;
+    Some(in_quotes(rest).unwrap_or(rest))
 }
 
 /// The `X` of a title that is only `Revert "X"`, perhaps with a branch tag or a closing number.
 pub fn quoted_title(title: &str) -> Option<&str> {
-    let mut rest = after_opening(title)?;
+    in_quotes(after_opening(title)?)
+}
+
+fn in_quotes(mut rest: &str) -> Option<&str> {
     while let Some((before, _)) = split_number(rest) {
         rest = before;
     }
@@ -141,6 +151,7 @@ mod tests {
             ("", "revert of https://github.com/example/widgets/pull/12/.", "sure"),
             ("", "### Why\nThis PR reverts #12 because it hangs.", "sure"),
             ("", "Revert #12", "sure"),
+            ("", "## Reverts #12", "sure"),
             ("[1.2] Revert #12", "", "sure"),
             ("revert(gears): #12", "", "sure"),
             ("", "Reverts #12, while keeping its flag.", "doubtful"),
