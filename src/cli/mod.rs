@@ -8,13 +8,14 @@ mod explain;
 mod flags;
 mod output;
 mod progress;
+mod short_help;
 mod word_diff;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::jobs::project::Project;
 use commands::{check, collect, completions, init, lint, parse, publish, render, review, suggest};
@@ -32,8 +33,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  relnote collect > notes.md         the notes of the release branch that you are on
-  relnote render CHANGELOG.md        a changelog, deduped and classified
+  relnote collect --from-git         the notes of your next release, with no token
   relnote check --pr 412             what a PR's description will publish
 
 Exit status: 0 done, 1 check or lint found faults, 2 it could not do the job.
@@ -51,7 +51,7 @@ enum Command {
     Render(render::FromFiles),
     /// Curate the PRs merged in a git range
     #[command(
-        after_help = "Examples:\n  relnote collect\n  relnote collect v1.1.0..v1.2.0 --format json -o notes.json"
+        after_help = "Examples:\n  relnote collect --from-git\n  relnote collect v1.1.0..v1.2.0 --format json -o notes.json"
     )]
     Collect(collect::CollectArgs),
     /// Check a PR description, and show what it will publish
@@ -95,7 +95,8 @@ enum Status {
 
 /// Runs the command line of this process.
 pub fn run() -> ExitCode {
-    match dispatch(Cli::parse()) {
+    let matches = short_help::shorten(Cli::command()).get_matches();
+    match dispatch(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Faults) => ExitCode::from(1),
         Err(error) => {

@@ -6,6 +6,7 @@ mod dedupe;
 mod dialects;
 mod faults;
 mod files;
+mod help;
 mod identity;
 mod layout;
 mod lint;

@@ -14,7 +14,12 @@ pub struct CollectArgs {
     #[arg(value_name = "FROM..TO")]
     range: Option<String>,
     /// The same range, as the other commands take it
-    #[arg(long = "range", value_name = "FROM..TO", conflicts_with = "range")]
+    #[arg(
+        long = "range",
+        value_name = "FROM..TO",
+        conflicts_with = "range",
+        hide_short_help = true
+    )]
     range_flag: Option<String>,
     /// The release to collect, from its tag or its own branch, whatever is checked out
     #[arg(long, value_name = "VERSION")]
