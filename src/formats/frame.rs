@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::model::FileError;
 use crate::model::titles::{BY_KIND, SECURITY, URGENT};
 use crate::text::lines::{self, Fences, LineIndex};
+use crate::text::mentions;
 
 const BEGIN: &str = "<!-- BEGIN relnote";
 const END: &str = "<!-- END relnote";
@@ -43,7 +44,8 @@ impl<'a> Frame<'a> {
     pub fn to_replace(name: &str, text: &'a str) -> Result<Option<Self>, FileError> {
         let found = lines_like_markers(text);
         let Some(&first) = found.first() else { return Ok(None) };
-        let after_opening = text[first..].lines().next().and_then(|line| line.split_once("-->"));
+        let after_opening =
+            lines::with_offsets(&text[first..]).next().and_then(|(_, line)| line.split_once("-->"));
         if let Some(frame) = Self::marked(text)
             && found.len() == 2
             && after_opening.is_some_and(|(_, rest)| rest.trim().is_empty())
@@ -101,7 +103,7 @@ fn markers(text: &str) -> Option<(usize, Option<usize>)> {
 /// the real markers, so a block counts as code only once it is closed.
 fn lines_like_markers(text: &str) -> Vec<usize> {
     static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        let words = r"(begin|start|end)[\W_]*relnote|relnote[\W_]*(begin|start|end)\b";
+        let words = r"(begin|start|end)[\W_]*relnote|relnote[\W_]*(begin|start|end)(?-u:\b)";
         Regex::new(&format!(r"(?i)^[^`\\]*<!\W*({words})")).expect("a valid pattern")
     });
     let (mut found, mut fences, mut outside_code) = (Vec::new(), Fences::default(), 0);
@@ -124,10 +126,14 @@ fn lines_like_markers(text: &str) -> Vec<usize> {
 pub fn first_sign_of_markers(text: &str) -> Option<usize> {
     static SIGN: LazyLock<Regex> = LazyLock::new(|| {
         let in_comment = r"<!--([^>]|[^-]>)*?relnote([^>]|[^-]>)*?-->";
-        let on_line = r"(?m:^)[^\w\n]*((begin|end)[ _:-]*relnote|relnote[ _:-]*(begin|end)\b)";
+        let on_line =
+            r"(?m:^)[^\w\n]*((begin|end)[ _:-]*relnote|relnote[ _:-]*(begin|end)(?-u:\b))";
         Regex::new(&format!(r"(?i){in_comment}|<!--[^>\n]*relnote|{on_line}"))
             .expect("a valid pattern")
     });
+    if !mentions(text, &["relnote"]) {
+        return None;
+    }
     SIGN.find(text).map(|found| found.start())
 }
 

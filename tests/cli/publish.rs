@@ -173,6 +173,18 @@ fn output_leaves_a_marked_file_that_it_would_spoil() {
 }
 
 #[test]
+fn markers_are_found_whatever_the_line_ends() {
+    for ending in ["\r\n", "\r"] {
+        let place = Place::new();
+        place.write("out.md", MARKED.replace('\n', ending));
+        for note in ["Oil it.", "Wax it."] {
+            place.pipe("render -o out.md -", &format!("- {note} (#7)")).ok();
+            assert_has(&place.read("out.md"), &["Ours.", note, "Ours too."]);
+        }
+    }
+}
+
+#[test]
 fn parse_leaves_a_marked_file_too() {
     let place = Place::new();
     place.write("out.md", MARKED);
