@@ -182,7 +182,7 @@ fn prompt(
             || (pairs.is_empty() && published.is_empty())
         {
             let (pairs, published) =
-                (count(pairs.len(), "pair"), count(published.len(), "published note"));
+                (count(pairs.len(), "rewrite"), count(published.len(), "published note"));
             project.say(&format!("Examples: {pairs} from maps, {published}"));
             return messages;
         }
