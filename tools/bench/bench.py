@@ -29,6 +29,11 @@ body = "{% for c in commits %}- {{ c.remote.pr_title }} (#{{ c.remote.pr_number 
 [git]
 conventional_commits = false
 """
+CLIFF_FROM_GIT = """[changelog]
+body = "{% for c in commits %}- {{ c.message }}\\n{% endfor %}"
+[git]
+conventional_commits = false
+"""
 
 
 @dataclass
@@ -43,9 +48,15 @@ class Bench:
         subprocess.run(words, env=own | (env or {}), cwd=cwd or self.scratch, capture_output=True, check=True)
         return time.perf_counter() - start
 
-    def best(self, tries: int, *commands: list[object]) -> list[float]:
+    def for_cliff(self, github: GitHub) -> dict[str, str]:
+        """The proxy keeps git-cliff's check for updates on this machine."""
+        return github.env | {"XDG_CACHE_HOME": str(self.scratch), "HTTPS_PROXY": github.url}
+
+    def best(
+        self, tries: int, *commands: list[object], env: dict[str, str] | None = None, cwd: Path | None = None
+    ) -> list[float]:
         """The commands take turns, so that a busy moment slows them all alike."""
-        rounds = [[self.run(*command) for command in commands] for _ in range(tries)]
+        rounds = [[self.run(*command, env=env, cwd=cwd) for command in commands] for _ in range(tries)]
         return [min(times) for times in zip(*rounds, strict=True)]
 
     def measure(
@@ -104,8 +115,7 @@ def collect(bench: Bench) -> Iterator[str]:
 
         settings = bench.scratch / "cliff.toml"
         settings.write_text(CLIFF)
-        # The proxy keeps git-cliff's check for updates on this machine.
-        env = github.env | {"XDG_CACHE_HOME": str(bench.scratch), "HTTPS_PROXY": github.url}
+        env = bench.for_cliff(github)
         cliff = bench.run("git-cliff", "--config", settings, "v1.1.0..HEAD", env=env, cwd=github.repo)
     yield f"collect of 1,600 PRs, cold: {cold:.1f} s, {requests} requests, {in_flight} in flight, {memory:.0f} MB"
     yield f"  {one_by_one / cold:.1f} times as fast as one request a PR, {cliff / cold:.1f} times as fast as git-cliff"
@@ -115,6 +125,22 @@ def collect(bench: Bench) -> Iterator[str]:
     yield f"collect of 16,000 PRs: {large / cold:.1f} times the time, {large_memory / memory:.1f} times the memory"
 
 
+def from_git(bench: Bench) -> Iterator[str]:
+    settings = bench.scratch / "cliff-from-git.toml"
+    settings.write_text(CLIFF_FROM_GIT)
+    with GitHub(bench.scratch / "alone", 1600) as github:
+        ours, cliff, log = bench.best(
+            20,
+            [bench.binary, "collect", "--from-git"],
+            ["git-cliff", "--offline", "--config", settings, "v1.1.0..HEAD"],
+            ["git", "log", "v1.1.0..HEAD"],
+            env=bench.for_cliff(github),
+            cwd=github.repo,
+        )
+    yield f"collect --from-git of 1,600 PRs: {ours * 1000:.0f} ms, {cliff / ours:.1f} times as fast as git-cliff"
+    yield f"  {ours / log:.1f} times the time of git log"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
@@ -122,7 +148,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.binary.resolve(), Path(scratch))
-        for part in (text(bench, args.markdown), collect(bench)):
+        for part in (text(bench, args.markdown), collect(bench), from_git(bench)):
             for line in part:
                 print(line, flush=True)
 

@@ -23,9 +23,13 @@ WORDS = ["the", "gear", "pool", "widget", "when", "a", "node", "is", "drained", 
 Json = dict[str, Any]
 
 
-def sentence(chance: random.Random) -> str:
-    words = (chance.choice(WORDS) if chance.random() < 0.7 else f"part{chance.randrange(4000)}" for _ in range(24))
+def sentence(chance: random.Random, length: int = 24) -> str:
+    words = (chance.choice(WORDS) if chance.random() < 0.7 else f"part{chance.randrange(4000)}" for _ in range(length))
     return f"{chance.choice(['Fixed', 'Added', 'Removed'])} {' '.join(words)}."
+
+
+def title(number: int) -> str:
+    return sentence(random.Random(-number), 8).rstrip(".")
 
 
 def describe(number: int) -> str:
@@ -45,7 +49,7 @@ def make_repository(folder: Path, pulls: int) -> list[str]:
     folder.mkdir(parents=True)
     git("init", "-b", "main")
     git("remote", "add", "origin", f"https://github.com/{REPO}.git")
-    subjects = ["Start", *(f"A change (#{number})" for number in range(1, pulls + 1))]
+    subjects = ["Start", *(f"{title(number)} (#{number})" for number in range(1, pulls + 1))]
     commit = "commit refs/heads/main\ncommitter dev-a <dev-a@example.com> {} +0000\ndata {}\n{}\n"
     git("fast-import", stdin="".join(commit.format(10**9 + n, len(text), text) for n, text in enumerate(subjects)))
     commits = git("rev-list", "--reverse", "main").split()
@@ -95,7 +99,7 @@ class GitHub(ThreadingHTTPServer):
     def node(self, number: int) -> Json:
         return {
             "number": number,
-            "title": "A change",
+            "title": title(number),
             "body": describe(number),
             "merged": True,
             "updatedAt": THEN,
@@ -123,8 +127,10 @@ class GitHub(ThreadingHTTPServer):
         self.delay(0 if last == "commits" else len(numbers))
         if last == "commits":
             return [{"sha": self.commits[n], "author": {"login": "dev-a"}} for n in numbers]
-        pull = {"title": "A change", "labels": []}
-        return [{"number": n, "body": describe(n), "merge_commit_sha": self.commits[n], **pull} for n in numbers]
+        return [
+            {"number": n, "title": title(n), "body": describe(n), "labels": [], "merge_commit_sha": self.commits[n]}
+            for n in numbers
+        ]
 
 
 class Handler(BaseHTTPRequestHandler):
