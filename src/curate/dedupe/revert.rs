@@ -190,6 +190,11 @@ fn is_one_change(entry: &Entry) -> bool {
 /// that change's own words.
 fn says_nothing_more(revert: &Entry, undone: &[&Entry]) -> bool {
     const LINKING_WORDS: &str = "a an the of in from pr change changes this apply land";
+    // A tool quotes a commit's subject, or a title that it has cut short.
+    let is_only_quote = relations::quoted_title(&revert.text).is_some_and(|it| !it.contains('"'));
+    if is_only_quote && !revert.pulls[0].provenance.is_file() {
+        return true;
+    }
     let mut known = LINKING_WORDS.to_owned();
     for entry in undone {
         let pull = &entry.pulls[0];

@@ -5,13 +5,14 @@
 //! them, unless such a branch is a fork's or, like a subtree, has another first commit.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use super::inheritance::is_bot;
 use super::log::Log;
-use crate::formats::description::relations::{number_in_subject, split_number};
+use crate::formats::description::relations::{self, number_in_subject, split_number};
 use crate::model::{PullData, Repo};
 use crate::outside::git::{ChosenRange, Commit, Git};
 
@@ -73,9 +74,31 @@ impl<'a> GitPulls<'a> {
                 branches.push_back((merged, is_within_pr));
             }
         }
+        found.add_titled_parents();
         found.is_project_of_prs =
             found.by_number.values().any(is_by_person) || had_prs_before(git, range, repo)?;
         Ok(found)
+    }
+
+    /// A backport's parent may be on a branch that was not read, or that the clone lacks. A title
+    /// such as `Cherry pick of #12: Oil gears` still tells what it was.
+    fn add_titled_parents(&mut self) {
+        let mut titles: Vec<String> = self.by_number.values().map(|it| it.title.clone()).collect();
+        titles.retain(|title| relations::names_pick(title));
+        titles.sort();
+        while let Some(title) = titles.pop() {
+            if let [number] = relations::picks(0, &title, "", "", &[])[..]
+                && let Some((_, theirs)) = title.split_once(&format!("#{number}: "))
+                && let Entry::Vacant(unknown) = self.by_number.entry(number)
+            {
+                unknown.insert(PullData {
+                    number,
+                    title: theirs.to_owned(),
+                    ..PullData::default()
+                });
+                titles.push(theirs.to_owned());
+            }
+        }
     }
 
     /// In a project that has no PRs, each commit of its own is a note.

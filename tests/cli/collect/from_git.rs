@@ -138,6 +138,16 @@ fn backports_and_reverts_are_followed() {
 }
 
 #[test]
+fn titles_alone_tell_a_missing_parent_and_a_plain_revert() {
+    let project = clone();
+    project.commit("Cherry pick of #8: Automated cherry pick of #7: Fix a stall (#10)");
+    let turbo = project.commit("Add turbo to the gearbox (#11)");
+    project
+        .commit(&format!("Revert \"Add turbo to the gea…\" (#12)\n\nThis reverts commit {turbo}."));
+    assert_eq!(bullets(&project), ["Fix a stall (#10)"]);
+}
+
+#[test]
 fn commits_are_the_notes_only_where_people_open_no_prs() {
     let project = clone();
     project.place.write(".relnote.yaml", "exclude: {titles: ['^ci:']}\n");

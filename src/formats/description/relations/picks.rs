@@ -71,8 +71,10 @@ pub fn picked_commits(message: &str) -> impl Iterator<Item = &str> {
 
 /// The text after an opening `cherry pick of` or `backport of`, in any spelling.
 pub fn after_verb(text: &str) -> Option<&str> {
-    let text =
-        after_any(text, &["this", "pr", "is", "a", "an", "automated", "automatic", "manual"]);
+    let text = after_any(
+        text,
+        &["this", "pr", "is", "a", "an", "semi", "automated", "automatic", "manual"],
+    );
     let rest = match strip_prefix_any_case(text, "cherry") {
         Some(rest) => strip_prefix_any_case(rest.trim_start_matches([' ', '-']), "pick")?,
         None => strip_prefix_any_case(text, "backport")?,
@@ -92,8 +94,9 @@ pub fn stated(text: &str, repos: &[&Repo]) -> Option<Vec<u64>> {
 /// After its parents, a statement may name the branch, and then give the parent's title.
 pub fn ends_pick(rest: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '/']);
-    let target =
-        ["on", "onto", "to", "into", "for", "in", "from"].iter().find_map(|w| after_words(rest, w));
+    let target = ["on", "onto", "to", "into", "for", "in", "from", "upstream"]
+        .iter()
+        .find_map(|w| after_words(rest, w));
     if let Some(target) = target {
         let branch =
             after_any(target, &["the", "branch", "release"]).split(' ').next().unwrap_or_default();
@@ -197,6 +200,7 @@ mod tests {
                 ("fix: mend gears (cherry-pick #10 for 1.2)", &[10]),
                 ("Automated cherry pick of #10: Mend #3 too #11: Oil cogs", &[10, 11]),
                 ("Automated cherry pick of #11: Automated cherry pick of #10: Mend", &[11]),
+                ("Semi-automated cherry pick of #10 upstream release 1.2", &[10]),
                 ("v1.2 backports 2030-07-14", &[]),
                 ("Backport 7 small fixes", &[]),
                 ("Cherry pick 10 to release-1.2", &[]),
