@@ -1,5 +1,6 @@
 //! What each command does, without a terminal.
 
+pub mod changelogs;
 pub mod check;
 pub mod collect;
 pub mod init;

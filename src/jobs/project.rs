@@ -91,6 +91,10 @@ impl Project {
         paths.into_iter().find(|path| path.exists())
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn maps_folder(&self) -> PathBuf {
         self.root.join(self.config.maps.as_deref().unwrap_or(Path::new(DEFAULT_MAPS)))
     }

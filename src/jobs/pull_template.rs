@@ -13,17 +13,13 @@ use crate::text::{lines, splice, strip_prefix_any_case};
 
 /// The templates in the places where GitHub looks, those that stand alone first.
 pub fn paths(root: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for folder in [".github", "", "docs"].map(|folder| root.join(folder)) {
-        let listed = Path::new(".").join(&folder).read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<_> = listed.map(|child| child.file_name()).collect();
-        names.retain(|name| {
-            strip_prefix_any_case(&name.to_string_lossy(), "pull_request_template").is_some()
-        });
-        names.sort();
-        found.extend(names.iter().map(|name| folder.join(name)));
-    }
-    let (mut paths, folders): (Vec<_>, Vec<_>) = found.into_iter().partition(|it| it.is_file());
+    let is_named = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        strip_prefix_any_case(&name, "pull_request_template").is_some()
+    };
+    let listed = [".github", "", "docs"].into_iter().flat_map(|it| files::children(&root.join(it)));
+    let (mut paths, folders): (Vec<_>, Vec<_>) =
+        listed.filter(is_named).partition(|it| it.is_file());
     paths
         .extend(folders.iter().flat_map(|folder| files::walk(folder, &["md"]).unwrap_or_default()));
     paths

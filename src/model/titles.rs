@@ -3,5 +3,6 @@
 pub const SECURITY: &str = "Important Security Information";
 pub const URGENT: &str = "Urgent Upgrade Notes";
 pub const MUST_READ: &str = "(No, really, you MUST read this before you upgrade)";
+pub const KNOWN_ISSUES: &str = "Known Issues";
 pub const BY_KIND: &str = "Changes by Kind";
 pub const UNCATEGORIZED: &str = "Uncategorized";

@@ -154,6 +154,14 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
+/// What is in a folder, sorted, or nothing if it cannot be read. An empty path is this folder.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let listed = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = listed.map(|child| folder.join(child.file_name())).collect();
+    paths.sort();
+    paths
+}
+
 /// The files below a folder, sorted. Hidden files and links to folders are passed over.
 pub fn walk(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();

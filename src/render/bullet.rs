@@ -1,28 +1,40 @@
-//! One entry as the markdown of one bullet.
+//! One entry as the markdown of one bullet, for every output and for the publisher.
 
-use foldhash::HashMap;
-
-use super::{Links, Options, containment};
-use crate::formats::changelog::attribution;
-use crate::model::{Entry, Pull, Sig};
+use super::credit::CreditWriter;
+use super::habits::BulletHabit;
+use super::{Options, containment};
+use crate::formats::changelog::attribution::{self, Position};
+use crate::model::{Entry, Field, Meaning, Pull, Sig};
 use crate::text::lines::{self, Fences};
-use crate::text::marks;
-use crate::text::references::{Definitions, is_login};
+use crate::text::references::Definitions;
 use crate::text::spans::Spans;
-use crate::text::{escape, printable, splice};
+use crate::text::{escape, marks, printable, splice, split_prefix};
 
 const NO_HEADINGS: usize = 7;
-/// A reader gives an author to no more PRs in a row than this.
-const MOST_PULLS_IN_A_ROW: usize = 32;
 
 /// The bullet without its marker. Later lines are indented by two.
 pub fn render(entry: &Entry, options: Options) -> String {
-    let mut bullet = marked_text(entry, options);
-    let credit = credit(entry, options);
-    if !credit.is_empty() {
-        bullet.push_str(separator(&bullet));
-        bullet.push_str(&credit);
+    render_under(entry, options.is_urgent_apart(), options)
+}
+
+/// As [`render`]. Unless its heading tells that it is urgent, an urgent note says so itself.
+pub fn render_under(entry: &Entry, heading_warns: bool, options: Options) -> String {
+    let habit = options.bullet_habit();
+    let mut bullet = opened_text(entry, heading_warns, options);
+    let list_start =
+        if habit.credits_before_list { lines::first_sub_bullet(&bullet) } else { None };
+    let list = list_start.map(|at| bullet.split_off(at));
+    let writer = CreditWriter::new(&habit.credit, entry, options.quiet);
+    if options.habits.is_none() || !credit_by_habit(&mut bullet, entry, writer) {
+        push_behind(&mut bullet, &writer.fallback().write(&entry.pulls));
     }
+    let labels = labels(entry, options);
+    if entry.pulls.is_empty() {
+        push_behind(&mut bullet, &labels);
+    } else {
+        bullet.push_str(&labels);
+    }
+    bullet.extend(list);
     if options.doc_links {
         for link in &entry.documentation {
             let Some(url) = escape::web_url(&link.url) else { continue };
@@ -35,25 +47,122 @@ pub fn render(entry: &Entry, options: Options) -> String {
     indent(bullet)
 }
 
+/// One item of a list, without its marker: a note, or the notes of one group under their label. The
+/// label is left out where it is the `title` of their section.
+pub fn item(entries: &[&Entry], title: &str, options: Options) -> String {
+    let mut bullets = entries.iter().map(|entry| render(entry, options));
+    let Some(label) = entries[0].group.as_deref() else {
+        return bullets.next().unwrap_or_default();
+    };
+    let marker = ["\n", options.bullet_habit().marker.trim_start()].concat();
+    if label == title {
+        return bullets.collect::<Vec<_>>().join(&marker);
+    }
+    let mut item = text(label, options);
+    for child in bullets {
+        item.extend([marker.as_str(), &child]);
+    }
+    indent(item)
+}
+
+/// Adds a bullet with this marker, such as `* `, `  - ` or `> - `. Its later lines line up with the
+/// first, and stay in its quotation.
+pub fn push_with_marker(out: &mut String, marker: &str, bullet: &str) {
+    out.push_str(marker);
+    if marker.len() == 2 {
+        return out.push_str(bullet);
+    }
+    let blanked = marker.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' });
+    out.push_str(&bullet.replace("\n  ", &['\n'].into_iter().chain(blanked).collect::<String>()));
+}
+
 /// The bullet's text, ending so that a space and a credit of any style can follow.
 pub fn before_credit(entry: &Entry, options: Options) -> String {
-    let text = marked_text(entry, options);
+    let text = opened_text(entry, options.is_urgent_apart(), options);
     match separator(&text) {
         gap if gap == " " || entry.pulls.is_empty() => indent(text),
         gap => indent(text) + gap + " ",
     }
 }
 
-/// Where the layout has no section for urgent notes, each says itself that it is one.
-fn marked_text(entry: &Entry, options: Options) -> String {
-    let is_unmarked =
-        entry.action_required && options.layout.urgent.is_none() && !marks::is_urgent(&entry.text);
-    if !is_unmarked {
-        return text(&entry.text, options);
+/// The note's words as its bullet has them: after its area, where the project names that.
+pub fn with_area(entry: &Entry, habit: &BulletHabit) -> Option<String> {
+    let area = entry.areas.first()?;
+    let prefix = habit.area_prefix(area)?;
+    let is_wanted = !entry.is_inferred(Field::Areas) && split_prefix(&entry.text).is_none();
+    is_wanted.then(|| prefix + &entry.text)
+}
+
+/// The note's text, after the marks that open it.
+fn opened_text(entry: &Entry, heading_warns: bool, options: Options) -> String {
+    let habit = options.bullet_habit();
+    let mut opening = String::new();
+    if habit.shows_audience {
+        let audiences = entry.tags.iter().filter(|tag| marks::is_audience(tag));
+        audiences.for_each(|audience| opening.extend(["`[", audience, "]` "]));
     }
-    let note = lines::tidy(&entry.text);
-    let opens_block = Fences::default().is_code(&note) || lines::after_marker(&note).is_some();
-    text(&["ACTION REQUIRED:", if opens_block { "\n" } else { " " }, &note].concat(), options)
+    if let Some((_, tag)) = habit.tag_of(entry)
+        && !entry.text.starts_with(tag)
+    {
+        opening.push_str(tag);
+    }
+    if entry.action_required && !heading_warns && !marks::is_urgent(&entry.text) {
+        opening.push_str(habit.tag_meaning(Meaning::Urgent).unwrap_or("ACTION REQUIRED: "));
+    }
+    let with_area = with_area(entry, habit);
+    let words = with_area.as_deref().unwrap_or(&entry.text);
+    if opening.is_empty() {
+        return text(words, options);
+    }
+    let note = lines::tidy(words);
+    if Fences::default().is_code(&note) || lines::after_marker(&note).is_some() {
+        opening.replace_range(opening.trim_end().len().., "\n");
+    }
+    text(&(opening + &note), options)
+}
+
+/// Credits a bullet as its project does, unless that would not read back as its credit.
+fn credit_by_habit(bullet: &mut String, entry: &Entry, writer: CreditWriter) -> bool {
+    let credited = match (writer.position(), &entry.pulls[..]) {
+        (_, []) => return true,
+        (Position::Front, pulls) => writer.write(pulls) + bullet,
+        (Position::Inside, [only]) if !bullet.contains(['[', ']', '\n']) => {
+            let words = bullet.trim_end_matches('.');
+            let mut linked = format!("[{words}](");
+            writer.push_pull(&mut linked, only);
+            linked + ")" + &bullet[words.len()..]
+        }
+        (Position::Inside, _) => return false,
+        (Position::Behind, pulls) => {
+            let credit = writer.write(pulls);
+            let moves_stop = credit.ends_with('.') && !bullet.ends_with("..");
+            let mut whole =
+                if moves_stop { bullet.trim_end_matches('.') } else { bullet.as_str() }.to_owned();
+            push_behind(&mut whole, &credit);
+            // After "to", for one, a bare `#12` is a reference.
+            let read = attribution::ending(&whole, Definitions::none());
+            if read.is_none_or(|found| found.pulls.len() != pulls.len()) {
+                return false;
+            }
+            whole
+        }
+    };
+    *bullet = credited;
+    true
+}
+
+/// Adds a credit or labels, which come with the space before them.
+fn push_behind(bullet: &mut String, ending: &str) {
+    match separator(bullet) {
+        _ if ending.is_empty() => {}
+        " " if ending.starts_with([' ', ',', '.', ':']) => bullet.push_str(ending),
+        gap => bullet.extend([gap, ending.trim_start()]),
+    }
+}
+
+/// The `[label]: target` lines that an entry's credit refers to.
+pub fn definitions(entry: &Entry, habit: &BulletHabit) -> Vec<String> {
+    CreditWriter::new(&habit.credit, entry, false).definitions(&entry.pulls)
 }
 
 pub fn indent(text: String) -> String {
@@ -126,99 +235,52 @@ fn separator(text: &str) -> &'static str {
     }
 }
 
-/// `(#12, @ana) [SIG Node]`, or nothing.
+/// The built-in `(#12, @ana) [SIG Node]`, or nothing.
 pub fn credit(entry: &Entry, options: Options) -> String {
+    let pulls = CreditWriter::built_in(options.links, options.quiet).write(&entry.pulls);
+    (pulls + &labels(entry, options)).trim_start().to_owned()
+}
+
+/// ` [SIG Node] [Windows] [v1.2.0]`, or nothing.
+fn labels(entry: &Entry, options: Options) -> String {
+    let habit = options.bullet_habit();
+    let mut out = String::new();
     if entry.pulls.is_empty() && entry.sigs.is_empty() && !options.show_release {
-        return String::new();
+        return out;
     }
-    let mut out = String::with_capacity(200);
-    match entry.pulls.as_slice() {
-        [] => {}
-        [pull] => push_pulls(&mut out, &[&[pull]], options),
-        several => {
-            let shared = by_authors(several);
-            let runs: Vec<_> =
-                shared.iter().flat_map(|it| it.chunks(MOST_PULLS_IN_A_ROW)).collect();
-            push_pulls(&mut out, &runs, options);
-        }
-    }
+    let mut push = |label: &str| {
+        out.extend([" [", &safe(label.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
+    };
     let mut sigs: Vec<String> = entry.sigs.iter().map(Sig::title).collect();
     sigs.sort_unstable();
     sigs.dedup();
-    let sigs = sigs.pop().map(|last| match sigs.join(", ") {
-        others if others.is_empty() => format!("SIG {last}"),
-        others => format!("SIG {others} and {last}"),
-    });
-    let release = entry.release().filter(|_| options.show_release).map(|release| release.as_str());
-    for tag in sigs.iter().chain(&entry.tags).map(String::as_str).chain(release) {
-        let opening = if out.is_empty() { "[" } else { " [" };
-        out.extend([opening, &safe(tag.replace(['\n', '[', ']'], " "), NO_HEADINGS, options), "]"]);
+    match &sigs[..] {
+        [only] if habit.shows_sigs => push(&["SIG ", only].concat()),
+        [others @ .., last] if habit.shows_sigs => {
+            push(&format!("SIG {} and {last}", others.join(", ")))
+        }
+        _ => {}
+    }
+    let is_in_front = |tag: &&String| habit.shows_audience && marks::is_audience(tag);
+    entry.tags.iter().filter(|tag| !is_in_front(tag)).for_each(|tag| push(tag));
+    if options.show_release
+        && let Some(release) = entry.release()
+    {
+        push(release.as_str());
     }
     out
-}
-
-/// Gathers the PRs that have the same authors, so that those are credited once.
-fn by_authors(pulls: &[Pull]) -> Vec<Vec<&Pull>> {
-    let mut runs: Vec<Vec<&Pull>> = Vec::new();
-    let mut positions = HashMap::default();
-    for pull in pulls {
-        let at = *positions.entry(&pull.authors).or_insert(runs.len());
-        match runs.get_mut(at) {
-            Some(run) => run.push(pull),
-            None => runs.push(vec![pull]),
-        }
-    }
-    runs
-}
-
-/// Each run is some PRs with the same authors.
-fn push_pulls(out: &mut String, runs: &[&[&Pull]], options: Options) {
-    let mut joint = "(";
-    for run in runs {
-        for pull in *run {
-            out.push_str(joint);
-            push_pull(out, pull, options);
-            joint = ", ";
-        }
-        for login in &run[0].authors {
-            out.push_str(", ");
-            push_author(out, run[0], login, options);
-        }
-        // After a comma, the next PR's author would read as this one's too.
-        joint = if run[0].authors.is_empty() { "; " } else { ", " };
-    }
-    out.push(')');
 }
 
 /// `#12` in the link style.
 pub fn pull_link(pull: &Pull, options: Options) -> String {
     let mut link = String::new();
-    push_pull(&mut link, pull, options);
+    CreditWriter::built_in(options.links, options.quiet).push_pull(&mut link, pull);
     link
 }
 
 /// `@ana` in the link style.
 pub fn author_link(pull: &Pull, login: &str, options: Options) -> String {
     let mut link = String::new();
-    push_author(&mut link, pull, login, options);
+    CreditWriter::built_in(options.links, options.quiet).push_author(&mut link, pull, login);
     link
-}
-
-fn push_pull(out: &mut String, pull: &Pull, options: Options) {
-    match pull.url().filter(|_| options.links == Links::Inline) {
-        Some(url) => out.extend(["[", &pull.id().to_string(), "](", &url, ")"]),
-        None => out.push_str(&pull.id().to_string()),
-    }
-}
-
-fn push_author(out: &mut String, pull: &Pull, login: &str, options: Options) {
-    if !is_login(login) {
-        out.push_str(&escape::mentions(&escape::inline(login)));
-    } else if options.links == Links::Inline {
-        out.extend(["[@", login, "](", &pull.author_url(login), ")"]);
-    } else if options.quiet {
-        out.extend(["`@", login, "`"]);
-    } else {
-        out.extend(["@", login]);
-    }
 }

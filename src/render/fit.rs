@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::{Options, layout, release};
+use super::{Options, placement, release};
 use crate::model::{Entry, ModuleChange, Notes, Notice};
-use crate::text::{count, escape};
+use crate::text::{count, escape, is_listed};
 
 pub const PULL_REQUEST_CHARS: usize = 65_536;
 pub const RELEASE_CHARS: usize = 125_000;
@@ -48,7 +48,8 @@ pub fn quiet(markdown: &str, notes: &Notes) -> String {
     escape::mentions(&escape::references(markdown, pulls.find_map(|pull| pull.host.as_deref())))
 }
 
-/// Keeps security and urgent notes first, then the sections in their order, then the modules.
+/// Keeps security and urgent notes first, then the sections in their order, then minor notes, then
+/// the modules.
 fn cut(
     notes: &Notes,
     options: Options,
@@ -62,7 +63,11 @@ fn cut(
         let section = options.taxonomy.section_of(&entry.kinds).unwrap_or(usize::MAX);
         let rank =
             (entry.notice != Some(Notice::Security), !entry.action_required, !entry.is_urgent());
-        (rank, (!entry.is_passage()).then(|| (section, layout::sort_key(&entry.text))))
+        (
+            rank,
+            (!entry.is_passage())
+                .then(|| (is_minor(entry), section, placement::sort_key(&entry.text))),
+        )
     });
     let keeping = |kept: usize| {
         let (shown, missing) = entries.split_at(kept.min(entries.len()));
@@ -86,6 +91,12 @@ fn cut(
     keeping(fitting.saturating_sub(1))?.with_context(|| {
         format!("{most_chars} characters cannot hold even the line that says what is left out; allow more")
     })
+}
+
+/// Whether a note is only about docs, tests or housekeeping.
+fn is_minor(entry: &Entry) -> bool {
+    const MINOR_KINDS: &str = "documentation design failing-test flake cleanup";
+    !entry.kinds.is_empty() && entry.kinds.iter().all(|kind| is_listed(kind.as_str(), MINOR_KINDS))
 }
 
 fn describe(missing: &[&Entry], modules: usize) -> Option<String> {

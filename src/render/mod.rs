@@ -2,31 +2,50 @@
 
 pub mod bullet;
 mod containment;
+mod credit;
 pub mod fit;
+pub mod habits;
 pub mod html;
 pub mod krel;
-pub mod layout;
 pub mod markdown;
+pub mod pattern;
+pub mod placement;
 pub mod release;
+mod subgroups;
 pub mod template;
 pub mod toc;
 pub mod upgrade;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use crate::model::Taxonomy;
 use crate::model::titles::{BY_KIND, MUST_READ, URGENT};
+use habits::{BulletHabit, Habits, Sections};
 pub use template::Template;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum GroupBy {
     #[default]
     Kind,
+    #[serde(rename = "kind,area")]
+    KindAndArea,
+    #[serde(rename = "kind,sig")]
+    KindAndSig,
     Sig,
     Area,
     Release,
+}
+
+impl GroupBy {
+    /// Whether the outer sections are those of kinds, which is what habits tell of.
+    pub fn is_by_kind(self) -> bool {
+        matches!(self, Self::Kind | Self::KindAndArea | Self::KindAndSig)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -54,6 +73,17 @@ pub struct Layout {
     pub template: Option<Template>,
     /// Whether to warn of the notes that the template leaves out.
     pub checks_template: bool,
+    pub group_by: GroupBy,
+    pub written: WrittenKeys,
+}
+
+/// Which keys of the layout the user wrote, as opposed to a preset. Those win over habits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WrittenKeys {
+    pub links: bool,
+    pub urgent: bool,
+    pub urgent_subtitle: bool,
+    pub changes: bool,
 }
 
 impl Default for Layout {
@@ -66,6 +96,8 @@ impl Default for Layout {
             intro: None,
             template: None,
             checks_template: true,
+            group_by: GroupBy::Kind,
+            written: WrittenKeys::default(),
         }
     }
 }
@@ -81,13 +113,18 @@ impl Layout {
 pub struct Options<'a> {
     pub taxonomy: &'a Taxonomy,
     pub layout: &'a Layout,
+    /// Without these, notes are written in the built-in layout, or by the preset's template.
+    pub habits: Option<&'a Habits>,
+    /// Prose that came with the notes and opens them, with its top headings at level 3.
+    pub stories: &'a [String],
     /// The release that is being written, where the caller knows it.
     pub release: Option<&'a str>,
     /// The release before it.
     pub previous: Option<&'a str>,
     pub group_by: GroupBy,
     pub links: Links,
-
+    /// The modules were compared, so an empty list means that none has changed.
+    pub knows_modules: bool,
     /// Each bullet names the release that brought it.
     pub show_release: bool,
     pub doc_links: bool,
@@ -101,6 +138,9 @@ impl<'a> Options<'a> {
         Self {
             taxonomy,
             layout: Layout::standard(),
+            habits: None,
+            stories: &[],
+            knows_modules: false,
             release: None,
             previous: None,
             group_by: GroupBy::Kind,
@@ -112,9 +152,26 @@ impl<'a> Options<'a> {
         }
     }
 
-    /// The template to write with. A preset's is made for sections of kinds alone.
+    /// The template to write with. A preset's is made for sections of kinds alone, and gives way to
+    /// habits.
     pub fn template(&self) -> Option<&'a Template> {
-        let fits = |template: &&Template| !template.is_bundled || self.group_by == GroupBy::Kind;
-        self.layout.template.as_ref().filter(fits)
+        let is_preset_wanted = self.group_by == GroupBy::Kind && self.habits.is_none();
+        self.layout.template.as_ref().filter(|template| !template.is_bundled || is_preset_wanted)
+    }
+
+    pub fn bullet_habit(&self) -> &'a BulletHabit {
+        self.habits.map_or(BulletHabit::built_in(self.links), |habits| &habits.bullet)
+    }
+
+    pub fn section_habits(&self) -> Cow<'a, Sections> {
+        match self.habits {
+            Some(habits) => Cow::Borrowed(&habits.sections),
+            None => Cow::Owned(Sections::built_in(self.layout, self.taxonomy, 2)),
+        }
+    }
+
+    /// Whether urgent notes have a section of their own.
+    pub fn is_urgent_apart(&self) -> bool {
+        self.habits.map_or(self.layout.urgent.is_some(), |habits| habits.sections.is_urgent_apart)
     }
 }

@@ -1,13 +1,15 @@
-//! One release in the project's layout: its intro, then its template or the built-in markdown.
+//! One release in the project's layout: its intro, then its template or its markdown.
 
 use anyhow::Result;
 
+use super::habits::Occasion;
+use super::pattern::{Pattern, Slot};
 use super::{Options, markdown, template, toc};
 use crate::model::{Entry, ModuleChange, Notes, Release};
-use crate::text::lines;
+use crate::text::{lines, printable};
 
 pub struct Written {
-    /// Its top headings are of level 2, and none names the release.
+    /// No heading names the release. Without habits, the top ones are of level 2.
     pub text: String,
     /// Names the notes that a template left out.
     pub warning: Option<String>,
@@ -25,6 +27,21 @@ pub fn of_parts(
     modules: &[ModuleChange],
     options: Options,
 ) -> Result<Written> {
+    let mut written = without_definitions(notes, entries, modules, options)?;
+    let definitions = markdown::definitions(entries, options);
+    if !definitions.is_empty() && options.template().is_none() {
+        written.text.extend(["\n", &definitions.join("\n"), "\n"]);
+    }
+    Ok(written)
+}
+
+/// As [`of_parts`], for a file that keeps the definitions of its links elsewhere.
+pub fn without_definitions(
+    notes: &Notes,
+    entries: &[&Entry],
+    modules: &[ModuleChange],
+    options: Options,
+) -> Result<Written> {
     let range = notes.range.as_ref();
     let named = range.and_then(|range| range.release.as_ref()).or_else(|| only_release(entries));
     let options = Options {
@@ -33,7 +50,8 @@ pub fn of_parts(
         ..options
     };
     let intro = intro(options);
-    let (mut text, mut warning) = (String::new(), None);
+    let mut text;
+    let mut warning = None;
     let template = options.template();
     match template {
         Some(template) => {
@@ -42,9 +60,12 @@ pub fn of_parts(
                 warning = template::left_out::warning(&template.name, &text, entries);
             }
         }
-        None => text += &markdown::of_parts(entries, modules, Options { toc: false, ..options }),
+        None => text = markdown::render(entries, modules, options),
     }
     let is_markdown = !template.is_some_and(|template| template.is_html());
+    if is_markdown && !options.stories.is_empty() {
+        text.insert_str(0, &stories(options));
+    }
     if is_markdown && !text.is_empty() && !text.contains(&intro) {
         text = below_intro(&intro, &text);
     }
@@ -52,6 +73,15 @@ pub fn of_parts(
         text = format!("{}\n{text}", toc::render(&text));
     }
     Ok(Written { text, warning })
+}
+
+/// The prose that came with the notes, with its top headings beside those of the sections.
+pub fn stories(options: Options) -> String {
+    const STORY_LEVEL: usize = 3;
+    let level = options.habits.map_or(2, |habits| habits.sections.top_level);
+    let moved =
+        options.stories.iter().map(|story| lines::move_headings(story.trim(), STORY_LEVEL, level));
+    moved.map(|story| printable(&story).into_owned() + "\n\n").collect()
 }
 
 fn only_release<'a>(entries: &[&'a Entry]) -> Option<&'a Release> {
@@ -62,17 +92,13 @@ fn only_release<'a>(entries: &[&'a Entry]) -> Option<&'a Release> {
 /// The intro with its placeholders filled in. A line that needs an unknown one is left out.
 fn intro(options: Options) -> String {
     let Some(intro) = &options.layout.intro else { return String::new() };
-    let line = options.release.and_then(Release::parse).map(|release| release.version().line());
-    let minor = line.map(|(major, minor)| format!("{major}.{minor}"));
-    let values = [
-        ("{release}", options.release),
-        ("{previous}", options.previous),
-        ("{minor}", minor.as_deref()),
+    let slots = [
+        ("{release}", Slot::Release),
+        ("{previous}", Slot::PreviousRelease),
+        ("{minor}", Slot::Minor),
     ];
-    let fill = |line: &str| {
-        let mut used = values.iter().filter(|(name, _)| line.contains(name));
-        used.try_fold(line.to_owned(), |line, (name, value)| Some(line.replace(name, (*value)?)))
-    };
+    let occasion = Occasion { release: options.release, previous: options.previous, today: "" };
+    let fill = |line: &str| occasion.fill(&Pattern::replacing(line, &slots));
     intro.lines().filter_map(fill).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 

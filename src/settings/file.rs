@@ -10,7 +10,7 @@ use crate::curate::exclude::{Exclude, Login};
 use crate::curate::style::Style;
 use crate::formats::description::Form;
 use crate::model::{Level, Meaning, Repo, Rule, Section};
-use crate::render::Links;
+use crate::render::{GroupBy, Links};
 
 /// Settings for relnote. Every key is optional, and may be left empty.
 #[derive(Default, Deserialize)]
@@ -66,6 +66,8 @@ pub struct Exemptions {
 pub struct Layout {
     /// How PRs and authors are credited.
     pub links: Option<Links>,
+    /// What the sections are.
+    pub group_by: Option<GroupBy>,
     /// The title above urgent notes. With null, they go by kind.
     #[serde(deserialize_with = "given")]
     pub urgent: Option<Option<String>>,

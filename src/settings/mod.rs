@@ -22,7 +22,7 @@ use crate::formats::description::{Dialect, Form};
 use crate::formats::maps::Maps;
 use crate::formats::yaml;
 use crate::model::{Kind, Level, Meaning, Page, Repo, Rule, Rules, Taxonomy};
-use crate::render::{Layout, Template};
+use crate::render::{Layout, Template, WrittenKeys};
 use crate::text::suggest;
 use file::{Except, File, Switch, Word};
 use presets::Preset;
@@ -129,8 +129,15 @@ impl Config {
         source.check_version()?;
         let mut file = source.file()?;
         source.check_rules(&file)?;
+        let boxes = file.description.iter().flat_map(|form| form.boxes.values());
         let own_meanings: Vec<Meaning> =
-            file.labels.iter().flatten().map(|(_, meaning)| meaning.clone()).collect();
+            file.labels.iter().flat_map(|labels| labels.values()).chain(boxes).cloned().collect();
+        let written = file.layout.as_ref().map_or(WrittenKeys::default(), |own| WrittenKeys {
+            links: own.links.is_some(),
+            urgent: own.urgent.is_some(),
+            urgent_subtitle: own.urgent_subtitle.is_some(),
+            changes: own.changes.is_some(),
+        });
         let preset = match &file.preset {
             Some(name) => presets::named(name)
                 .ok_or_else(|| source.unknown("preset", name, &presets::names()))?,
@@ -141,7 +148,8 @@ impl Config {
         }
         let template = file.layout.as_ref().and_then(|layout| layout.template.clone().flatten());
         let template_file = template.map(|given| source.template_file(&given)).transpose()?;
-        let config = Self { template_file, ..Self::of(file, preset) };
+        let mut config = Self { template_file, ..Self::of(file, preset) };
+        config.layout.written = written;
         let mut known: Vec<&str> = config.taxonomy.kinds().map(Kind::as_str).collect();
         known.extend(["action-required", "security", "none"]);
         for meaning in own_meanings {
@@ -220,6 +228,8 @@ fn layout(given: file::Layout, preset: &Preset, rules: &Rules) -> Layout {
             source: source.to_owned(),
             is_bundled: true,
         }),
+        group_by: given.group_by.unwrap_or_default(),
+        written: WrittenKeys::default(),
         checks_template: rules.is_on(Rule::NotInTemplate),
     }
 }

@@ -4,8 +4,11 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::model::Release;
+use crate::render::habits::Occasion;
+use crate::render::pattern::{Pattern, Slot};
 
-/// Where a release's files live, with `{minor}` (1.2) and `{release}` (v1.2.0) filled in.
+/// Where a release's files live, with `{minor}` (1.2), `{version}` (1.2.0) and `{release}` (v1.2.0)
+/// filled in.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -16,6 +19,10 @@ pub struct Layout {
     pub branch: String,
     /// As if `publish changelog` were always given `--keep-edits`.
     pub keep_edits: bool,
+    /// As if it were always given `--promote`.
+    pub promote: bool,
+    /// The changelog. Once it is named, `collect`, `render` and `publish release` follow its habits.
+    pub changelog: Option<String>,
 }
 
 impl Default for Layout {
@@ -27,32 +34,38 @@ impl Default for Layout {
             maps: in_folder("maps"),
             branch: "release-notes-draft-{minor}".to_owned(),
             keep_edits: false,
+            promote: false,
+            changelog: None,
         }
     }
 }
 
 impl Layout {
     pub fn for_release(&self, release: &Release) -> Result<Self> {
-        let (major, minor) = release.version().line();
-        let fill = |pattern: &String| {
-            let path = pattern
-                .replace("{minor}", &format!("{major}.{minor}"))
-                .replace("{release}", release.as_str());
-            let path = path.trim_start_matches("./").trim_end_matches('/').to_owned();
-            let is_inside =
-                Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
-            ensure!(
-                is_inside && !path.is_empty(),
-                "the `publish` setting `{pattern}` leaves the checkout; give a path within it"
-            );
-            Ok(path)
-        };
         Ok(Self {
-            draft: fill(&self.draft)?,
-            json: fill(&self.json)?,
-            maps: fill(&self.maps)?,
-            branch: fill(&self.branch)?,
-            keep_edits: self.keep_edits,
+            draft: fill(&self.draft, release)?,
+            json: fill(&self.json, release)?,
+            maps: fill(&self.maps, release)?,
+            branch: fill(&self.branch, release)?,
+            ..self.clone()
         })
     }
+
+    pub fn changelog_for(&self, release: &Release) -> Result<Option<String>> {
+        self.changelog.as_deref().map(|pattern| fill(pattern, release)).transpose()
+    }
+}
+
+fn fill(pattern: &str, release: &Release) -> Result<String> {
+    let slots =
+        [("{minor}", Slot::Minor), ("{version}", Slot::Version), ("{release}", Slot::Release)];
+    let occasion = Occasion { release: Some(release.as_str()), ..Occasion::default() };
+    let path = occasion.fill(&Pattern::replacing(pattern, &slots)).unwrap_or_default();
+    let path = path.trim_start_matches("./").trim_end_matches('/').to_owned();
+    let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+    ensure!(
+        is_inside && !path.is_empty(),
+        "the `publish` setting `{pattern}` leaves the checkout; give a path within it"
+    );
+    Ok(path)
 }

@@ -76,6 +76,14 @@ pub fn after_marker(line: &str) -> Option<&str> {
     (gap > 0 && !(line.len() < 256 && is_rule(line))).then_some(content)
 }
 
+/// The offset of the line end before a note's first sub-bullet, if only prose comes before that.
+pub fn first_sub_bullet(note: &str) -> Option<usize> {
+    let is_prose = |(_, line): &(usize, &str)| Fence::open(line.trim_start()).is_none();
+    let mut later = with_offsets(note).take_while(is_prose).skip(1);
+    let (start, _) = later.find(|(_, line)| after_marker(line.trim_start()).is_some())?;
+    Some(note[..start].trim_end().len())
+}
+
 /// A thematic break, or the underline of a heading.
 pub fn is_rule(line: &str) -> bool {
     let Some(mark) = line.bytes().next().filter(|b| b"-*_=".contains(b)) else { return false };
@@ -209,13 +217,18 @@ pub fn tidy(text: &str) -> String {
     tidy
 }
 
-/// Moves headings down so that those of level 2 come to `level`. None goes below level 6.
+/// Moves headings down so that those of level 2 come to `level`.
 pub fn lower_headings(markdown: &str, level: usize) -> String {
+    move_headings(markdown, 2, level.max(2))
+}
+
+/// Moves all headings alike, so that those of level `from` come to `to`, as far as levels go.
+pub fn move_headings(markdown: &str, from: usize, to: usize) -> String {
     let mut fences = Fences::default();
     let prose = with_offsets(markdown).filter(|(_, line)| !fences.is_code(line));
     let headings = prose.filter_map(|(at, line)| Some((at, heading(line)?.0)));
-    let extra = |own: usize| &"######"[..level.saturating_sub(2).min(6 - own)];
-    super::splice(markdown, headings.map(|(at, own)| (at..at, extra(own))))
+    let signs = |own: usize| &"######"[..(own + to).saturating_sub(from).clamp(1, 6)];
+    super::splice(markdown, headings.map(|(at, own)| (at..at + own, signs(own))))
 }
 
 /// A fence that nothing in `text` can close.

@@ -155,3 +155,35 @@ fn a_template_sees_the_json() {
     place.write("wrong.j2", "\n{{ entries[0].txet }}");
     place.run("render messy.md --template wrong.j2").refused(&["wrong.j2:2"]);
 }
+
+#[test]
+fn a_long_section_is_divided_and_reads_back_the_same() {
+    let mut notes = "### Bug or Regression\n".to_owned();
+    let areas = ["kubelet", "kubectl", "padlock"].iter().flat_map(|area| [area; 3]);
+    for (number, area) in areas.chain(&["kubeadm"]).enumerate() {
+        notes += &format!("- {area}: oiled gear {number}. (#{number}) [SIG Node and Testing]\n");
+    }
+    notes += "- Oiled it. (#20) [SIG Node]\n### Feature\n- kubelet: added a crank. (#21)\n";
+    let place = Place::new();
+    place.write(".relnote.yaml", "components: {security: [padlock]}");
+    let titles = |args| {
+        let out = place.pipe(args, &notes).ok().out;
+        assert_eq!(
+            place.pipe("render", &out).ok().out,
+            place.pipe("render --group-by kind", &notes).ok().out
+        );
+        out.lines().filter_map(|line| line.strip_prefix("#### ")).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(titles("render --group-by kind,area"), "area/security, kubectl, kubelet, Other");
+    assert_eq!(titles("render --group-by kind,sig"), "SIG Node");
+    place.write("by-sig.yaml", "layout: {group_by: 'kind,sig'}");
+    assert_eq!(titles("render --config by-sig.yaml"), "SIG Node");
+}
+
+#[test]
+fn a_short_body_keeps_fixes_before_docs() {
+    let notes = "### Documentation\n- Described the oiling of gears at great length. (#1)\n\
+        ### Bug or Regression\n- Oiled the gears, which had been squeaking. (#2)\n";
+    let out = Place::new().pipe("render --max-chars 150", notes).ok().out;
+    assert!(out.contains("squeaking") && !out.contains("Described"), "{out}");
+}

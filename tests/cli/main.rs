@@ -2,6 +2,7 @@
 
 mod check;
 mod collect;
+mod cutting;
 mod dedupe;
 mod dialects;
 mod faults;

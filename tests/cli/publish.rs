@@ -23,13 +23,15 @@ fn a_release_goes_in_by_version_and_every_other_byte_stays() {
     assert_has(&publish("--release 1.9.0 --dry-run", "First. (#1)").out, &["+## 1.9.0"]);
     assert_eq!(place.read("log.md"), [head, tail].concat());
     publish("--release 1.9.0", "First. (#1)");
-    publish("--release v1.9.0", "Second. (#2)").says(&["removed 1 bullet", "- First. (#1)"]);
+    publish("--release v1.9.0", "Second. (#2)").says(&["removed 1 bullet", "* First. (#1)"]);
     publish("--release 1.9.0", "Second. (#2)").says(&["up to date"]);
-    let section = "## 1.9.0\r\n\r\n### Changes by Kind\r\n\r\n#### Bug or Regression\r\n\r\n- Second. (#2)\r\n\r\n";
+    let section = "## 1.9.0\r\n\r\n* Second. (#2)\r\n\r\n";
     assert_eq!(place.read("log.md"), [head, section, tail].concat());
     publish("--release 1.2.0", "Third. (#3)");
     assert!(
-        place.read("log.md").ends_with("* old\r\n\r\n### Changes by Kind\r\n\r\n#### Bug or Regression\r\n\r\n- Third. (#3)\r\n\r\n[@dev-a]: https://example.com\r\n")
+        place
+            .read("log.md")
+            .ends_with("* old\r\n* Third. (#3)\r\n\r\n[@dev-a]: https://example.com\r\n")
     );
     place.run("publish changelog - --file log.md --release 1.9.0").refused(&["nothing to publish"]);
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use crate::cli::{output, progress};
-use crate::jobs::init::{self, Request};
+use crate::jobs::init::{self, InitRequest};
 use crate::settings::presets;
 
 const SCHEMA: &str = include_str!("../../../docs/settings.schema.json");
@@ -30,6 +30,7 @@ pub fn run(args: Args, settings: Option<&Path>) -> Result<()> {
         return output::print(SCHEMA);
     }
     let preset = args.preset.as_deref().and_then(presets::named);
-    let request = Request { settings, preset, github: args.github, action: args.action.as_deref() };
+    let request =
+        InitRequest { settings, preset, github: args.github, action: args.action.as_deref() };
     init::run(request, &progress::reporter())
 }

@@ -88,7 +88,15 @@ impl Common {
             Format::Markdown if about.is_upgrade() && !has_template_flag => {
                 self.upgrade(&notes, &about, standard)?
             }
-            Format::Markdown => self.release(&notes, options)?,
+            Format::Markdown => {
+                let range = notes.range.as_ref();
+                let habits = self.shaping.habits(
+                    &notes,
+                    range.and_then(|it| it.release.as_ref()),
+                    project,
+                )?;
+                self.release(&notes, Options { habits: habits.as_ref(), ..options })?
+            }
             Format::Json => json::write(&notes)?,
             Format::KrelJson => {
                 warn_of_notes_without_pulls(&notes);

@@ -9,15 +9,17 @@ use regex::Regex;
 use crate::cli::output;
 use crate::curate::{Filter, Window};
 use crate::formats::maps::Maps;
+use crate::jobs::changelogs;
 use crate::jobs::load::Input;
 use crate::jobs::project::Project;
 use crate::jobs::shape::{self, Curation, Shaped};
-use crate::model::{Kind, Release, Sig};
+use crate::model::{Kind, Notes, Release, Sig};
+use crate::render::habits::Habits;
 use crate::render::{GroupBy, Links, Options};
 use crate::settings::Config;
 use crate::text::strip_prefix_any_case;
 
-flag_values!(GroupBy: Kind "kind", Sig "sig", Area "area", Release "release");
+flag_values!(GroupBy: Kind "kind", KindAndArea "kind,area", KindAndSig "kind,sig", Sig "sig", Area "area", Release "release");
 flag_values!(Links: Inline "inline" "([#1](url), [@a](url))", Plain "plain" "(#1, @a)");
 #[derive(Args)]
 #[command(next_help_heading = "Curating")]
@@ -91,9 +93,9 @@ impl Filtering {
 #[derive(Args)]
 #[command(next_help_heading = "Layout")]
 pub struct Layout {
-    /// What the sections are
-    #[arg(long, value_name = "FIELD", default_value = "kind")]
-    group_by: GroupBy,
+    /// What the sections are [default: kind, or as the settings say]
+    #[arg(long, value_name = "FIELD")]
+    group_by: Option<GroupBy>,
     /// How PRs and authors are credited [default: inline, or as the settings say]
     #[arg(long, value_name = "STYLE")]
     links: Option<Links>,
@@ -141,8 +143,25 @@ impl Shaping {
         Ok(shaped)
     }
 
+    /// The habits of the changelog that the settings name, if notes are written in them.
+    pub fn habits(
+        &self,
+        notes: &Notes,
+        release: Option<&Release>,
+        project: &Project,
+    ) -> Result<Option<Habits>> {
+        let mut options = self.render_options(&project.config);
+        let mut layout = options.layout.clone();
+        // The flag is as much the user's word as the setting is.
+        (layout.links, layout.written.links) =
+            (options.links, layout.written.links || self.layout.links.is_some());
+        options.layout = &layout;
+        changelogs::habits(notes, release, options, project)
+    }
+
     pub fn render_options<'a>(&self, config: &'a Config) -> Options<'a> {
         let Layout { group_by, links, toc, doc_links } = self.layout;
+        let group_by = group_by.unwrap_or(config.layout.group_by);
         let show_release = self.curating.window().is_set() && group_by != GroupBy::Release;
         let (layout, standard) = (&config.layout, Options::new(&config.taxonomy));
         let links = links.unwrap_or(layout.links);

@@ -99,7 +99,6 @@ impl<'a> Areas<'a> {
 
     /// The one area to list a note under. Labels follow the folders that a PR touched, so the more
     /// it has, the more its text counts. Without either, its only SIG may point to one.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no layout groups by it yet"))]
     pub fn most_telling<'e>(&'e self, entry: &'e Entry) -> Option<&'e str> {
         let telling = entry.areas.iter().filter(|area| !TABLE.vague_labels.contains(area.as_str()));
         let labels: Vec<&str> =

@@ -29,7 +29,7 @@ pub enum Strength {
 }
 
 /// Where an attribution stands in its note.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Position {
     Front,
     Inside,

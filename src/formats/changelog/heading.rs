@@ -1,6 +1,6 @@
 //! What the headings above a bullet say about it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::Purpose;
 use super::releases::{self, Start};
@@ -201,12 +201,35 @@ fn is_emoji_code(word: &str) -> bool {
     name.is_some_and(|name| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:".contains(&b)))
 }
 
+/// Whether a heading with this title would say nothing of the notes under it.
+pub fn is_mere_topic(title: &str, taxonomy: &Taxonomy) -> bool {
+    let mut scopes = Scopes::new(taxonomy, Place::Unknown);
+    let (purpose, _) = scopes.enter(0, 4, title, None);
+    purpose == Purpose::Topic && scopes.scope.kind.is_none() && scopes.scope.sig.is_none()
+}
+
 /// The kind that a parent bullet such as `Bug fixes:` gives its children.
 pub fn kind_in(label: &str, taxonomy: &Taxonomy) -> Option<Kind> {
     match taxonomy.meaning(&plain(label).to_lowercase()) {
         Some(Meaning::Kind(kind)) => Some(kind),
         _ => None,
     }
+}
+
+/// The kind that a title usually means, or else the last such word of a short title.
+pub fn kind_in_words(title: &str) -> Option<Kind> {
+    const MOST_WORDS: usize = 5;
+    static USUAL: LazyLock<Taxonomy> = LazyLock::new(Taxonomy::default);
+    let words: Vec<&str> = title.split([' ', '/']).collect();
+    let whole = kind_in(title, &USUAL);
+    if whole.is_some() || words.len() > MOST_WORDS {
+        return whole;
+    }
+    // "Change" alone is a tag, but says little within a title.
+    let telling = words.iter().rev().filter(|word| !word.eq_ignore_ascii_case("change"));
+    telling
+        .filter_map(|word| kind_in(word, &USUAL))
+        .min_by_key(|kind| kind.as_str() == "dependency")
 }
 
 /// Whether a line is all bold, or all capitals before a colon.

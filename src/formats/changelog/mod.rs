@@ -3,6 +3,7 @@
 
 pub mod attribution;
 mod bullet;
+mod document;
 mod heading;
 mod inline;
 mod list;
@@ -18,6 +19,7 @@ mod source;
 mod tests;
 mod topics;
 
-pub use heading::{LABEL_LEVEL, plain};
+pub use document::{Changelog, WrittenRelease};
+pub use heading::{LABEL_LEVEL, is_mere_topic, kind_in_words, plain};
 pub use outline::{Block, Bullet, Credit, Heading, Outline, Purpose, Role};
 pub use reader::read;

@@ -98,6 +98,12 @@ pub enum Purpose {
     Topic,
 }
 
+impl Purpose {
+    pub fn opens_release(&self) -> bool {
+        matches!(self, Self::Release(_) | Self::Series(_) | Self::Unreleased)
+    }
+}
+
 /// How one entry that credits a PR is written.
 #[derive(Clone, Debug)]
 pub struct Bullet {

@@ -311,8 +311,7 @@ impl Reader<'_> {
             self.count_from(baseline);
         }
         let (purpose, parent) = self.scopes.enter(number, level, title, self.starts.get(&index));
-        let starts_release =
-            matches!(purpose, Purpose::Release(_) | Purpose::Series(_) | Purpose::Unreleased);
+        let starts_release = purpose.opens_release();
         if starts_release {
             (self.baseline, self.has_sequels) = (None, false);
         }

@@ -59,6 +59,12 @@ struct Candidate {
 /// The version in a word such as `v1.2.0`, `(1.2.0)` or `controller-v1.2.0`.
 pub fn version_in(word: &str) -> Option<&str> {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    // Of two versions for one release, as in `v1.5.0/v0.31.0`, the first counts.
+    if let Some((first, _)) = word.split_once('/')
+        && Release::parse(first).is_some()
+    {
+        return Some(first);
+    }
     let starts = word.match_indices(['-', '/', '@', ':', '_']).map(|(at, _)| at + 1);
     let mut versions = [0].into_iter().chain(starts).map(|at| &word[at..]);
     word.contains('.').then(|| versions.find(|version| Release::parse(version).is_some()))?

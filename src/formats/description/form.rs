@@ -1,6 +1,10 @@
 //! The `description` settings: the form in which a project's contributors write a note.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+
+use crate::model::Meaning;
 
 /// Where a note says what sort of change it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -31,6 +35,8 @@ pub struct Form {
     pub types: Vec<String>,
     /// With these, a block is named `TYPE AUDIENCE`.
     pub audiences: Vec<String>,
+    /// What a ticked box means, by its words up to any explanation.
+    pub boxes: BTreeMap<String, Meaning>,
     /// Whether a PR without a block declines a note, as NONE does.
     pub optional: bool,
     /// Whether Prow labels the project's PRs.
@@ -44,6 +50,7 @@ impl Default for Form {
             type_from: TypeFrom::Kind,
             types: Vec::new(),
             audiences: Vec::new(),
+            boxes: BTreeMap::new(),
             optional: false,
             prow: true,
         }

@@ -1,6 +1,7 @@
 //! A PR's title, description and labels to its notes. [`read`] is the one way in.
 
 mod blocks;
+pub mod boxes;
 mod footer;
 mod form;
 mod reading;
@@ -39,6 +40,8 @@ pub struct Description {
     pub documentation: Vec<DocLink>,
     /// The labels that `/kind`, `/sig` and `/area` lines ask for.
     pub labels: Vec<String>,
+    /// What its ticked boxes mean.
+    pub ticked: Vec<Meaning>,
     /// What a `BREAKING CHANGE:` footer says.
     pub breaking_footer: Option<String>,
     /// The description with its comments blanked, so that offsets still hold.
@@ -70,6 +73,7 @@ impl Description {
             question: found.question,
             documentation: documentation.collect(),
             labels: requested_labels(&found.prose),
+            ticked: ticked(&found.prose, dialect.form),
             breaking_footer: footer::breaking(&visible),
             visible,
         }
@@ -131,6 +135,12 @@ fn doc_links(block: &str) -> impl Iterator<Item = DocLink> {
             category: category.to_owned(),
         })
     })
+}
+
+fn ticked(prose: &[&str], form: &Form) -> Vec<Meaning> {
+    let ticked = prose.iter().filter_map(|line| boxes::tick_box(line)).filter(|it| it.is_ticked);
+    let meaning = |name: &str| form.boxes.iter().find(|(own, _)| own.to_lowercase() == name);
+    ticked.filter_map(|it| Some(meaning(&it.name)?.1.clone())).collect()
 }
 
 fn requested_labels(prose: &[&str]) -> Vec<String> {

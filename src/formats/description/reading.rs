@@ -178,5 +178,9 @@ fn labelled_entry(data: &PullData, description: &Description, dialect: Dialect) 
         entry.action_required |= asked.action_required;
         entry.notice = entry.notice.or(asked.notice);
     }
+    let has_kind = !entry.kinds.is_empty();
+    for meaning in description.ticked.iter().filter(|meaning| !(has_kind && meaning.is_kind())) {
+        meaning.apply(&mut entry);
+    }
     entry
 }

@@ -1,13 +1,14 @@
 //! Chooses the preset and the settings that fit what a survey found.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::headings;
 use super::survey::{FEWEST_SUBJECTS, Found, Survey};
+use super::{boxes, changelog};
 use crate::curate::exclude::Pattern;
 use crate::formats::description::{Description, NoteFrom, TypeFrom};
 use crate::formats::yaml;
@@ -35,6 +36,7 @@ pub struct Choice {
 /// `writes_template` says that a PR template will be written if there is none.
 pub fn choose(
     survey: &Survey,
+    root: &Path,
     given: Option<&'static Preset>,
     writes_template: bool,
 ) -> Result<Choice> {
@@ -42,7 +44,7 @@ pub fn choose(
     let block = survey.template.as_ref().and_then(|found| block_name(&found.text));
     let preset = match given {
         Some(preset) => preset,
-        None => recognise(survey, block.is_some(), &mut seen)?,
+        None => recognise(survey, block.is_some(), &mut seen),
     };
     let config = Config::read("the preset", &format!("preset: {}", preset.name))?;
     let mut choice =
@@ -50,8 +52,9 @@ pub fn choose(
     if given.is_none() {
         choice.fit_descriptions(survey, block, writes_template, &config);
     }
-    if let Some(changelog) = survey.changelog.as_ref().filter(|_| preset.template.is_none()) {
-        headings::fit(changelog, &config, &mut choice);
+    match &survey.changelog {
+        Some(found) => changelog::fit(&found.path, root, &config, &mut choice)?,
+        None => choice.seen.extend(survey.doubt.clone()),
     }
     choice.fit_refs(survey);
     Ok(choice)
@@ -65,11 +68,15 @@ fn block_name(template: &str) -> Option<&'static str> {
     Some(if is_plural { "release-notes" } else { "release-note" })
 }
 
+fn signs() -> Vec<Signs> {
+    let all = yaml::documents::<Vec<Signs>>("signs.yaml", include_str!("signs.yaml"));
+    all.into_iter().flatten().flatten().flatten().collect()
+}
+
 /// The template says most, since it is what contributors follow; then the changelog; then titles,
 /// which count only where the template asks for no block.
-fn recognise(survey: &Survey, has_block: bool, seen: &mut Vec<String>) -> Result<&'static Preset> {
-    let all = yaml::documents::<Vec<Signs>>("signs.yaml", include_str!("signs.yaml"))?;
-    let all: Vec<Signs> = all.into_iter().flatten().flatten().collect();
+fn recognise(survey: &Survey, has_block: bool, seen: &mut Vec<String>) -> &'static Preset {
+    let all = signs();
     let in_file = |found: &Option<Found>, sign: fn(&Signs) -> &Option<Pattern>| {
         let Found { path, text } = found.as_ref()?;
         let signs = all.iter().find(|signs| sign(signs).iter().any(|it| it.0.is_match(text)))?;
@@ -88,12 +95,12 @@ fn recognise(survey: &Survey, has_block: bool, seen: &mut Vec<String>) -> Result
     let by_template = in_file(&survey.template, |signs| &signs.template);
     let by_changelog = in_file(&survey.changelog, |signs| &signs.changelog);
     let (names, reasons): (Vec<&String>, Vec<String>) =
-        [by_template, by_changelog, by_subjects.filter(|_| !has_block)]
+        [by_template, by_changelog, if has_block { None } else { by_subjects }]
             .into_iter()
             .flatten()
             .unzip();
     seen.extend(reasons);
-    Ok(names.first().and_then(|name| presets::named(name)).unwrap_or(&presets::ALL[0]))
+    names.first().and_then(|name| presets::named(name)).unwrap_or(&presets::ALL[0])
 }
 
 impl Choice {
@@ -128,6 +135,22 @@ impl Choice {
                 self.take_titles("There is no PR template".to_owned())
             }
             _ => {}
+        }
+        if let Some(Found { path, text }) = template {
+            let boxes = boxes::meanings(text, &config.taxonomy);
+            if !boxes.is_empty() {
+                self.seen.push(format!("The boxes in {} give a PR's kind", path.display()));
+                self.settings["description"]["boxes"] = json!(boxes);
+            }
+            // Contributors cannot know of tags that only the changelog shows.
+            let asks_for_type = matches!(form.type_from, TypeFrom::Line | TypeFrom::Fence);
+            let has_sign = signs().iter().any(|it| {
+                it.preset == self.preset.name
+                    && it.template.as_ref().is_some_and(|sign| sign.0.is_match(text))
+            });
+            if asks_for_type && !has_sign {
+                self.settings["description"]["type_from"] = "label".into();
+            }
         }
         if form.type_from == TypeFrom::Kind && survey.lacks_prow() {
             self.seen

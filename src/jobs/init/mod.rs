@@ -1,15 +1,16 @@
 //! Writes a project's first settings, and the files that check its PRs.
 
+mod boxes;
+mod changelog;
 mod choice;
 mod exclusions;
 mod github;
-mod headings;
 mod survey;
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
+use serde_json::json;
 
 use super::project;
 use crate::model::limits;
@@ -22,7 +23,7 @@ use survey::Survey;
 /// Settings that a project may want next, commented out, a paragraph each.
 const SUGGESTIONS: &str = include_str!("templates/relnote.yaml");
 
-pub struct Request<'a> {
+pub struct InitRequest<'a> {
     /// Where the settings go, if not at the repository's root.
     pub settings: Option<&'a Path>,
     pub preset: Option<&'static Preset>,
@@ -30,7 +31,7 @@ pub struct Request<'a> {
     pub action: Option<&'a str>,
 }
 
-pub fn run(request: Request, report: Report) -> Result<()> {
+pub fn run(request: InitRequest, report: Report) -> Result<()> {
     let root = project::root();
     let action = request.action.or(option_env!("RELNOTE_ACTION"));
     let is_plain = |action: &str| {
@@ -40,7 +41,7 @@ pub fn run(request: Request, report: Report) -> Result<()> {
     ensure!(action.is_none_or(is_plain), "--action is written OWNER/NAME@REF");
     let path = request.settings.map_or(root.join(settings::FILE_NAME), Path::to_owned);
     let survey = Survey::of(&root);
-    let choice = choice::choose(&survey, request.preset, request.github)?;
+    let choice = choice::choose(&survey, &root, request.preset, request.github)?;
     choice.seen.iter().for_each(|sentence| report(Progress::Info(sentence)));
     let preset = choice.preset.name;
     let mut text = settings_file(&choice);
@@ -95,16 +96,8 @@ fn settings_file(choice: &Choice) -> String {
     let mut file = "# Settings for relnote. Any key overrides what the preset says.\n".to_owned();
     file += &format!("version: 1\npreset: {}\n", choice.preset.name);
     for (key, value) in choice.settings.as_object().into_iter().flatten() {
-        file += &format!("\n{key}:\n");
-        for (key, value) in value.as_object().into_iter().flatten() {
-            file += &format!("  {key}: {}\n", scalar(value));
-        }
-        for section in value.as_array().into_iter().flatten() {
-            let kinds: Vec<String> =
-                section["kinds"].as_array().into_iter().flatten().map(scalar).collect();
-            file +=
-                &format!("  - {{title: {}, kinds: [{}]}}\n", section["title"], kinds.join(", "));
-        }
+        let yaml = serde_yaml::to_string(&json!({ key: value })).unwrap_or_default();
+        file.extend(["\n", &yaml]);
     }
     for paragraph in SUGGESTIONS.replace("\r\n", "\n").split("\n\n") {
         let key = paragraph.trim_start_matches("# ").split(':').next().unwrap_or_default();
@@ -113,11 +106,6 @@ fn settings_file(choice: &Choice) -> String {
         }
     }
     file
-}
-
-fn scalar(value: &Value) -> String {
-    serde_yaml::to_string(value)
-        .map_or_else(|_| value.to_string(), |yaml| yaml.trim_end().to_owned())
 }
 
 fn write_new(path: &Path, text: &str, report: Report) -> Result<bool> {

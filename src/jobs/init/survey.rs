@@ -3,11 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::jobs::changelogs;
 use crate::jobs::pull_template;
 use crate::model::titles::BY_KIND;
-use crate::model::{Version, limits};
+use crate::model::{Taxonomy, limits};
 use crate::outside::files;
 use crate::outside::git::Git;
+use crate::text::capitalize;
 
 /// Habits change, so only the newest part of a history or a changelog counts.
 const RECENT_COMMITS: &str = "--max-count=100";
@@ -26,6 +28,8 @@ pub struct Survey {
     pub template: Option<Found>,
     /// The top of the newest changelog.
     pub changelog: Option<Found>,
+    /// Why there is none, if several files could be it.
+    pub doubt: Option<String>,
     /// The titles of recent PRs, as far as commits give them.
     pub subjects: Vec<String>,
     pub tags: Vec<String>,
@@ -52,7 +56,9 @@ impl Survey {
             "--format=%B%x00",
             "HEAD",
         ]);
-        let mut changelog = newest_changelog(root).map(|path| read(path, limits::FILE_BYTES));
+        let found = changelogs::find(root, None, &Taxonomy::default());
+        let doubt = found.as_ref().err().map(|error| capitalize(&error.to_string()));
+        let mut changelog = found.unwrap_or_default().map(|path| read(path, limits::FILE_BYTES));
         if let Some(Found { text, .. }) = &mut changelog {
             *text = text.lines().take(TOP_LINES).collect::<Vec<_>>().join("\n");
         }
@@ -62,6 +68,7 @@ impl Survey {
                 .next()
                 .map(|path| read(path, limits::SMALL_FILE_BYTES)),
             changelog,
+            doubt,
             subjects: log.split('\0').filter_map(title_in).collect(),
             tags: refs("refs/tags", "--format=%(refname:lstrip=2)"),
             branches: [
@@ -92,36 +99,4 @@ fn title_in(message: &str) -> Option<String> {
     let mut lines = message.lines().filter(|line| !line.trim().is_empty());
     let subject = lines.next()?;
     if subject.starts_with("Merge ") { lines.next() } else { Some(subject) }.map(str::to_owned)
-}
-
-/// What is in the folders under a name that starts so, in any letter case.
-fn children(root: &Path, folders: &[&str], starts: &[&str]) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for folder in folders {
-        let listed = Path::new(".").join(root).join(folder).read_dir().into_iter().flatten();
-        let mut names: Vec<_> = listed.flatten().map(|child| child.file_name()).collect();
-        names.sort();
-        names.retain(|name| {
-            starts.iter().any(|start| name.to_string_lossy().to_lowercase().starts_with(start))
-        });
-        found.extend(names.into_iter().map(|name| root.join(folder).join(name)));
-    }
-    found
-}
-
-/// The file with the highest version in its name, since a plain `CHANGELOG.md` beside such files
-/// only points at them.
-fn newest_changelog(root: &Path) -> Option<PathBuf> {
-    let names = ["changelog", "changes", "history", "release-notes", "release_notes", "releases"];
-    let markdown = |path: PathBuf| match path.is_dir() {
-        true => files::walk(&path, &["md"]).unwrap_or_default(),
-        false => Vec::from_iter(files::has_extension(&path, &["md"]).then_some(path)),
-    };
-    let version = |path: &PathBuf| {
-        let name = path.file_stem()?.to_str()?;
-        Version::parse(name.trim_start_matches(|c: char| !c.is_ascii_digit()))
-    };
-    let all: Vec<PathBuf> =
-        children(root, &["", "docs"], &names).into_iter().flat_map(markdown).collect();
-    all.into_iter().rev().max_by_key(version)
 }

@@ -3,13 +3,16 @@
 pub mod changelog;
 pub mod output;
 pub mod release;
+pub mod skips;
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
 use super::load::{Input, Unit};
 use super::project::Project;
 use crate::curate::Window;
-use crate::model::{Entry, Place, Release};
+use crate::model::{Entry, Place, Release, What};
 use crate::outside::github::rest::Write;
 use crate::text::count;
 
@@ -38,6 +41,24 @@ fn take_modules(input: &mut Input, release: &Release) {
     }
 }
 
+/// Takes out the prose that opens the selected notes in their file, such as a draft's What's New.
+pub fn take_stories(input: &mut Input) -> Vec<String> {
+    let mut first_lines = BTreeMap::new();
+    for entry in &input.notes.entries {
+        if let Some(origin) = &entry.origin {
+            let first = first_lines
+                .entry((origin.file.clone(), entry.place.clone()))
+                .or_insert(origin.line);
+            *first = origin.line.min(*first);
+        }
+    }
+    let opening = input.notes.skipped.extract_if(.., |it| {
+        let first = first_lines.get(&(it.origin.file.clone(), it.place.clone()));
+        it.what == What::Story && first.is_some_and(|first| it.origin.line < *first)
+    });
+    opening.filter_map(|story| story.text).collect()
+}
+
 /// Leaves in the input only what its release publishes, and returns that release.
 pub fn select(
     input: &mut Input,
@@ -45,9 +66,11 @@ pub fn select(
     window: &Window,
     project: &Project,
 ) -> Result<Release> {
+    let has_modules = !input.notes.dependencies.is_empty()
+        || input.modules.iter().any(|(_, lists)| !lists.is_empty());
     // An empty pipe is more likely a failed command than a release without notes.
     ensure!(
-        !input.notes.entries.is_empty(),
+        !input.notes.entries.is_empty() || has_modules,
         "there is nothing to publish, as no note or PR was read"
     );
     let release = input.release(given)?;
@@ -79,7 +102,7 @@ pub fn select(
         Place::Unknown => is_next || !file(entry).is_some_and(|file| dated_files.contains(&file)),
     });
     ensure!(
-        !entries.is_empty(),
+        !entries.is_empty() || !input.notes.dependencies.is_empty(),
         "the input has several releases, but no notes for {release}; choose them with --since and --until"
     );
     project.say(&format!("Left out {} of other releases", count(before - entries.len(), "note")));

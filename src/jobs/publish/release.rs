@@ -8,21 +8,29 @@ use serde_json::json;
 use super::Receipt;
 use crate::formats::frame::Frame;
 use crate::jobs::project::Project;
-use crate::model::{Notes, Release};
+use crate::model::{Notes, Range, Release};
 use crate::outside::git::{Git, Location};
 use crate::outside::github::rest::Write;
 use crate::render::{self, Options, fit};
 use crate::text::digest;
 
+/// What a release's body is made of.
+#[derive(Clone, Copy)]
+pub enum Contents<'a> {
+    Notes(&'a Notes, Options<'a>),
+    /// Markdown that is taken as it stands.
+    Written(&'a str),
+}
+
 /// Creates or updates the draft. A dry run without a token takes it that there is none yet.
 pub fn publish(
-    notes: &Notes,
+    contents: Contents,
     release: &Release,
-    options: Options,
     dry_run: bool,
     project: &Project,
 ) -> Result<Receipt> {
-    let (Location { host, mut repo }, git) = repository(notes, project)?;
+    let range = if let Contents::Notes(notes, _) = contents { notes.range.as_ref() } else { None };
+    let (Location { host, mut repo }, git) = repository(range, project)?;
     let prefix = &project.config.collect.tag_prefix;
     let mut released = git.as_ref().map_or(Ok(Vec::new()), |git| git.tagged_releases(prefix))?;
     // The tag's own spelling, with or without a `v`.
@@ -37,7 +45,7 @@ pub fn publish(
         has_tag = client.has_tag(&repo, &tag)?;
     }
     // Naming a commit can take the permission to change workflows, so it is named only if need be.
-    let commit = if has_tag { None } else { commit_to_tag(git.as_ref(), &tag, notes) };
+    let commit = if has_tag { None } else { commit_to_tag(git.as_ref(), &tag, range) };
     if !has_tag && commit.is_none() {
         project.warn(&format!(
             "if {release} has no tag yet, GitHub will tag the default branch; to choose the commit, \
@@ -50,8 +58,7 @@ pub fn publish(
         "{tag} of {repo} is already published, and relnote changes only drafts; edit it on GitHub"
     );
     let old_body = existing.and_then(|it| it.body.as_deref()).unwrap_or_default().replace('\r', "");
-    let options = Options { release: Some(release.as_str()), ..options };
-    let body = body(&old_body, &tag, notes, options, project)?;
+    let body = body(&old_body, &tag, contents, &release, project)?;
 
     let published = on_github.iter().filter(|release| !release.draft);
     released.extend(published.filter_map(|it| Release::parse(it.tag_name.strip_prefix(prefix)?)));
@@ -92,9 +99,8 @@ pub fn publish(
 }
 
 /// The repository that the release is for, and this checkout if it is one of that repository.
-fn repository(notes: &Notes, project: &Project) -> Result<(Location, Option<Git>)> {
-    let named =
-        project.config.repo.as_ref().or(notes.range.as_ref().and_then(|range| range.repo.as_ref()));
+fn repository(range: Option<&Range>, project: &Project) -> Result<(Location, Option<Git>)> {
+    let named = project.config.repo.as_ref().or(range.and_then(|range| range.repo.as_ref()));
     if let Ok(git) = Git::open(Path::new("."))
         && let Ok(remotes) = git.remotes()
         && let Ok(location) = git.project_among(&remotes, named)
@@ -108,9 +114,9 @@ fn repository(notes: &Notes, project: &Project) -> Result<(Location, Option<Git>
 }
 
 /// That of a tag which was not pushed, else the collected one, else the one that is checked out.
-fn commit_to_tag(git: Option<&Git>, tag: &str, notes: &Notes) -> Option<String> {
+fn commit_to_tag(git: Option<&Git>, tag: &str, range: Option<&Range>) -> Option<String> {
     let find = |revision: &str| git?.find_commit(revision);
-    let collected = notes.range.as_ref().map(|range| range.commit.clone());
+    let collected = range.map(|range| range.commit.clone());
     find(&format!("refs/tags/{tag}")).or(collected).or_else(|| find("HEAD"))
 }
 
@@ -119,8 +125,8 @@ fn commit_to_tag(git: Option<&Git>, tag: &str, notes: &Notes) -> Option<String> 
 fn body(
     old: &str,
     tag: &str,
-    notes: &Notes,
-    options: Options,
+    contents: Contents,
+    release: &Release,
     project: &Project,
 ) -> Result<String> {
     let frame = Frame::of_body(&format!("the draft {tag}"), old)?;
@@ -130,6 +136,20 @@ fn body(
          those edits in maps or above it, then delete that part with its two comments"
     );
     let around = |generated: &str| frame.around(generated, &format!("{} ", digest(generated)));
+    let (notes, options) = match contents {
+        Contents::Notes(notes, options) => {
+            (notes, Options { release: Some(release.as_str()), ..options })
+        }
+        Contents::Written(text) => {
+            let body = around(text);
+            let most = fit::RELEASE_CHARS;
+            ensure!(
+                body.chars().count() <= most,
+                "{release} is longer than the {most} characters that a release's body holds; leave --from-changelog out to have it cut"
+            );
+            return Ok(body);
+        }
+    };
     let fitted = fit::release(notes, options, around("").chars().count())?;
     if let Some(what) = &fitted.left_out {
         project.warn(&format!("left out to fit a release's body: {what}"));

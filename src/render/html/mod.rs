@@ -7,8 +7,9 @@ mod prose;
 use foldhash::HashMap;
 use pulldown_cmark_escape::escape_html;
 
+use super::placement::{self, Section};
 use super::upgrade::{About, Contents, Part, Role};
-use super::{GroupBy, Options, layout, markdown};
+use super::{GroupBy, Options, markdown};
 use crate::model::{Entry, Kind, Notes, Place, Sig};
 use crate::text::{escape, lines, printable};
 use prose::Headings;
@@ -30,7 +31,7 @@ pub fn page(notes: &Notes, about: &About, options: Options) -> String {
     body.push_parts(&parts);
     if !notes.dependencies.is_empty() {
         let mut modules = String::new();
-        markdown::push_modules(&mut modules, &notes.dependencies);
+        modules.push_str(&markdown::modules(&notes.dependencies, options));
         body.html.push_str("<section><div class=\"story\">");
         prose::push(&mut body.html, &modules, Headings::Below(0));
         body.html.push_str("</div></section>\n");
@@ -56,15 +57,11 @@ fn release_notes<'a>(notes: &'a Notes, options: Options) -> Vec<Part<'a>> {
     let entries: Vec<&Entry> = notes.entries.iter().collect();
     // The page has its own title, so releases push the other headings down.
     let shift = usize::from(options.group_by == GroupBy::Release);
-    let part = |layout::Section { mut headings, mut entries, .. }: layout::Section<'a>| {
-        headings.iter_mut().for_each(|(level, _)| *level += shift);
-        entries.sort_by_cached_key(|entry| {
-            let first = entry.group.as_deref().unwrap_or(&entry.text);
-            (!entry.is_passage()).then(|| layout::sort_key(first))
-        });
+    let part = |Section { headings, entries, .. }: Section<'a>| {
+        let headings = headings.into_iter().map(|it| (it.level + shift, it.title)).collect();
         Part { headings, entries, ..Part::default() }
     };
-    layout::sections(&entries, options).into_iter().map(part).collect()
+    placement::sections(&entries, options).into_iter().map(part).collect()
 }
 
 struct Body<'a> {

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use crate::formats::json::Document;
 use crate::model::{Entry, ModuleChange, Notes};
-use crate::render::layout::{self, Section};
+use crate::render::placement::{self, Section};
 use crate::render::{Options, bullet, markdown};
 
 use crate::text::split_prefix;
@@ -24,8 +24,6 @@ pub fn of(
     intro: &str,
     options: Options,
 ) -> Result<Value> {
-    let mut modules_markdown = String::new();
-    markdown::push_modules(&mut modules_markdown, modules);
     let mut all = fields(serde_json::to_value(Document::new(notes))?);
     all.extend(fields(json!({
         "release": options.release,
@@ -33,14 +31,14 @@ pub fn of(
         "intro": intro,
         "changes_title": options.layout.changes,
         "dependencies": modules,
-        "dependencies_markdown": modules_markdown,
+        "dependencies_markdown": markdown::modules(modules, options),
     })));
     let shown = entries.iter().enumerate().map(|(position, entry)| note(entry, position, options));
     let shown = shown.collect::<Result<Vec<_>>>()?;
     let addresses = entries.iter().map(|entry| std::ptr::from_ref(*entry));
     let by_address: HashMap<_, _> = addresses.zip(&shown).collect();
     let note_of = |entry: &Entry| by_address[&std::ptr::from_ref(entry)].clone();
-    let sections = layout::sections(entries, options);
+    let sections = placement::sections(entries, options);
     let sections: Vec<Value> = sections.iter().map(|s| section(s, note_of, options)).collect();
     all.insert("sections".to_owned(), sections.into());
     all.insert("entries".to_owned(), shown.into());
@@ -53,15 +51,12 @@ fn fields(object: Json) -> Fields {
 }
 
 fn section(section: &Section, note_of: impl Fn(&Entry) -> Value, options: Options) -> Value {
-    let (passages, mut notes): (Vec<&Entry>, Vec<&Entry>) =
+    let (passages, notes): (Vec<&Entry>, Vec<&Entry>) =
         section.entries.iter().partition(|entry| entry.is_passage());
-    // The notes of a group stay in their source's order, since they may be steps.
-    notes.sort_by_cached_key(|note| layout::sort_key(note.group.as_deref().unwrap_or(&note.text)));
     let passages: Vec<String> =
         passages.into_iter().map(|entry| markdown::passage(entry, false, options)).collect();
     let own = options.taxonomy.sections.iter().find(|own| own.title == section.title);
-    let mut heading = String::new();
-    markdown::push_headings(&mut heading, section);
+    let heading: String = section.headings.iter().map(|it| it.markdown.as_str()).collect();
     let mut all = fields(json!({
         "title": section.title,
         "heading": heading.trim_end(),

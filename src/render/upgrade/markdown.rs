@@ -66,7 +66,7 @@ fn write(
 ) -> String {
     let mut body = String::new();
     contents.body(options).iter().for_each(|part| push_part(&mut body, part, about, options));
-    markdown::push_modules(&mut body, modules);
+    body.push_str(&markdown::modules(modules, options));
     contents.closing(about).iter().for_each(|part| push_part(&mut body, part, about, options));
     let toc =
         if options.toc && !body.is_empty() { toc::render(&body) + "\n" } else { String::new() };

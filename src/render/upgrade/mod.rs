@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{GroupBy, Options, layout};
+use super::{GroupBy, Options, placement};
 use crate::model::titles::{SECURITY, URGENT};
 use crate::model::{Entry, Notes, Notice, Place, Release};
 
@@ -138,12 +138,12 @@ fn under<'a>(title: &str, parts: impl Iterator<Item = Part<'a>>) -> Vec<Part<'a>
 }
 
 fn sections<'a>(entries: &[&'a Entry], options: Options) -> Vec<Part<'a>> {
-    let part = |section: layout::Section<'a>| Part {
-        headings: section.headings,
+    let part = |section: placement::Section<'a>| Part {
+        headings: section.headings.into_iter().map(|it| (it.level, it.title)).collect(),
         entries: in_upgrade_order(section.entries),
         ..Part::default()
     };
-    layout::sections(entries, options).into_iter().map(part).collect()
+    placement::unsorted(entries, options).into_iter().map(part).collect()
 }
 
 fn by_place(entries: Vec<&Entry>) -> impl Iterator<Item = (&Place, Vec<&Entry>)> {

@@ -59,7 +59,7 @@ fn curation(read: Notes) {
         once.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>()
     );
     let taxonomy = Taxonomy::default();
-    markdown::render(&once, Options::new(&taxonomy));
+    markdown::render(&Vec::from_iter(&once.entries), &[], Options::new(&taxonomy));
     let page =
         html::page(&once, &crate::render::upgrade::About::default(), Options::new(&taxonomy));
     assert_eq!(page.matches("<script").count(), 1);
@@ -84,11 +84,13 @@ pub fn publishing(text: &str) {
     const NOTES: &str = "### Feature\n- Add a cog. (#11, @dev-a)\n### Bug or Regression\n- Oil it. (#12, @dev-b)\n\
         ## Urgent Upgrade Notes\n- Drain it. (#13, @dev-a)\n## Known Issues\nIt squeaks.\n";
     let taxonomy = Taxonomy::default();
-    let request = publish::changelog::Request {
+    let request = publish::changelog::Publication {
         name: "file",
         release: &Release::numbered((1, 2, 0)),
         notes: &changelog::read("notes", NOTES, &taxonomy).unwrap().notes,
+        siblings: &[],
         keep_edits: false,
+        promote: false,
         today: "2030-01-02",
         options: Options::new(&taxonomy),
     };
@@ -154,9 +156,9 @@ pub fn containment(text: &str) {
         pulls: vec![Pull { number, authors: vec!["dev-a".into()], ..Pull::default() }],
         ..Entry::default()
     };
-    let entries = [(900_001, "0 first"), (900_002, text), (900_003, "~ last")].map(entry).into();
+    let entries = [(900_001, "0 first"), (900_002, text), (900_003, "~ last")].map(entry);
     let taxonomy = Taxonomy::default();
-    let written = markdown::render(&Notes { entries, ..Notes::default() }, Options::new(&taxonomy));
+    let written = markdown::render(&Vec::from_iter(&entries), &[], Options::new(&taxonomy));
     let (mut depth, mut bullets) = (0, 0);
     for event in Parser::new(&written) {
         match event {

@@ -129,7 +129,7 @@ impl<'a> Marks<'a> {
         if !is_sure || tag.eq_ignore_ascii_case("action required") {
             return None;
         }
-        if text.starts_with('`') && is_listed(tag, AUDIENCES) {
+        if text.starts_with('`') && is_audience(tag) {
             self.audience = Some(tag);
             return Some(after);
         }
@@ -208,6 +208,10 @@ pub fn after_branch(mut text: &str) -> &str {
             _ => return text,
         }
     }
+}
+
+pub fn is_audience(tag: &str) -> bool {
+    is_listed(tag, AUDIENCES)
 }
 
 fn names_branch(marker: &str) -> bool {

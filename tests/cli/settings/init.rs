@@ -101,3 +101,47 @@ fn each_preset_s_own_template_can_pass_its_check() {
         assert!(place.path(WORKFLOW).exists(), "{preset}");
     }
 }
+
+#[test]
+fn it_proves_itself_on_the_last_release() {
+    let (place, older) = (Place::new(), "## v1.0.0\n\n* Oil it (#1)\n* Wax it (#2)\n");
+    place.write(
+        "CHANGELOG.md",
+        format!("## Unreleased\n\n## v1.1.0\n\n* Cut it (#3)\n* Bend it #4\n\n{older}"),
+    );
+    place.run("init").ok().says(&[
+        "v1.1.0: 1 of 2 bullets",
+        "CHANGELOG.md:6",
+        "would be: * Bend it (#4)",
+    ]);
+    assert_has(&place.read(".relnote.yaml"), &["promote: true", "changelog: CHANGELOG.md"]);
+}
+
+#[test]
+fn modules_are_collected_where_the_last_release_lists_them() {
+    let place = Place::new();
+    place.write("go.mod", "module example.com/widgets\n");
+    place.write(
+        "changes/v1.0.0.md",
+        "- Oil it (#1)\n\n## Dependencies\n\n- example.com/oil: v1.0.0 → v1.1.0\n",
+    );
+    place.run("init").ok();
+    assert_has(
+        &place.read(".relnote.yaml"),
+        &["dependencies: true", "changelog: changes/v{version}.md"],
+    );
+}
+
+#[test]
+fn ticked_boxes_give_the_kind_and_pass_the_check() {
+    let place = Place::new();
+    let template = "- [ ] `BUGFIX` (mends something)\n- [ ] New feature\n- [ ] Breaking change\n\n\
+        Checklist:\n- [ ] Documentation\n- [ ] Tests\n\n```release-note\n```\n";
+    place.write(TEMPLATE, template);
+    place.write("CHANGELOG.md", "## 1.0.0\n\n* [FEATURE] Add it. #1\n* [BUGFIX] Oil it. #2\n");
+    place.run("init --github").ok();
+    assert!(place.path(WORKFLOW).exists());
+    let filled = template.replace("[ ] `BUG", "[x] `BUG").replace("[ ] Doc", "[X] Doc");
+    let run = place.pipe("check --strict -", &filled.replace("note\n", "note\nOiled the gears.\n"));
+    assert_has(&run.ok().out, &["[BUGFIX] Oiled the gears."]);
+}

@@ -9,7 +9,7 @@ use crate::cli::diagnostics::{self, Located};
 use crate::cli::{actions, output};
 use crate::jobs::check::{Report, Verdict};
 use crate::model::{Entry, Field, Notes, Page, Severity};
-use crate::render::{Links, Options, bullet, layout, release};
+use crate::render::{Links, Options, bullet, habits, placement, release};
 use crate::settings::Config;
 use crate::text::{count, escape, lines};
 
@@ -36,8 +36,8 @@ impl Preview {
     fn new(entry: Entry, config: &Config) -> Self {
         let standard = Options::new(&config.taxonomy);
         let options = Options { links: Links::Plain, layout: &config.layout, ..standard };
-        let listed = layout::sections(&[&entry], options).remove(0);
-        let is_guessed = listed.role == layout::Role::Changes && entry.is_inferred(Field::Kinds);
+        let listed = placement::sections(&[&entry], options).remove(0);
+        let is_guessed = listed.role == habits::Role::Changes && entry.is_inferred(Field::Kinds);
         let section = listed.title + if is_guessed { " (guessed)" } else { "" };
         let built_in = format!("- {}", bullet::render(&entry, options));
         let bullet =

@@ -1,7 +1,6 @@
 mod changelog;
 mod pull_request;
-
-use std::path::PathBuf;
+mod release;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -15,21 +14,16 @@ use crate::jobs::publish::{self, ChangedFile, Receipt};
 use crate::model::{Notes, Release};
 use crate::render::Options;
 
+use changelog::ChangelogFlags;
 use pull_request::Destination;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Add a release to a changelog file, or bring its notes up to date, keeping all else in it
-    #[command(
-        after_help = "Example:\n  relnote publish changelog --file CHANGELOG/CHANGELOG-1.2.md --release v1.2.0"
-    )]
+    #[command(after_help = "Example:\n  relnote publish changelog")]
     Changelog {
-        /// The changelog to change or create
-        #[arg(long, value_name = "FILE")]
-        file: PathBuf,
-        /// Only add the PRs that are missing; the file's wording and bullets win
-        #[arg(long)]
-        keep_edits: bool,
+        #[command(flatten)]
+        flags: ChangelogFlags,
         #[command(flatten)]
         common: Common,
     },
@@ -43,7 +37,13 @@ pub enum Command {
     },
     /// Create or update a draft GitHub release
     #[command(after_help = "Example:\n  relnote publish release --release v1.2.0")]
-    Release(Common),
+    Release {
+        /// Take the release's section of the changelog as it stands, edits and all
+        #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
+        from_changelog: Option<Option<std::path::PathBuf>>,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(Args)]
@@ -62,16 +62,15 @@ pub struct Common {
 
 pub fn run(command: Command, project: &mut Project) -> Result<()> {
     match command {
-        Command::Changelog { file, keep_edits, common } => {
-            changelog::run(&file, keep_edits, &common, project)
-        }
+        Command::Changelog { flags, common } => changelog::run(&flags, &common, project),
         Command::Pr { destination, common } => {
             show(pull_request::run(&destination, &common, project)?)
         }
-        Command::Release(common) => {
-            let (notes, release) = common.curated(project)?;
-            let options = common.options(project);
-            show(publish::release::publish(&notes, &release, options, common.dry_run, project)?)
+        Command::Release { from_changelog: Some(file), common } => {
+            show(release::from_changelog(file, &common, project)?)
+        }
+        Command::Release { from_changelog: None, common } => {
+            show(release::from_notes(&common, project)?)
         }
     }
 }
@@ -85,14 +84,9 @@ impl Common {
         Ok((input, release))
     }
 
-    fn curated(&self, project: &mut Project) -> Result<(Notes, Release)> {
-        let mut maps = project.maps(&self.shaping.curating.maps)?;
-        let (input, release) = self.read(project)?;
-        Ok((self.shaping.shape(input, &mut maps, project)?.notes, release))
-    }
-
-    fn options<'a>(&'a self, project: &'a Project) -> Options<'a> {
-        self.shaping.render_options(&project.config)
+    fn options<'a>(&'a self, notes: &Notes, project: &'a Project) -> Options<'a> {
+        let knows_modules = notes.range.is_some() && project.config.collect.dependencies;
+        Options { knows_modules, ..self.shaping.render_options(&project.config) }
     }
 }
 

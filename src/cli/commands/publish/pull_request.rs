@@ -45,7 +45,12 @@ pub fn run(to: &Destination, common: &Common, project: &mut Project) -> Result<R
     let authors = AuthorsNotes::of(&input.notes.entries);
     let notes = common.shaping.shape(input, &mut maps, project)?.notes;
     let week = WeeksNotes { notes: &notes, maps: &maps, authors: &authors };
-    pull.publish(week, common.options(project), &review_command(to, common), common.dry_run)
+    pull.publish(
+        week,
+        common.shaping.render_options(&project.config),
+        &review_command(to, common),
+        common.dry_run,
+    )
 }
 
 /// The `review` that reads the same notes and maps as this run.

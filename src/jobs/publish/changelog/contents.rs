@@ -1,7 +1,6 @@
 //! Brings a generated table of contents up to date.
 
-use super::file::File;
-use crate::formats::changelog::{Block, Role};
+use crate::formats::changelog::{Block, Changelog, Role};
 use crate::model::What;
 use crate::render::toc;
 use crate::text::{lines, splice};
@@ -12,7 +11,7 @@ const CLOSING: [&str; 4] =
     ["<!-- END MUNGE: GENERATED_TOC", "<!-- END doctoc", "<!-- /toc -->", "<!-- tocstop -->"];
 
 /// The file with new links between its markers. Any other text between them stays.
-pub fn refreshed(file: &File) -> String {
+pub fn refreshed(file: &Changelog) -> String {
     let (text, blocks) = (file.text, &file.outline.blocks);
     let is_marker = |block: &Block, markers: &[&str]| {
         block.role == Role::Skipped(What::Markup)
@@ -37,8 +36,8 @@ pub fn refreshed(file: &File) -> String {
     let indent = |line: &str| lines::split_indent(line).0;
     let old = lines::with_offsets(&text[span.clone()]).map(|(_, line)| line);
     let (links, others): (Vec<&str>, Vec<&str>) = old.partition(|line| line.contains("](#"));
-    let deepest =
-        links.into_iter().map(indent).max().filter(|_| lists.len() > 1).unwrap_or(usize::MAX);
+    let deepest = if lists.len() > 1 { links.into_iter().map(indent).max() } else { None };
+    let deepest = deepest.unwrap_or(usize::MAX);
     let fresh = toc::render(&text[closing.span.end..]);
     let mut fresh: Vec<&str> = fresh.lines().filter(|line| indent(line) <= deepest).collect();
     fresh.extend(others.into_iter().filter(|line| !line.trim().is_empty()));

@@ -1,7 +1,6 @@
 //! The only changes that publishing can make. None can name anything but a credited bullet.
 
-use super::file::File;
-use crate::formats::changelog::Role;
+use crate::formats::changelog::{Changelog, Role};
 use crate::text::lines;
 
 pub enum Edit {
@@ -29,14 +28,14 @@ pub enum Spacing {
 
 impl Edit {
     /// Inserts after a block, and after the paragraphs that go on with it.
-    pub fn after(file: &File, block: usize, text: String, spacing: Spacing) -> Self {
+    pub fn after(file: &Changelog, block: usize, text: String, spacing: Spacing) -> Self {
         let blocks = &file.outline.blocks[block..];
         let sequels = blocks[1..].iter().take_while(|next| next.role == Role::Sequel).count();
         let spacing = if sequels > 0 { Spacing::Around } else { spacing };
         Self::Insert { at: next_line(file.text, blocks[sequels].text_end), text, spacing }
     }
 
-    pub fn before(file: &File, block: usize, text: String, spacing: Spacing) -> Self {
+    pub fn before(file: &Changelog, block: usize, text: String, spacing: Spacing) -> Self {
         let at = file.outline.blocks.get(block).map_or(file.text.len(), |block| block.span.start);
         Self::Insert { at, text, spacing }
     }
@@ -66,7 +65,7 @@ fn starts_with_blank_line(text: &str) -> bool {
     lines::with_offsets(text).next().is_none_or(|(_, line)| line.trim().is_empty())
 }
 
-pub fn apply(file: &File, edits: &[Edit]) -> String {
+pub fn apply(file: &Changelog, edits: &[Edit]) -> String {
     let (old, ending) = (file.text, lines::ending(file.text));
     let position = |edit: &Edit| match edit {
         Edit::Insert { at, .. } => (*at, 0),

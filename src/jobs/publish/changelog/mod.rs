@@ -1,35 +1,48 @@
 //! Puts one release's notes into a changelog by editing it: notes are inserted, and a bullet that
-//! credits a PR may be replaced or removed. Nothing else in the file is touched.
+//! credits a PR may be replaced or removed. What is written follows the project's habits.
 
 mod compare;
 mod contents;
-mod credit;
+mod definitions;
 mod edits;
-mod file;
+pub mod excerpt;
 mod late;
-mod mentions;
-mod opening;
-mod sections;
+mod listed;
+mod new_release;
+mod refusals;
+mod target;
 #[cfg(test)]
 mod tests;
+mod unreleased;
 mod verify;
 
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
 
-use crate::formats::changelog::{Purpose, Role, releases};
-use crate::model::{Notes, Place, Release};
+use anyhow::Result;
+use foldhash::HashSet;
+
+use crate::formats::changelog::{Changelog, Purpose, plain, releases};
+use crate::model::{Entry, Notes, Place, PullId, Release};
 use crate::render::Options;
 use edits::Edit;
-use file::File;
+use target::Target;
 
+/// The most PRs that one message names.
+const MOST_NAMED: usize = 20;
+
+/// What is to be published, and how.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct Publication<'a> {
     /// What messages call the file. It may name the file's release, too.
     pub name: &'a str,
     pub release: &'a Release,
     pub notes: &'a Notes,
-    /// The file's wording and bullets win, and only missing PRs are added.
+    /// The files of the releases nearby, which show the project's habits too.
+    pub siblings: &'a [Changelog<'a>],
+    /// The file's wording and bullets win.
     pub keep_edits: bool,
+    /// The notes under Unreleased move into the release.
+    pub promote: bool,
     /// As `2030-01-02`.
     pub today: &'a str,
     pub options: Options<'a>,
@@ -39,106 +52,169 @@ pub struct Request<'a> {
 pub struct Updated {
     pub text: String,
     pub added: usize,
+    /// The PRs that were added to a release which the file had already.
+    pub late: Vec<PullId>,
+    /// How many notes moved there from Unreleased.
+    pub promoted: usize,
     /// The bullets that are no longer in the file, each whole.
     pub replaced: Vec<String>,
     pub removed: Vec<String>,
+    /// Those that a decision has dropped or merged since they were written, each with its reason.
+    pub withdrawn: Vec<(String, String)>,
     pub warnings: Vec<String>,
 }
 
 /// The edits that publishing needs, and what there is to tell about them.
 #[derive(Default)]
-struct Plan {
+struct Plan<'a> {
     edits: Vec<Edit>,
-    added: usize,
+    added: Vec<&'a Entry>,
+    /// The bullets to remove for a decision, with its reason.
+    withdrawn: Vec<(usize, String)>,
     warnings: Vec<String>,
 }
 
-pub fn update(text: &str, request: Request) -> Result<Updated> {
-    let old = File::read(text, request)?;
-    if let [first, second, ..] = &old.outline.components[..] {
-        bail!(
-            "{} has releases of several components, such as `{first}` and `{second}`, so nothing was written; give each a file",
-            request.name
-        );
-    }
-    let plan = if old.has_release() {
-        late::plan(&old)?
-    } else {
-        refuse_if_unclear(&old)?;
-        opening::plan(&old)?
-    };
-    let mut updated = Updated { added: plan.added, warnings: plan.warnings, ..Updated::default() };
-    let is_elsewhere = |own: &&Release| own.version().line() != request.release.version().line();
-    if let Some(own) =
-        old.outline.own_release.as_ref().filter(is_elsewhere).filter(|_| !old.has_release())
+impl<'a> Publication<'a> {
+    fn read<'t>(self, text: &'t str) -> Result<Changelog<'t>>
+    where
+        'a: 't,
     {
-        let Request { name, release, .. } = request;
-        updated
-            .warnings
-            .push(format!("{name} is named for {own}, and now has {release} too; check --file"));
+        Changelog::read(self.name, text, self.options.taxonomy, self.notes.home.as_ref())
     }
-    for edit in &plan.edits {
-        match edit {
-            Edit::Replace { bullet, .. } => {
-                updated.replaced.push(old.bullet_text(*bullet).to_owned())
-            }
-            Edit::Remove { bullet } => updated.removed.push(old.bullet_text(*bullet).to_owned()),
-            Edit::Insert { .. } => {}
+}
+
+pub fn update(text: &str, publication: Publication) -> Result<Updated> {
+    let file = publication.read(text)?;
+    refusals::check_components(&file)?;
+    let release = as_headed(&file, publication.release);
+    let publication = Publication { release, ..publication };
+    let target = Target::new(&file, publication);
+    let is_new = !target.has_release();
+    if is_new {
+        refusals::check_new_release(&target)?;
+    }
+    let publication =
+        Publication { keep_edits: publication.keep_edits || publication.promote, ..publication };
+    let promotion = if publication.promote { unreleased::promote(&target)? } else { None };
+    let Notes { entries, dependencies, .. } = publication.notes;
+    // Without notes, there is nothing to add, and surely no call to remove every bullet.
+    if entries.is_empty()
+        && dependencies.is_empty()
+        && promotion.is_none()
+        && (is_new || !publication.keep_edits)
+    {
+        return Ok(Updated { text: text.to_owned(), ..Updated::default() });
+    }
+    let mut updated = match promotion {
+        Some(promotion) => {
+            let file = publication.read(&promotion.text)?;
+            let publication = Publication { notes: &promotion.notes, ..publication };
+            let updated =
+                edit(&Target { is_first_cut: is_new, ..Target::new(&file, publication) })?;
+            Updated { promoted: promotion.moved, ..updated }
         }
+        None => edit(&Target { publication, is_first_cut: is_new, ..target })?,
+    };
+    if is_new {
+        updated.late.clear();
+        updated.warnings.extend(refusals::misnamed(&file, release));
+        updated.text = unreleased::with_link_moved_on(&publication.read(&updated.text)?, release);
     }
-    updated.text = edits::apply(&old, &plan.edits);
-    if !plan.edits.is_empty() {
-        let new = File::read(&updated.text, request)?;
-        verify::nothing_else_changed(&old, &plan.edits, &new)?;
-        if new.outline.headings.len() != old.outline.headings.len() {
+    if updated.text != text {
+        let new = publication.read(&updated.text)?;
+        if new.outline.headings.len() != file.outline.headings.len() {
             updated.text = contents::refreshed(&new);
         }
     }
     Ok(updated)
 }
 
-/// A new release is not added where the file may already have it in a form that is not understood.
-fn refuse_if_unclear(file: &File) -> Result<()> {
-    let Request { name, release, notes, .. } = file.request;
-    let (headings, blocks) = (&file.outline.headings, &file.outline.blocks);
-    let way_out =
-        format!("nothing was written; give each release a heading such as `## {release}`");
-    let level = headings
-        .iter()
-        .find(|heading| matches!(heading.purpose, Purpose::Release(_)))
-        .map(|heading| heading.level);
-    let names_release =
-        |word| releases::version_in(word).and_then(Release::parse).as_ref() == Some(release);
-    let mut doubtful = headings.iter().filter(|heading| {
-        heading.purpose == Purpose::Topic && level.is_none_or(|level| heading.level <= level)
-    });
-    if let Some(heading) = doubtful.find(|heading| heading.title.split(' ').any(names_release)) {
-        bail!(
-            "{name}:{}: cannot tell whether this heading starts {release}, so {way_out}",
-            heading.line
-        );
+/// Makes the edits, and checks the result.
+fn edit(target: &Target) -> Result<Updated> {
+    let file = target.file;
+    let mut plan =
+        if target.has_release() { late::plan(target)? } else { new_release::plan(target)? };
+    plan.warnings.extend(repeats(target, &plan.added));
+    let mut updated = Updated {
+        added: plan.added.len(),
+        late: plan.added.iter().filter_map(|entry| entry.id()).collect(),
+        warnings: plan.warnings,
+        ..Updated::default()
+    };
+    for edit in &plan.edits {
+        match edit {
+            Edit::Replace { bullet, .. } => {
+                updated.replaced.push(file.bullet_text(*bullet).to_owned())
+            }
+            Edit::Remove { bullet } => updated.removed.push(file.bullet_text(*bullet).to_owned()),
+            Edit::Insert { .. } => {}
+        }
     }
-    let wanted: foldhash::HashSet<_> = notes.entries.iter().flat_map(|entry| entry.ids()).collect();
-    // A file that is named for a minor line has told the release of its notes, and takes more.
-    let is_of_line = file.outline.own_release.as_ref().is_some_and(|own| {
-        own.version().line() == release.version().line() && !name.contains(opening::number(own))
+    for (bullet, reason) in plan.withdrawn {
+        plan.edits.push(Edit::Remove { bullet });
+        updated.withdrawn.push((file.bullet_text(bullet).to_owned(), reason));
+    }
+    updated.text = edits::apply(file, &plan.edits);
+    if !plan.edits.is_empty() {
+        verify::nothing_else_changed(
+            target,
+            &plan.edits,
+            &target.publication.read(&updated.text)?,
+        )?;
+    }
+    Ok(updated)
+}
+
+/// The release as the file knows it. A heading such as `v1.5.0/v0.31.0` has two names for one.
+fn as_headed<'a>(file: &'a Changelog, release: &'a Release) -> &'a Release {
+    if file.outline.releases().any(|own| own == release) {
+        return release;
+    }
+    let is_named = |title: &str| {
+        let title = plain(title);
+        let mut names = title.split('/').skip(1).filter_map(|part| part.split_whitespace().next());
+        names.any(|name| {
+            releases::version_in(name).and_then(Release::parse).as_ref() == Some(release)
+        })
+    };
+    let mut headings = file.outline.headings.iter();
+    let headed = headings.find_map(|heading| match &heading.purpose {
+        Purpose::Release(own) if is_named(&heading.title) => Some(own),
+        _ => None,
     });
-    let has_no_releases = level.is_none()
-        && !is_of_line
-        && blocks.iter().all(|block| block.place != Place::Unreleased);
-    let has_notes = blocks.iter().any(|block| block.role == Role::Note);
-    let unplaced = file.outline.notes.entries.iter().find(|entry| {
-        let is_repeated =
-            entry.place == Place::Unknown && entry.ids().any(|id| wanted.contains(&id));
-        is_repeated || (has_no_releases && has_notes)
-    });
-    match (unplaced.and_then(|entry| entry.origin.as_ref()), &file.outline.own_release) {
-        (Some(_), Some(own)) if has_no_releases => {
-            bail!("{name} holds {own} alone, so nothing was written; name a file for {release}")
+    headed.unwrap_or(release)
+}
+
+/// Warns of the added PRs that the file lists elsewhere too. Candidates are meant to be repeated.
+fn repeats(target: &Target, added: &[&Entry]) -> Vec<String> {
+    let mut wanted: HashSet<PullId> = added.iter().flat_map(|entry| entry.ids()).collect();
+    let mut elsewhere: BTreeMap<&Place, Vec<PullId>> = BTreeMap::new();
+    for entry in &target.file.outline.notes.entries {
+        let is_other = match &entry.place {
+            Place::In(other) => {
+                other != target.publication.release && !other.version().is_prerelease()
+            }
+            place => *place == Place::Unreleased,
+        };
+        for id in entry.ids().filter(|id| is_other && wanted.remove(id)) {
+            elsewhere.entry(&entry.place).or_default().push(id);
         }
-        (Some(origin), _) => {
-            bail!("{origin}: cannot tell which release this note is in, so {way_out}")
-        }
-        (None, _) => Ok(()),
+    }
+    let warning = |(place, ids): (&Place, Vec<PullId>)| {
+        let way_out = match place {
+            Place::Unreleased => "--promote moves what stands there into the release".to_owned(),
+            _ => format!("to leave one out, pass --skip {}", ids[0].number),
+        };
+        format!("{} also lists {}; {way_out}", place.title(), name_pulls(&ids))
+    };
+    elsewhere.into_iter().map(warning).collect()
+}
+
+/// `#11, #12 and 3 more`.
+pub fn name_pulls(ids: &[PullId]) -> String {
+    let names: Vec<String> = ids.iter().take(MOST_NAMED).map(PullId::to_string).collect();
+    match ids.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Request, Updated, update};
+use super::{Publication, Updated, update};
 use crate::formats::changelog;
 use crate::model::{Release, Taxonomy};
 use crate::render::{Links, Options};
@@ -12,11 +12,13 @@ const OIL_AND_WAX: &str = "### Bug or Regression\n- Oil it. (#7, @dev-a)\n- Wax 
 
 fn publish(name: &str, old: &str, notes: &str, release: &str, keep_edits: bool) -> Result<Updated> {
     let taxonomy = Taxonomy::default();
-    let request = Request {
+    let request = Publication {
         name,
         release: &Release::parse(release).unwrap(),
         notes: &changelog::read("notes.md", notes, &taxonomy)?.notes,
+        siblings: &[],
         keep_edits,
+        promote: false,
         today: "2031-05-06",
         options: Options { links: Links::Plain, ..Options::new(&taxonomy) },
     };
@@ -41,6 +43,8 @@ fn check(notes: &str, release: &str, pictures: &[&str]) {
         }
     }
 }
+
+mod habits;
 
 #[test]
 fn a_bullet_that_says_the_same_stays_as_it_is_written() {
@@ -67,7 +71,7 @@ fn a_late_note_is_written_as_its_neighbours_are() {
             "## v2.1.0\n- [[PR #7]](PULL/7)[dev-a] Oil it.\n+- [[PR #8]](PULL/8)[dev-b] Wax it.\n",
             "## v2.1.0\n- Oil it. by @dev-a in PULL/7\n+- Wax it. by @dev-b in PULL/8\n",
             "## v2.1.0\n- [Oil it](PULL/7).\n+- [Wax it](PULL/8).\n",
-            "## v2.1.0\n- Oil it. (#7, [@dev-a])\n+- Wax it. (#8, [@dev-b](https://github.com/dev-b))\n\n[@dev-a]: https://github.com/dev-a\n",
+            "## v2.1.0\n- Oil it. (#7, [@dev-a])\n+- Wax it. (#8, [@dev-b])\n\n[@dev-a]: https://github.com/dev-a\n+[@dev-b]: https://github.com/dev-b\n",
         ],
     );
 }
@@ -90,7 +94,7 @@ fn a_late_note_finds_or_opens_its_section() {
 #[test]
 fn an_urgent_note_stays_urgent_in_a_flat_list() {
     let notes = "- Oil it. (#7)\n## Urgent Upgrade Notes\n- Drain it. (#8)\n";
-    check(notes, "v2.1.0", &["## v2.1.0\n- Oil it. (#7)\n+- ACTION REQUIRED: Drain it. (#8)\n"]);
+    check(notes, "v2.1.0", &["## v2.1.0\n+- ACTION REQUIRED: Drain it. (#8)\n- Oil it. (#7)\n"]);
 }
 
 #[test]
@@ -127,7 +131,7 @@ fn with_keep_edits_only_missing_prs_are_added() {
     let old = "## v2.1.0\n- Oil it well. (#7)\n- Cut it. (#9)\n";
     assert_eq!(
         publish("log.md", old, OIL_AND_WAX, "v2.1.0", true).unwrap().text,
-        format!("{old}- Wax it. (#8)\n")
+        old.replace("- Cut", "- Wax it. (#8)\n- Cut")
     );
 }
 
@@ -138,6 +142,14 @@ fn a_new_release_is_headed_like_the_last_of_its_sort() {
         ("### gearbox-v2.0.0", "### gearbox-v2.1.0"),
         ("## 2.0.0 / 2030-01-02", "## 2.1.0 / 2031-05-06"),
         ("## 2.0.0 (January 2, 2030)", "## 2.1.0 (May 6, 2031)"),
+        ("## 2.0.0 - 2nd Jan 2030", "## 2.1.0 - 6th May 2031"),
+        ("## 2.0.0 (01/22/2030)", "## 2.1.0 (05/06/2031)"),
+        ("## v2.0.0 Rusty Crank (2030-01-02)", "## v2.1.0 (2031-05-06)"),
+        ("## v2.0.0/v0.7.0", "## v2.1.0"),
+        (
+            "## v2.0.0\n\nReleased on: Friday Jan 4 2030",
+            "## v2.1.0\n\nReleased on: Tuesday May 6 2031",
+        ),
         ("## v2.0.0 - Rusty Crank", "## v2.1.0"),
         ("## 1.9.0 to 2.0.0", "## 2.0.0 to 2.1.0"),
         (
@@ -155,7 +167,7 @@ fn a_new_release_is_headed_like_the_last_of_its_sort() {
 
 #[test]
 fn a_new_release_goes_in_by_version() {
-    let new = "+## v2.1.0\n+\n+### Fixed\n+- Oil it. (#7)\n";
+    let new = "+## v2.1.0\n+### Fixed\n+- Oil it. (#7)\n";
     let old = |release| format!("## {release}\n### Fixed\n- Old. (#1)\n");
     check(
         OIL,
@@ -175,7 +187,7 @@ fn a_heading_s_link_gets_its_definition() {
     check(
         OIL,
         "v2.1.0",
-        &["+## [2.1.0]\n+\n+### Fixed\n+- Oil it. (#7)\n+\n## [2.0.0]\n### Fixed\n- Old. (#1)\n\n\
+        &["+## [2.1.0]\n+### Fixed\n+- Oil it. (#7)\n+\n## [2.0.0]\n### Fixed\n- Old. (#1)\n\n\
          +[2.1.0]: https://example.com/v2.0.0...v2.1.0\n[2.0.0]: https://example.com/v1.9.0...v2.0.0\n"],
     );
 }
@@ -187,7 +199,7 @@ fn a_table_of_contents_gains_the_new_headings_and_keeps_its_other_text() {
         "v2.1.0",
         &[
             "<!-- toc -->\nContents:\n\n+- [v2.1.0](#v210)\n+  - [Fixed](#fixed)\n- [v2.0.0](#v200)\n~  - [Fixed](#fixed)\n+  - [Fixed](#fixed-1)\n\
-         <!-- /toc -->\n\n+## v2.1.0\n+\n+### Fixed\n+- Oil it. (#7)\n+\n## v2.0.0\n### Fixed\n- Old. (#1)\n",
+         <!-- /toc -->\n\n+## v2.1.0\n+### Fixed\n+- Oil it. (#7)\n+\n## v2.0.0\n### Fixed\n- Old. (#1)\n",
         ],
     );
 }

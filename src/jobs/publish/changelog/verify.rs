@@ -3,42 +3,38 @@
 use anyhow::{Result, bail};
 use foldhash::{HashMap, HashSet};
 
-use super::Request;
+use super::Publication;
 use super::edits::Edit;
-use super::file::File;
-use super::late::is_closing;
-use super::mentions::{Mention, Mentions};
-use crate::formats::changelog::{Block, Role};
+use super::listed::{Listed, Mention};
+use super::target::{Target, is_closing};
+use crate::formats::changelog::{Block, Changelog, Role};
 use crate::model::{Entry, Origin};
 use crate::text::lines::LineIndex;
 
-pub fn nothing_else_changed(old: &File, edits: &[Edit], new: &File) -> Result<()> {
+pub fn nothing_else_changed(target: &Target, edits: &[Edit], new: &Changelog) -> Result<()> {
+    let old = target.file;
     let named: HashSet<usize> = edits.iter().filter_map(Edit::bullet).collect();
     let line = changed_block(old, &named, new).map(|at| LineIndex::new(old.text).line_at(at));
-    let origin = line.map(|line| Origin::new(old.request.name, line));
+    let origin = line.map(|line| Origin::new(old.name, line));
     if let Some(origin) = origin.or_else(|| changed_note(old, &named, new)?.origin.clone()) {
         bail!(
             "{origin}: publishing would change how this is read, so nothing was written; close any \
              open code block or comment near it, and give its release and its section a heading"
         );
     }
-    let Request { name, release, notes, options, keep_edits, .. } = new.request;
-    let listed: HashSet<_> =
-        new.bullets_of(release).into_iter().flat_map(|bullet| new.entry(bullet).ids()).collect();
+    let (Publication { name, release, notes, keep_edits, .. }, options) =
+        (target.publication, target.options());
     // A template may write no credit, and names what it leaves out itself.
-    let mut wanted = notes.entries.iter().filter(|_| options.template().is_none());
+    if options.template().is_some() {
+        return Ok(());
+    }
+    let listed = Listed::new(new, release, options.bullet_habit());
     let is_missing = |entry: &&Entry| {
-        let mut ids = entry.ids().map(|id| listed.contains(&id));
-        !entry.pulls.is_empty()
-            && if keep_edits {
-                !ids.any(|is_listed| is_listed)
-            } else {
-                !ids.all(|is_listed| is_listed)
-            }
+        let credited = entry.ids().filter(|id| !listed.crediting(id).is_empty()).count();
+        let wanted = if keep_edits { entry.pulls.len().min(1) } else { entry.pulls.len() };
+        credited < wanted && !matches!(listed.mention_of(entry), Some(Mention::WithItsWords))
     };
-    let mentions = Mentions::within(new);
-    let is_uncredited = |entry| matches!(mentions.of(entry), Some(Mention::WithItsWords));
-    if let Some(entry) = wanted.find(|entry| is_missing(entry) && !is_uncredited(*entry)) {
+    if let Some(entry) = notes.entries.iter().find(is_missing) {
         bail!(
             "{name}: {} would not read back as a note of {release}, so nothing was written; close \
              any open code block or comment, and give the release a heading",
@@ -49,7 +45,7 @@ pub fn nothing_else_changed(old: &File, edits: &[Edit], new: &File) -> Result<()
 }
 
 /// The offset of the first old block that the new file does not have, in order and in its release.
-fn changed_block(old: &File, named: &HashSet<usize>, new: &File) -> Option<usize> {
+fn changed_block(old: &Changelog, named: &HashSet<usize>, new: &Changelog) -> Option<usize> {
     let edited: HashSet<usize> = named.iter().map(|&bullet| old.bullet(bullet).block).collect();
     // Whether a paragraph counts as a lead-in or a story depends on what follows it.
     let is_text = |role| matches!(role, Role::Skipped(_) | Role::Sequel);
@@ -69,7 +65,11 @@ fn changed_block(old: &File, named: &HashSet<usize>, new: &File) -> Option<usize
 }
 
 /// The first old entry that the new file does not have with the same meaning.
-fn changed_note<'a>(old: &'a File, named: &HashSet<usize>, new: &File) -> Option<&'a Entry> {
+fn changed_note<'a>(
+    old: &'a Changelog,
+    named: &HashSet<usize>,
+    new: &Changelog,
+) -> Option<&'a Entry> {
     // A credited entry's text is in its block, which is compared as it is written.
     let meaning = |entry: &Entry| {
         let text = entry.pulls.is_empty().then(|| entry.text.clone());

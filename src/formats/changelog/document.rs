@@ -1,0 +1,164 @@
+//! A changelog's text together with its outline, and the questions that its writers ask of it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::{Block, Bullet, Outline, Purpose, Role};
+use crate::model::titles::BY_KIND;
+use crate::model::{Entry, Release, Repo, Taxonomy, What};
+use crate::text::lines;
+use crate::text::references::Definitions;
+
+pub struct Changelog<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub outline: Outline,
+    pub definitions: Definitions<'a>,
+    /// The entry of each bullet, as an index.
+    entries: Vec<usize>,
+}
+
+/// One release as a changelog has it.
+#[derive(Clone)]
+pub struct WrittenRelease<'a> {
+    pub file: &'a Changelog<'a>,
+    pub release: &'a Release,
+    /// Absent if only the file's name tells the release.
+    pub heading: Option<usize>,
+    /// From its heading on, as indexes into the outline's blocks.
+    pub span: Range<usize>,
+}
+
+impl<'a> Changelog<'a> {
+    /// `home` is the repository that a bare `#12` belongs to, if that is known.
+    pub fn read(
+        name: &'a str,
+        text: &'a str,
+        taxonomy: &Taxonomy,
+        home: Option<&Repo>,
+    ) -> Result<Self> {
+        let mut outline = super::read(name, text, taxonomy)?;
+        outline.notes.settle_home(home);
+        let credited =
+            outline.notes.entries.iter().enumerate().filter(|(_, it)| !it.pulls.is_empty());
+        let entries = credited.map(|(index, _)| index).collect();
+        let mut definitions = Definitions::default();
+        for block in
+            outline.blocks.iter().filter(|it| it.role == Role::Skipped(What::LinkDefinitions))
+        {
+            if let Some((label, target)) = lines::link_definition(text[block.span.clone()].trim()) {
+                definitions.insert(label, target);
+            }
+        }
+        Ok(Self { name, text, outline, definitions, entries })
+    }
+
+    pub fn bullet(&self, index: usize) -> &Bullet {
+        &self.outline.bullets[index]
+    }
+
+    pub fn entry(&self, bullet: usize) -> &Entry {
+        &self.outline.notes.entries[self.entries[bullet]]
+    }
+
+    pub fn bullet_text(&self, index: usize) -> &'a str {
+        &self.text[self.bullet(index).span.clone()]
+    }
+
+    /// A bullet's leading tag with the space after it, or nothing.
+    pub fn tag_text(&self, bullet: usize) -> &'a str {
+        self.bullet(bullet).tag.clone().map_or("", |tag| &self.text[tag])
+    }
+
+    pub fn block_text(&self, block: &Block) -> &'a str {
+        &self.text[block.span.start..block.text_end]
+    }
+
+    /// A line end, or two if a blank line or the end of the file follows the block.
+    pub fn gap_after(&self, block: &Block) -> &'static str {
+        let line_ends = lines::with_offsets(&self.text[block.text_end..block.span.end]).count();
+        if line_ends == 1 && block.span.end < self.text.len() { "\n" } else { "\n\n" }
+    }
+
+    /// A block as a model for new text: with LF line ends, and the gap after it.
+    pub fn block_as_model(&self, block: &Block) -> String {
+        let rows = lines::with_offsets(self.block_text(block)).map(|(_, line)| line.trim_end());
+        rows.collect::<Vec<_>>().join("\n").replace('\u{feff}', "") + self.gap_after(block)
+    }
+
+    /// A heading, then those that it stands under within its release.
+    pub fn ancestry(&self, heading: Option<usize>) -> impl Iterator<Item = usize> {
+        let headings = &self.outline.headings;
+        let is_within = |index: &usize| !headings[*index].purpose.opens_release();
+        std::iter::successors(heading, |&index| headings[index].parent).take_while(is_within)
+    }
+
+    /// The nearest heading over a bullet.
+    pub fn heading_over(&self, bullet: usize) -> Option<usize> {
+        self.outline.blocks[self.bullet(bullet).block].section
+    }
+
+    /// The blocks of a heading and of those under it.
+    pub fn blocks_under(&self, heading: usize) -> Range<usize> {
+        let first = self.outline.headings[heading].block;
+        let is_under = |block: &&Block| self.ancestry(block.section).any(|own| own == heading);
+        first..first + 1 + self.outline.blocks[first + 1..].iter().take_while(is_under).count()
+    }
+
+    /// The bullets in some blocks.
+    pub fn bullets_in(&self, blocks: &Range<usize>) -> Range<usize> {
+        let first_from = |block: usize| self.outline.bullets.partition_point(|it| it.block < block);
+        first_from(blocks.start)..first_from(blocks.end)
+    }
+
+    /// Whether a bullet is no sub-bullet and no quotation, so that another can stand beside it.
+    pub fn is_at_margin(&self, index: usize) -> bool {
+        let bullet = self.bullet(index);
+        bullet.span.start == self.outline.blocks[bullet.block].span.start
+            && !self.bullet_text(index).starts_with('>')
+    }
+
+    /// Each run of blocks of one release that has a heading or a note, in the order of the file.
+    pub fn releases(&'a self) -> Vec<WrittenRelease<'a>> {
+        let heading_of = |block: &Block| {
+            let is_its =
+                |&own: &usize| matches!(self.outline.headings[own].purpose, Purpose::Release(_));
+            if block.role == Role::Heading { block.section.filter(is_its) } else { None }
+        };
+        let (mut all, mut start) = (Vec::new(), 0);
+        for run in
+            self.outline.blocks.chunk_by(|a, b| a.place == b.place && heading_of(b).is_none())
+        {
+            let span = start..start + run.len();
+            start = span.end;
+            let Some(release) = run[0].place.release() else { continue };
+            let written =
+                WrittenRelease { file: self, release, heading: heading_of(&run[0]), span };
+            if written.heading.is_some() || written.has_notes() {
+                all.push(written);
+            }
+        }
+        all
+    }
+}
+
+impl<'a> WrittenRelease<'a> {
+    pub fn blocks(&self) -> &'a [Block] {
+        &self.file.outline.blocks[self.span.clone()]
+    }
+
+    /// Those that credit a PR.
+    pub fn bullets(&self) -> Range<usize> {
+        self.file.bullets_in(&self.span)
+    }
+
+    pub fn has_notes(&self) -> bool {
+        self.blocks().iter().any(|block| matches!(block.role, Role::Note | Role::Notice))
+    }
+
+    pub fn is_sorted_by_krel(&self) -> bool {
+        let mut headings = self.blocks().iter().filter_map(|block| block.section);
+        headings.any(|index| self.file.outline.headings[index].title == BY_KIND)
+    }
+}

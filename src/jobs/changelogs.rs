@@ -1,0 +1,212 @@
+//! Finds the file that a release belongs in, and the files that show the project's habits.
+//!
+//! A project keeps one changelog, or a *series* of files that are named for their releases, such as
+//! `CHANGELOG-1.2.md` or `v1.2.0.md`. The files of one series are each other's *siblings*.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::project::Project;
+use crate::formats::changelog::{self, Changelog, releases};
+use crate::model::{Notes, Release, Repo, Taxonomy, limits};
+use crate::outside::files::{self, Text};
+use crate::render::Options;
+use crate::render::habits::{Habits, Past, file_name_like};
+
+/// How the names of changelogs and of their folders start.
+const NAMES: [&str; 6] =
+    ["changelog", "changes", "history", "news", "release-notes", "release_notes"];
+/// Such a file may as well describe how releases are made.
+const DOUBTFUL_NAMES: [&str; 1] = ["releases"];
+const EXTENSIONS: [&str; 4] = ["md", "markdown", "mdx", "txt"];
+const MOST_SIBLINGS: usize = 16;
+
+/// The file for a release: as the settings say, else as the project's files show, else a new
+/// `CHANGELOG.md`. Without a release, it is the newest.
+pub fn file_for(release: Option<&Release>, project: &Project) -> Result<PathBuf> {
+    let config = &project.config;
+    let path = match config.publish.changelog_for(release.unwrap_or(&after_all()))? {
+        Some(path) => project.root().join(path),
+        None => find(project.root(), release, &config.taxonomy)?
+            .unwrap_or(project.root().join("CHANGELOG.md")),
+    };
+    Ok(if release.is_none() { newest_sibling(&path).unwrap_or(path) } else { path })
+}
+
+/// Of the files in the usual places, the one whose releases come nearest before `release`.
+pub fn find(
+    root: &Path,
+    release: Option<&Release>,
+    taxonomy: &Taxonomy,
+) -> Result<Option<PathBuf>> {
+    // For each changelog or series, its nearest release and the file that has it.
+    let mut nearest: BTreeMap<PathBuf, (Option<Release>, PathBuf)> = BTreeMap::new();
+    for (path, is_doubtful) in candidates(root) {
+        let listed = match series_of(&path) {
+            Some(_) => Vec::from_iter(release_in_name(&path)),
+            None => releases_in(&path, taxonomy),
+        };
+        if is_doubtful && listed.is_empty() {
+            continue;
+        }
+        let newest = listed.into_iter().filter(|own| release.is_none_or(|it| own <= it)).max();
+        // A link to a changelog is that changelog.
+        let key = series_of(&path).unwrap_or(path.canonicalize().unwrap_or(path.clone()));
+        let best = nearest.entry(key).or_insert((None, path.clone()));
+        if newest > best.0 {
+            *best = (newest, path);
+        }
+    }
+    let newest = nearest.values().map(|(own, _)| own).max();
+    let best: Vec<&PathBuf> =
+        nearest.values().filter(|(own, _)| Some(own) == newest).map(|it| &it.1).collect();
+    match (&best[..], release) {
+        ([], _) => Ok(None),
+        ([only], Some(release)) => {
+            Ok(Some(sibling_for(only, release).unwrap_or(only.to_path_buf())))
+        }
+        ([only], None) => Ok(Some(only.to_path_buf())),
+        (several, _) => {
+            let names: Vec<String> =
+                several.iter().map(|path| path.display().to_string()).collect();
+            bail!(
+                "cannot tell which of these is the changelog: {}; pass --file, or set `publish.changelog`",
+                names.join(", ")
+            )
+        }
+    }
+}
+
+/// The files with a changelog's name, and those in a folder with one. The second of each pair tells
+/// that it counts only if it has releases.
+fn candidates(root: &Path) -> Vec<(PathBuf, bool)> {
+    let mut found = Vec::new();
+    for path in ["", "docs", "doc"].iter().flat_map(|folder| files::children(&root.join(folder))) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_named = |names: &[&str]| names.iter().any(|start| name.starts_with(start));
+        if !is_named(&NAMES) && !is_named(&DOUBTFUL_NAMES) {
+            continue;
+        }
+        if path.is_dir() {
+            found.extend(files::children(&path).into_iter().map(|path| (path, true)));
+        } else {
+            found.push((path, is_named(&DOUBTFUL_NAMES)));
+        }
+    }
+    found.retain(|(path, _)| path.is_file() && is_markdown(path));
+    found
+}
+
+fn releases_in(path: &Path, taxonomy: &Taxonomy) -> Vec<Release> {
+    let file = files::read(path, limits::FILE_BYTES).ok();
+    let outline = file.and_then(|file| changelog::read(&file.name, &file.text, taxonomy).ok());
+    outline.map_or(Vec::new(), |outline| outline.releases().cloned().collect())
+}
+
+/// `CHANGELOG` and `CHANGELOG-1.2` have no extension, and are taken for markdown.
+fn is_markdown(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    files::has_extension(path, &EXTENSIONS)
+        || extension.len() < 2
+        || !extension.starts_with(char::is_alphabetic)
+}
+
+pub fn ensure_markdown(path: &Path) -> Result<()> {
+    ensure!(
+        is_markdown(path),
+        "{} is not markdown, so nothing was written; name a .md file, or write your format with `relnote collect --template`",
+        path.display()
+    );
+    Ok(())
+}
+
+/// A release that no project has reached.
+fn after_all() -> Release {
+    Release::numbered((987_654, 321, 0))
+}
+
+fn release_in_name(path: &Path) -> Option<Release> {
+    releases::of_file_name(path.file_name()?.to_str()?)
+}
+
+fn sibling_for(path: &Path, release: &Release) -> Option<PathBuf> {
+    Some(path.with_file_name(file_name_like(path.file_name()?.to_str()?, release)?))
+}
+
+/// Equal for the files of one series.
+fn series_of(path: &Path) -> Option<PathBuf> {
+    sibling_for(path, &after_all())
+}
+
+/// A path as the setting `publish.changelog` writes it.
+pub fn as_setting(path: &Path) -> String {
+    let name = series_of(path).unwrap_or(path.to_owned()).to_string_lossy().replace('\\', "/");
+    let (major, minor) = after_all().version().line();
+    let minor = format!("{major}.{minor}");
+    name.replace(&format!("{minor}.0"), "{version}").replace(&minor, "{minor}")
+}
+
+/// The other files of its series, each with its release.
+fn siblings_of(path: &Path) -> Vec<(Release, PathBuf)> {
+    let Some(series) = series_of(path) else { return Vec::new() };
+    let mut others = files::children(path.parent().unwrap_or(Path::new("")));
+    others.retain(|other| {
+        other.file_name() != path.file_name() && series_of(other).as_ref() == Some(&series)
+    });
+    others.into_iter().filter_map(|other| Some((release_in_name(&other)?, other))).collect()
+}
+
+fn newest_sibling(path: &Path) -> Option<PathBuf> {
+    let own =
+        if path.exists() { release_in_name(path).map(|it| (it, path.to_owned())) } else { None };
+    siblings_of(path).into_iter().chain(own).max().map(|(_, path)| path)
+}
+
+/// The texts of the siblings that come nearest before a file, or else after it. One that cannot be
+/// read shows no habit, and is passed over.
+pub fn read_siblings(path: &Path) -> Vec<Text> {
+    let own = release_in_name(path);
+    let (mut earlier, mut later): (Vec<_>, Vec<_>) =
+        siblings_of(path).into_iter().partition(|(it, _)| Some(it) < own.as_ref());
+    earlier.sort_by(|a, b| b.cmp(a));
+    later.sort();
+    let nearest = earlier.into_iter().chain(later).take(MOST_SIBLINGS);
+    nearest.filter_map(|(_, path)| files::read(&path, limits::FILE_BYTES).ok()).collect()
+}
+
+pub fn parse_all<'a>(
+    texts: &'a [Text],
+    taxonomy: &Taxonomy,
+    home: Option<&Repo>,
+) -> Vec<Changelog<'a>> {
+    texts
+        .iter()
+        .filter_map(|file| Changelog::read(&file.name, &file.text, taxonomy, home).ok())
+        .collect()
+}
+
+/// A file's text, if it exists, and those of its siblings.
+pub fn read_with_siblings(path: &Path) -> Result<Vec<Text>> {
+    let own = files::read_if_present(path, limits::FILE_BYTES)?;
+    Ok(own.into_iter().chain(read_siblings(path)).collect())
+}
+
+/// The habits of the changelog that the settings name, if they name one.
+pub fn habits(
+    notes: &Notes,
+    release: Option<&Release>,
+    options: Options,
+    project: &Project,
+) -> Result<Option<Habits>> {
+    let has_template = options.layout.template.as_ref().is_some_and(|it| !it.is_bundled);
+    if project.config.publish.changelog.is_none() || has_template || !options.group_by.is_by_kind()
+    {
+        return Ok(None);
+    }
+    let texts = read_with_siblings(&file_for(release, project)?)?;
+    let files = parse_all(&texts, options.taxonomy, notes.home.as_ref());
+    let past = Past::of(&Vec::from_iter(&files), release);
+    Ok(Habits::learn(&past, options.layout, options.taxonomy, options.links))
+}

@@ -1,0 +1,33 @@
+//! Finds the list of boxes by which a PR template asks what sort of change a PR is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::formats::changelog::kind_in_words;
+use crate::formats::description::boxes::tick_box;
+use crate::formats::description::without_comments;
+use crate::model::{Meaning, Taxonomy};
+use crate::text::marks::is_urgent_title;
+
+/// What each of those boxes means, as the settings write that. A checklist also has boxes such as
+/// "Documentation" and "Tests", so a list counts only if it offers a bug and something else.
+pub fn meanings(template: &str, taxonomy: &Taxonomy) -> BTreeMap<String, String> {
+    let meaning = |name: &str| match taxonomy.meaning(name) {
+        Some(Meaning::Kind(kind)) => Some(kind.as_str().to_owned()),
+        Some(Meaning::Security) => Some("security".to_owned()),
+        _ if is_urgent_title(name) => Some("action-required".to_owned()),
+        _ => kind_in_words(name).filter(|it| taxonomy.knows(it)).map(|it| it.as_str().to_owned()),
+    };
+    let visible = without_comments(template);
+    let rows: Vec<_> =
+        visible.lines().filter(|line| !line.trim().is_empty()).map(tick_box).collect();
+    for list in rows.split(Option::is_none) {
+        let names = list.iter().flatten().map(|it| &it.name);
+        let found: BTreeMap<_, _> =
+            names.filter_map(|name| Some((name.clone(), meaning(name)?))).collect();
+        let offered: BTreeSet<&str> = found.values().map(String::as_str).collect();
+        if offered.len() > 1 && offered.contains("bug") {
+            return found;
+        }
+    }
+    BTreeMap::new()
+}

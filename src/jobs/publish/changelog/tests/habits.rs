@@ -1,0 +1,109 @@
+//! A new release is written like the ones before it.
+
+use super::{OIL, check, publish};
+
+const MIXED: &str = "### Feature\n- Add a cog. (#5, @dev-b)\n### Bug or Regression\n- Oil it. (#7, @dev-a)\n\
+    ### Documentation\n- Describe it. (#8, @dev-a)\n";
+
+#[test]
+fn a_bullet_has_the_marker_and_the_credit_of_the_last_ones() {
+    for (old, new) in [
+        ("  * Old (#1, @dev-c)", "  * Oil it. (#7, @dev-a)"),
+        ("* Old (#1) @dev-c", "* Oil it. (#7) @dev-a"),
+        ("- Old (#1).", "- Oil it (#7)."),
+        ("- Old by @dev-c in PULL/1", "- Oil it. by @dev-a in PULL/7"),
+        ("- [#1](PULL/1) Old", "- [#7](PULL/7) Oil it."),
+        ("- Old [[GH-1](PULL/1)]", "- Oil it. [[GH-7](PULL/7)]"),
+        (
+            "- Old ([#1](PULL/1)) ([0a1b2c3](https://example.com/commit/0a1b2c3))",
+            "- Oil it. ([#7](PULL/7))",
+        ),
+    ] {
+        check(OIL, "v2.1.0", &[&format!("+## v2.1.0\n+{new}\n+\n## v2.0.0\n{old}\n")]);
+    }
+}
+
+#[test]
+fn one_odd_release_is_outvoted_only_by_several() {
+    let release = |minor, marker| format!("## v2.{minor}.0\n\n{marker} Old. (#{minor}0)\n\n");
+    let next_marker = |markers: &str| {
+        let old: String =
+            markers.chars().zip((1..9).rev()).map(|(it, minor)| release(minor, it)).collect();
+        publish("log.md", &old, OIL, "v2.9.0", false).unwrap().text.chars().nth(11).unwrap()
+    };
+    assert_eq!((next_marker("*-"), next_marker("*-------")), ('*', '-'));
+}
+
+#[test]
+fn sections_are_the_project_s_own() {
+    check(
+        MIXED,
+        "v2.1.0",
+        &[
+            // No sections, and no made-up tag.
+            "+## v2.1.0\n+\n+- [BUGFIX] Oil it. #7\n+- [FEATURE] Add a cog. #5\n+- Describe it. #8\n+\n\
+             ## v2.0.0\n\n- [BUGFIX] Old. #1\n- [FEATURE] Older. #2\n",
+            // Their order, and the section for the rest.
+            "+## v2.1.0\n+### Minor Fixes\n+- Oil it. (#7)\n+\n+### Added\n+- Add a cog. (#5)\n+\n+### Misc\n+- Describe it. (#8)\n+\n\
+             ## v2.0.0\n### Minor Fixes\n- A. (#1)\n\n### Added\n- B. (#2)\n\n### Misc\n- C. (#3)\n",
+            "+## v2.1.0\n+\n+**Features:**\n+* Add a cog. (#5)\n+\n+**Bugfixes:**\n+* Oil it. (#7)\n+\n+**Other:**\n+* Describe it. (#8)\n+\n\
+             ## v2.0.0\n\n**Features:**\n* B. (#2)\n\n**Bugfixes:**\n* A. (#1)\n",
+        ],
+    );
+}
+
+#[test]
+fn standing_lines_are_those_that_the_last_releases_share() {
+    let release = |version: &str, story: &str, note: &str| {
+        format!(
+            "## {version}\n\nGet it from [here](https://example.com/{version}).\n\n{story}### Breaking\n\n\
+             - Back up first.\n\n### Fixed\n\n- {note}\n\nThanks to all!\n\n"
+        )
+    };
+    let own = "### Overview\n\n- 1 bug fixed\n\nIt hums now.\n\n";
+    let old = release("v2.0.3", own, "C. (#3)")
+        + &release("v2.0.2", "### Overview\n\n- 1 bug fixed\n\n", "B. (#2)")
+        + &release("v2.0.1", "", "A. (#1)");
+    let new = publish("log.md", &old, OIL, "v2.0.4", false).unwrap().text;
+    assert_eq!(new, release("v2.0.4", "", "Oil it. (#7)") + &old);
+}
+
+#[test]
+fn late_notes_give_the_file_that_all_at_once_gives() {
+    let all = format!(
+        "{MIXED}- Cranks:\n  - Bend it. (#9)\n  - Cut it. (#10)\n### Security\n- Hide it. (#11, @dev-a) [SIG Auth]\n\
+         ## Urgent Upgrade Notes\n- Drain it. (#12, @dev-a)\n## Known Issues\nIt squeaks.\n"
+    );
+    let first = publish("log.md", "", OIL, "v2.1.0", false).unwrap().text;
+    let [late, whole] =
+        [&*first, ""].map(|old| publish("log.md", old, &all, "v2.1.0", false).unwrap().text);
+    assert_eq!(late, whole);
+}
+
+#[test]
+fn a_credit_stands_where_it_can_be_read() {
+    let code = "- Pour:\n  ```\n  oil\n  ```\n  (#7, @dev-a)\n";
+    check(
+        code,
+        "v2.1.0",
+        &["+## v2.1.0\n+- Pour:\n+  ```\n+  oil\n+  ```\n+  #7\n+\n## v2.0.0\n- Old. #1\n"],
+    );
+    check(
+        "- Say what it is for (#7)\n",
+        "v2.1.0",
+        &["+## v2.1.0\n+- Say what it is for (#7)\n+\n## v2.0.0\n- Old. #1\n"],
+    );
+    let list = "- Oil:\n  - cogs\n  - cranks (#7)\n";
+    check(
+        list,
+        "v2.1.0",
+        &["+## v2.1.0\n+- Oil: (#7)\n+  - cogs\n+  - cranks\n+\n## v2.0.0\n- Old. (#1)\n"],
+    );
+}
+
+#[test]
+fn a_heading_with_two_versions_is_one_release() {
+    for release in ["v2.1.0", "v0.7.0"] {
+        check(OIL, release, &["## v2.1.0/v0.7.0\n- Oil it. (#7)\n"]);
+    }
+}

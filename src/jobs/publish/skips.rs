@@ -1,0 +1,50 @@
+//! `--skip`: leaves PRs out for good, by a map that hides each.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::formats::maps::edit::{self, MapChange};
+use crate::formats::maps::{self, Maps, Override};
+use crate::jobs::project::Project;
+use crate::jobs::weekly::answers::Store;
+use crate::model::{Notes, PullId};
+
+pub struct Skips(Vec<(PullId, MapChange)>);
+
+impl Skips {
+    /// Adds the new maps to those of this run. Nothing is written yet.
+    pub fn new(numbers: &[u64], notes: &Notes, maps: &mut Maps) -> Result<Self> {
+        let mut changes = Vec::new();
+        for &number in numbers {
+            let pull = PullId::from(number);
+            let mut own = notes.entries.iter().filter(|entry| entry.id().as_ref() == Some(&pull));
+            let first = own.next().with_context(|| {
+                format!("--skip {number}: {pull} is not among the notes; check the number")
+            })?;
+            let texts: Vec<&str> =
+                [first].into_iter().chain(own).map(|entry| entry.source()).collect();
+            let change = MapChange {
+                note: Override { do_not_publish: Some(true), ..Override::default() },
+                source_text: Some(texts.join("\n\n")),
+                ..MapChange::default()
+            };
+            let name = maps::file_name(&pull);
+            maps.add(&name, &edit::apply(&name, "", &pull, &change)?)?;
+            changes.push((pull, change));
+        }
+        Ok(Self(changes))
+    }
+
+    /// Writes them to the last of the given `folders`, or to the project's own.
+    pub fn save(self, folders: &[PathBuf], project: &Project) -> Result<()> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        let store = Store::new(folders, None, None, project);
+        store.save(self.0, &store.maps()?)?;
+        project
+            .say(&format!("Wrote what to skip to {}; commit that too", store.folder().display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,293 @@
+//! How a project credits a bullet's PRs and authors. `credit.rs`, one folder up, writes that.
+
+use std::ops::Range;
+
+use super::Past;
+use super::vote::Vote;
+use crate::formats::changelog::attribution::Position;
+use crate::formats::changelog::{Changelog, Credit};
+use crate::model::{Pull, Repo};
+use crate::render::Links;
+use crate::render::pattern::{Pattern, Slot};
+use crate::text::lines;
+use crate::text::references::{Lexer, Part};
+
+/// If fewer credits than this name an author, the project names none.
+const LEAST_SHARE_WITH_AUTHOR: f32 = 0.25;
+
+#[derive(Clone, Debug)]
+pub struct CreditHabit {
+    pub usual: CreditPattern,
+    /// For a note whose author is not known.
+    pub anonymous: CreditPattern,
+    /// For a backport and its parent, if the project tells them apart, with what stands between them.
+    pub backport: Option<(CreditPattern, String)>,
+    pub between_pulls: String,
+    pub between_authors: String,
+    /// The repository that the file links to, as it spells that.
+    pub home: Option<Repo>,
+}
+
+/// In ` (#12, @ana)`, `open` is ` (`, `joint` is `, ` and `close` is `)`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CreditPattern {
+    pub position: Position,
+    pub open: String,
+    pub pull: Reference,
+    pub joint: String,
+    pub author: Option<Reference>,
+    pub is_author_first: bool,
+    pub close: String,
+}
+
+/// How one PR or author is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub text: Pattern,
+    /// The `[label]: target` line that a link by reference needs.
+    pub definition: Option<Pattern>,
+}
+
+impl Reference {
+    fn built_in(text: &str) -> Self {
+        let slots = [
+            ("ID", Slot::Id),
+            ("URL", Slot::Url),
+            ("LOGIN", Slot::Login),
+            ("PROFILE", Slot::Profile),
+        ];
+        Self { text: Pattern::replacing(text, &slots), definition: None }
+    }
+
+    pub fn links(&self) -> Links {
+        let has_target = [Slot::Url, Slot::Profile].into_iter().any(|slot| self.text.has(slot))
+            || self.text.literals().any(|text| text.contains("://"));
+        if has_target || self.definition.is_some() { Links::Inline } else { Links::Plain }
+    }
+}
+
+impl CreditHabit {
+    pub(super) fn built_in(links: Links) -> Self {
+        let (pull, author) = match links {
+            Links::Inline => ("[ID](URL)", "[@LOGIN](PROFILE)"),
+            Links::Plain => ("ID", "@LOGIN"),
+        };
+        let usual = CreditPattern {
+            position: Position::Behind,
+            open: " (".to_owned(),
+            pull: Reference::built_in(pull),
+            joint: ", ".to_owned(),
+            author: Some(Reference::built_in(author)),
+            is_author_first: false,
+            close: ")".to_owned(),
+        };
+        Self {
+            anonymous: usual.clone(),
+            usual,
+            backport: None,
+            between_pulls: ", ".to_owned(),
+            between_authors: ", ".to_owned(),
+            home: None,
+        }
+    }
+
+    /// `None` if no bullet has a credit to copy.
+    pub(super) fn learn(past: &Past) -> Option<Self> {
+        let (mut with_author, mut without) = (Vote::default(), Vote::default());
+        let (mut between_pulls, mut between_authors) = (Vote::default(), Vote::default());
+        let (mut backports, mut homes) = (Vote::default(), Vote::default());
+        for (file, bullet, weight) in past.bullets() {
+            let Some(example) = Example::of(file, bullet) else { continue };
+            file.entry(bullet).pulls[0]
+                .repo
+                .iter()
+                .for_each(|repo| homes.add(repo.clone(), weight));
+            match example.between_pulls {
+                Some(words) if words.contains("PR") => {
+                    backports.add((example.pattern, words), weight);
+                    continue;
+                }
+                Some(between) => between_pulls.add(between, weight),
+                None => {}
+            }
+            example.between_authors.into_iter().for_each(|it| between_authors.add(it, weight));
+            let vote =
+                if example.pattern.author.is_some() { &mut with_author } else { &mut without };
+            vote.add(example.pattern, weight);
+        }
+        let backport = backports.winner();
+        let all = with_author.total() + without.total();
+        let names_authors = with_author.total() >= all * LEAST_SHARE_WITH_AUTHOR;
+        let usual = if names_authors { with_author.winner() } else { without.winner() };
+        let usual =
+            usual.or_else(|| Some(Self::built_in(backport.as_ref()?.0.pull.links()).usual))?;
+        // A bullet that lacks its author is often one that was written in haste, and is no model.
+        let is_model = without.total() >= all * LEAST_SHARE_WITH_AUTHOR;
+        let anonymous = if is_model { without.winner() } else { None };
+        let has_commas = usual.open.contains('(') || usual.joint.contains(',');
+        let separator = || if has_commas { ", " } else { " " }.to_owned();
+        Some(Self {
+            anonymous: anonymous.unwrap_or_else(|| usual.without_author()),
+            between_pulls: between_pulls.winner().unwrap_or_else(separator),
+            between_authors: between_authors.winner().unwrap_or_else(separator),
+            usual,
+            backport,
+            home: homes.winner(),
+        })
+    }
+
+    /// Changes every PR and author that is not written in this style.
+    pub(super) fn set_links(&mut self, links: Links) {
+        let wanted = Self::built_in(links).usual;
+        let backport = self.backport.as_mut().map(|(pattern, _)| pattern);
+        for pattern in [&mut self.usual, &mut self.anonymous].into_iter().chain(backport) {
+            if pattern.pull.links() == links {
+                continue;
+            }
+            if pattern.position != Position::Behind {
+                pattern.clone_from(&wanted);
+            }
+            pattern.pull = wanted.pull.clone();
+            if pattern.author.is_some() {
+                pattern.author.clone_from(&wanted.author);
+            }
+        }
+    }
+}
+
+impl CreditPattern {
+    fn without_author(&self) -> Self {
+        let mut pattern = Self { author: None, ..self.clone() };
+        if self.author.is_some() && self.position == Position::Behind {
+            let is_enclosed = self.open.contains('(') || self.is_author_first;
+            let (open, close) = if is_enclosed { (" (", ")") } else { (self.open.as_str(), "") };
+            let stop = if self.close.ends_with('.') { "." } else { "" };
+            (pattern.open, pattern.close) = (open.to_owned(), [close, stop].concat());
+        }
+        pattern
+    }
+}
+
+/// What one bullet shows.
+struct Example {
+    pattern: CreditPattern,
+    between_pulls: Option<String>,
+    between_authors: Option<String>,
+}
+
+impl Example {
+    /// `None` if the credit is not fit to be copied.
+    fn of(file: &Changelog, bullet: usize) -> Option<Self> {
+        let entry = file.entry(bullet);
+        let (position, span) = match &file.bullet(bullet).credit {
+            Credit::Front(span) => (Position::Front, span.clone()),
+            // A full stop after the credit is the habit's, and not the note's.
+            Credit::Behind(span) => {
+                let stop = usize::from(file.text[span.end..].starts_with('.') && !entry.cut_off);
+                (Position::Behind, span.start..span.end + stop)
+            }
+            Credit::Inside => return Self::inside(&entry.pulls[0]),
+            Credit::Scattered => return None,
+        };
+        let text = without_commits(&file.text[span], file);
+        let is_whole =
+            !text.contains('\n') && text.matches('(').count() == text.matches(')').count();
+        if !is_whole || entry.ids().any(|id| id.repo.is_some()) {
+            return None;
+        }
+        let (mut pulls, mut authors) = (Vec::new(), Vec::new());
+        for token in Lexer::with_definitions(&text, &file.definitions) {
+            match token.part {
+                Part::Pull(name) => pulls.push((token.span, name.to_pull())),
+                Part::Author(login) | Part::Label(login) => authors.push((token.span, login)),
+                Part::Sigs(_) => return None,
+                _ => {}
+            }
+        }
+        let mut spans: Vec<(&Range<usize>, bool)> =
+            pulls.iter().map(|(span, _)| (span, false)).collect();
+        spans.extend(authors.iter().map(|(span, _)| (span, true)));
+        spans.sort_by_key(|(span, _)| span.start);
+        // What first stands between two neighbours, by whether each is an author.
+        let between = |sorts: [bool; 2]| {
+            let pair = spans.windows(2).find(|pair| [pair[0].1, pair[1].1] == sorts)?;
+            Some(text[pair[0].0.end..pair[1].0.start].to_owned())
+        };
+        let (first, is_author_first) = *spans.first()?;
+        let (pull_span, pull) = pulls.first()?;
+        let pattern = CreditPattern {
+            position,
+            open: text[..first.start].to_owned(),
+            pull: pull_reference(&text[pull_span.clone()], pull, file),
+            joint: between([is_author_first, !is_author_first]).unwrap_or_default(),
+            author: authors
+                .first()
+                .map(|(span, login)| author_reference(&text[span.clone()], login, file)),
+            is_author_first,
+            close: text[spans.last()?.0.end..].to_owned(),
+        };
+        Some(Self {
+            pattern,
+            between_pulls: between([false; 2]),
+            between_authors: between([true; 2]),
+        })
+    }
+
+    /// The note's own words link to the PR, so all that is written is the address.
+    fn inside(pull: &Pull) -> Option<Self> {
+        let pattern = CreditPattern {
+            position: Position::Inside,
+            pull: Reference { text: pull_pattern(&pull.url()?, pull), definition: None },
+            author: None,
+            ..CreditHabit::built_in(Links::Inline).usual
+        };
+        Some(Self { pattern, between_pulls: None, between_authors: None })
+    }
+}
+
+/// Notes do not tell which of a PR's commits to name, so the habit leaves those out.
+fn without_commits(credit: &str, file: &Changelog) -> String {
+    let mut text = credit.to_owned();
+    for token in Lexer::with_definitions(credit, &file.definitions) {
+        if let Part::Commit(_) = token.part {
+            let link = &credit[token.span];
+            for written in [format!(" ({link})"), format!(", {link}"), format!(" {link}")] {
+                text = text.replace(&written, "");
+            }
+        }
+    }
+    text
+}
+
+fn pull_pattern(text: &str, pull: &Pull) -> Pattern {
+    let number = pull.number.to_string();
+    let repo = pull.repo.as_ref().map_or("", Repo::as_str);
+    let id = if text.contains(&format!("{repo}#")) && !repo.is_empty() {
+        String::new()
+    } else {
+        format!("#{number}")
+    };
+    Pattern::replacing(text, &[(repo, Slot::Repo), (&id, Slot::Id), (&number, Slot::Number)])
+}
+
+fn pull_reference(text: &str, pull: &Pull, file: &Changelog) -> Reference {
+    let definition = definition_of(text, file).map(|line| pull_pattern(&line, pull));
+    Reference { text: pull_pattern(text, pull), definition }
+}
+
+fn author_reference(text: &str, login: &str, file: &Changelog) -> Reference {
+    let pattern = |text: &str| {
+        let address = text.find("http").map_or("", |at| text[at..].trim_end_matches(')'));
+        let profile = if address.contains("://") { address } else { "" };
+        Pattern::replacing(text, &[(profile, Slot::Profile), (login, Slot::Login)])
+    };
+    Reference { text: pattern(text), definition: definition_of(text, file).map(|it| pattern(&it)) }
+}
+
+/// The line that defines `[label]`, `[label][]` or `[words][label]`.
+fn definition_of(link: &str, file: &Changelog) -> Option<String> {
+    let names = link.strip_prefix('[')?.strip_suffix(']')?;
+    let label = names.rsplit("][").find(|name| !name.is_empty())?;
+    let line = format!("[{label}]: {}", file.definitions.get(label)?);
+    lines::link_definition(&line).is_some().then_some(line)
+}
