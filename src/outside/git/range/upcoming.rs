@@ -55,7 +55,10 @@ impl Chooser<'_> {
                 return Ok(Some(tag.core()));
             }
             // A branch that takes a release in by a merge has more than that release's fixes.
-            is_merged_back = self.git.came_by_merge(&tag.point.commit, &end.commit)?;
+            // After a `.0` the trunk leads to a minor anyway, which spares git a long walk.
+            if !is_trunk || tag.core().2 > 0 {
+                is_merged_back = self.git.came_by_merge(&tag.point.commit, &end.commit)?;
+            }
             is_trunk |= is_merged_back;
             if tag.is_final() && !is_trunk && tag.core().2 > 0 {
                 return Ok(Some(next_patch(tag.core())));
