@@ -165,7 +165,7 @@ fn a_long_section_is_divided_and_reads_back_the_same() {
     }
     notes += "- Oiled it. (#20) [SIG Node]\n### Feature\n- kubelet: added a crank. (#21)\n";
     let place = Place::new();
-    place.write(".relnote.yaml", "components: {security: [padlock]}");
+    place.write(".relnote.yaml", "components: {performance: [padlock]}");
     let titles = |args| {
         let out = place.pipe(args, &notes).ok().out;
         assert_eq!(
@@ -174,7 +174,7 @@ fn a_long_section_is_divided_and_reads_back_the_same() {
         );
         out.lines().filter_map(|line| line.strip_prefix("#### ")).collect::<Vec<_>>().join(", ")
     };
-    assert_eq!(titles("render --group-by kind,area"), "area/security, kubectl, kubelet, Other");
+    assert_eq!(titles("render --group-by kind,area"), "area/performance, kubectl, kubelet, Other");
     assert_eq!(titles("render --group-by kind,sig"), "SIG Node");
     place.write("by-sig.yaml", "layout: {group_by: 'kind,sig'}");
     assert_eq!(titles("render --config by-sig.yaml"), "SIG Node");
