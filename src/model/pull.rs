@@ -261,7 +261,7 @@ impl Pull {
     }
 
     pub fn set_host(&mut self, host: &str) {
-        let site = host.trim_start_matches("www.").trim_start_matches("redirect.");
+        let site = host.strip_prefix("www.").or(host.strip_prefix("redirect.")).unwrap_or(host);
         let public = site.eq_ignore_ascii_case(GITHUB_HOST);
         self.host = (!public).then(|| host.into());
     }

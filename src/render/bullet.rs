@@ -11,6 +11,7 @@ use crate::text::spans::Spans;
 use crate::text::{escape, marks, printable, splice, split_prefix};
 
 const NO_HEADINGS: usize = 7;
+const ROOM_FOR_A_CREDIT: usize = 200;
 
 /// The bullet without its marker. Later lines are indented by two.
 pub fn render(entry: &Entry, options: Options) -> String {
@@ -21,6 +22,7 @@ pub fn render(entry: &Entry, options: Options) -> String {
 pub fn render_under(entry: &Entry, heading_warns: bool, options: Options) -> String {
     let habit = options.bullet_habit();
     let mut bullet = opened_text(entry, heading_warns, options);
+    bullet.reserve(ROOM_FOR_A_CREDIT);
     let list_start =
         if habit.credits_before_list { lines::first_sub_bullet(&bullet) } else { None };
     let list = list_start.map(|at| bullet.split_off(at));

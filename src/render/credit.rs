@@ -88,22 +88,30 @@ impl<'a> CreditWriter<'a> {
         pulls: &[&Pull],
         authors: impl Iterator<Item = &'e String>,
     ) {
-        let mut named = String::new();
-        if self.pattern.author.is_some() {
-            for login in authors {
-                named.push_str(if named.is_empty() { "" } else { &self.habit.between_authors });
-                self.push_author(&mut named, pulls[0], login);
+        let mut authors = authors.peekable();
+        let has_authors = self.pattern.author.is_some() && authors.peek().is_some();
+        let push_pulls = |out: &mut String| {
+            for (at, pull) in pulls.iter().enumerate() {
+                out.push_str(if at == 0 { "" } else { self.between_pulls });
+                self.push_pull(out, pull);
             }
-        }
-        if self.pattern.is_author_first && !named.is_empty() {
-            out.extend([&named, &self.pattern.joint].map(String::as_str));
-        }
-        for (at, pull) in pulls.iter().enumerate() {
-            out.push_str(if at == 0 { "" } else { self.between_pulls });
-            self.push_pull(out, pull);
-        }
-        if !self.pattern.is_author_first && !named.is_empty() {
-            out.extend([&self.pattern.joint, &named].map(String::as_str));
+        };
+        let push_authors = |out: &mut String| {
+            for (at, login) in authors.enumerate() {
+                out.push_str(if at == 0 { "" } else { &self.habit.between_authors });
+                self.push_author(out, pulls[0], login);
+            }
+        };
+        if !has_authors {
+            push_pulls(out);
+        } else if self.pattern.is_author_first {
+            push_authors(out);
+            out.push_str(&self.pattern.joint);
+            push_pulls(out);
+        } else {
+            push_pulls(out);
+            out.push_str(&self.pattern.joint);
+            push_authors(out);
         }
     }
 

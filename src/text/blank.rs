@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::mentions;
+use super::is_listed;
 
 /// What `check` offers to fill in. Pasted as they are, they are placeholders.
 pub const NOTE_TEMPLATE: &str = "<what changed for users, or NONE>";
@@ -77,11 +77,14 @@ static NONE_IN_WORDS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 fn says_none(text: &str) -> bool {
     const LONGEST: usize = 80;
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     // This spares nearly every note the closer reading.
-    if text.len() > LONGEST || !mentions(text, &["no", "n/a", "doesn"]) {
+    let negates = |word: &str| {
+        word.starts_with(['n', 'N', 'd', 'D']) && is_listed(word, "no none n not nothing doesn")
+    };
+    if text.len() > LONGEST || !words.clone().any(negates) {
         return false;
     }
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let words: String = words.flat_map(|word| [word, " "]).collect();
     NONE_IN_WORDS.as_ref().is_some_and(|grammar| grammar.is_match(&words.to_lowercase()))
 }

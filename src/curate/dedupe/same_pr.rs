@@ -2,7 +2,7 @@ use super::pool::Pool;
 use super::same_text;
 use crate::model::{Entry, Release, Rule};
 use crate::text::facts;
-use crate::text::sameness::{Likeness, Wording};
+use crate::text::sameness::{Likeness, Wording, have_same_facts};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -72,8 +72,8 @@ fn is_same_subject(a: &Entry, b: &Entry) -> bool {
 
 /// How close two notes of one PR are, if they are one note. Above 1, one contains the other.
 fn closeness(a: Note, b: Note, only_two: bool) -> Option<f32> {
-    let is_equal = a.wording.key() == b.wording.key()
-        && facts::difference(&a.entry.text, &b.entry.text).is_none();
+    let is_equal =
+        a.wording.key() == b.wording.key() && have_same_facts(&a.entry.text, &b.entry.text);
     if is_equal || completes(a, b) || completes(b, a) {
         return Some(2.0);
     }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::pool::Pool;
 use super::turns::Turns;
 use crate::model::{Entry, Field, Mapping, Rule};
-use crate::text::{facts, verbs};
+use crate::text::{sameness, verbs};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -62,7 +62,7 @@ pub fn apply(pool: &mut Pool) {
 fn are_one_change(pool: &Pool, earlier: usize, later: usize, turns: &OnceCell<Turns>) -> bool {
     let (a, b) = (pool.entry(earlier), pool.entry(later));
     let is_reworded = pool.slots[earlier].key != pool.slots[later].key;
-    if !is_reworded && facts::difference(&a.text, &b.text).is_some() {
+    if !is_reworded && !sameness::have_same_facts(&a.text, &b.text) {
         return false;
     }
     if a.id().is_some() && a.id() == b.id() {

@@ -9,6 +9,7 @@ mod objects;
 mod senses;
 mod tokens;
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use foldhash::HashSet;
@@ -96,8 +97,8 @@ struct Facts<'a> {
     tokens: Vec<Token<'a>>,
     /// The tokens whose letter case counts, as they are spelled.
     exact: HashSet<&'a str>,
-    /// The keys of the other tokens, alone and run together.
-    loose: HashSet<String>,
+    /// The keys of the other tokens, alone and run together. Few comparisons need them.
+    loose: OnceCell<HashSet<String>>,
     keys: HashSet<String>,
     /// The keys of each two tokens that stand side by side.
     neighbours: HashSet<(String, String)>,
@@ -108,20 +109,9 @@ struct Facts<'a> {
 impl<'a> Facts<'a> {
     fn of(text: &'a str) -> Self {
         let tokens = tokens::tokens(text);
-        let mut loose = HashSet::default();
-        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !keeps_case(token)) {
-            loose.insert(token.key.clone());
-            loose.extend(senses::number(&token.key).map(str::to_owned));
-            loose.extend(initials(token));
-            let mut joined = token.text.to_lowercase();
-            for next in tokens[at + 1..].iter().take(MOST_WORDS_IN_A_NAME - 1) {
-                loose.insert(joined.clone() + &next.key);
-                joined += &next.text.to_lowercase();
-            }
-        }
         Self {
             text,
-            loose,
+            loose: OnceCell::new(),
             exact: tokens.iter().filter(|t| keeps_case(t)).map(|token| token.text).collect(),
             keys: tokens.iter().map(|token| token.key.clone()).collect(),
             neighbours: tokens
@@ -133,6 +123,21 @@ impl<'a> Facts<'a> {
         }
     }
 
+    fn loose_keys(&self) -> HashSet<String> {
+        let mut loose = HashSet::default();
+        for (at, token) in self.tokens.iter().enumerate().filter(|(_, token)| !keeps_case(token)) {
+            loose.insert(token.key.clone());
+            loose.extend(senses::number(&token.key).map(str::to_owned));
+            loose.extend(initials(token));
+            let mut joined = token.text.to_lowercase();
+            for next in self.tokens[at + 1..].iter().take(MOST_WORDS_IN_A_NAME - 1) {
+                loose.insert(joined.clone() + &next.key);
+                joined += &next.text.to_lowercase();
+            }
+        }
+        loose
+    }
+
     fn has(&self, token: &Token) -> bool {
         let is_spelled_so = if keeps_case(token) {
             self.exact.contains(token.text)
@@ -140,7 +145,7 @@ impl<'a> Facts<'a> {
             self.keys.contains(&token.key)
         };
         is_spelled_so
-            || self.loose.contains(&token.key)
+            || self.loose.get_or_init(|| self.loose_keys()).contains(&token.key)
             || initials(token).is_some_and(|initials| self.keys.contains(&initials))
     }
 

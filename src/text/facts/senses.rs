@@ -1,6 +1,10 @@
 //! The ordinary words that are facts: negations, stages, units and opposites. Each function takes
 //! a token's key, which is in lower case and has no plural `s`.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use crate::text::marks::NEGATIONS;
 pub use crate::text::marks::is_negation;
 
@@ -102,10 +106,19 @@ pub const OPPOSITES: [[&[&str]; 2]; 18] = [
 
 /// Which pair of [`OPPOSITES`] a word belongs to, and on which side.
 pub fn side(key: &str) -> Option<(usize, usize)> {
-    let is_form = |stem: &&str| key.strip_prefix(stem).is_some_and(|end| ENDINGS.contains(&end));
-    OPPOSITES.iter().enumerate().find_map(|(pair, sides)| {
-        Some((pair, sides.iter().position(|stems| stems.iter().any(is_form))?))
-    })
+    static SIDES: LazyLock<HashMap<String, (usize, usize)>> = LazyLock::new(|| {
+        let mut sides = HashMap::default();
+        for (pair, both) in OPPOSITES.iter().enumerate() {
+            for (side, stems) in both.iter().enumerate() {
+                for form in stems.iter().flat_map(|stem| ENDINGS.map(|end| format!("{stem}{end}")))
+                {
+                    sides.entry(form).or_insert((pair, side));
+                }
+            }
+        }
+        sides
+    });
+    SIDES.get(key).copied()
 }
 
 /// What turns a word into its opposite, as in "unsupported" and "invalid".

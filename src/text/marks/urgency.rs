@@ -38,8 +38,10 @@ pub fn has_urgent_marker(text: &str) -> bool {
 
 /// Whether a heading, a lead-in or a block's type makes its notes urgent. `words` are in lower case.
 pub fn is_urgent_title(words: &str) -> bool {
-    let start_of = |parts: &&[&str]| parts.iter().map(|part| words.find(part)).min().flatten();
-    let Some(start) = URGENT_TITLES.iter().filter_map(start_of).min() else { return false };
+    let fitting =
+        URGENT_TITLES.iter().filter(|parts| parts.iter().all(|part| words.contains(part)));
+    let starts = fitting.flat_map(|parts| parts.iter().filter_map(|part| words.find(part)));
+    let Some(start) = starts.min() else { return false };
     let is_denied = words[..start].split([' ', '-', '_']).any(denies);
     let is_mended = words[start..].starts_with("incompatib") && words.contains("fix");
     !is_denied && !is_mended

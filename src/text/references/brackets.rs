@@ -12,11 +12,12 @@ pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>
     let mut length = label.len() + "[]".len();
     let after = &text[length..];
     let target = if let Some(inline) = enclosed(after, b'(', b')')
-        && !inline.contains(", [")
+        && !runs_into_next_link(inline)
     {
         length += inline.len() + "()".len();
         // An editor's slip: the target is itself a link, as in `[#12]([URL](URL))`.
-        inline.trim().trim_start_matches('[').split("](").next()
+        let inline = inline.trim();
+        inline.strip_prefix('[').map_or(Some(inline), |link| link.split(']').next())
     } else if let Some(name) = enclosed(after, b'[', b']')
         && (name.is_empty() || definitions.get(name).is_some())
     {
@@ -53,6 +54,11 @@ fn enclosed(text: &str, open: u8, close: u8) -> Option<&str> {
         }
     }
     None
+}
+
+/// A target whose `)` was lost ends at that of the link after it.
+fn runs_into_next_link(target: &str) -> bool {
+    target.ends_with(')') && target.contains(", [")
 }
 
 fn unlinked(label: &str) -> Option<Part<'_>> {

@@ -145,7 +145,8 @@ fn word(text: &str) -> Found<'_> {
     if let Some(number) = word.strip_prefix("GH-").and_then(|digits| digits.parse().ok()) {
         return (Part::Pull(PullName { number, ..PullName::default() }), word.len());
     }
-    let abroad = word.find('#').filter(|&sign| Repo::is_name(&word[..sign]));
+    let abroad =
+        word.bytes().position(|byte| byte == b'#').filter(|&sign| Repo::is_name(&word[..sign]));
     let reference = abroad.and_then(|sign| numbered(text, sign)).or_else(|| bare_sigs(text));
     reference.unwrap_or((Part::Text(word), word.len()))
 }

@@ -14,7 +14,7 @@ mod wording;
 pub use index::NoteIndex;
 pub use wording::Wording;
 
-use super::{capitalize, lines, marker, stable_hash};
+use super::{capitalize, facts, lines, marker, stable_hash};
 use crate::model::Entry;
 
 /// The share of their words that two notes must have in common. The more else speaks for their
@@ -52,6 +52,17 @@ pub fn digest(text: &str) -> String {
 pub fn say_the_same(a: &str, b: &str) -> bool {
     let key = |text: &str| Wording::of(marker::strip(text).as_deref().unwrap_or(text)).key();
     key(a) == key(b)
+}
+
+/// Whether two texts of one wording have the same facts too. Most such pairs differ only in layout,
+/// backticks, a full stop or the first capital, and are spared a closer reading.
+pub fn have_same_facts(a: &str, b: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        let kept = text.trim_end_matches('.').bytes().enumerate();
+        let kept = kept.filter(|(_, byte)| !byte.is_ascii_whitespace() && *byte != b'`');
+        kept.map(|(at, byte)| if at == 0 { byte.to_ascii_lowercase() } else { byte })
+    }
+    a == b || letters(a).eq(letters(b)) || facts::difference(a, b).is_none()
 }
 
 /// Equal for entries of one wording under parent bullets of one wording. `wording` is its text's.
