@@ -63,6 +63,7 @@ pub fn curate(mut notes: Notes, settings: Settings) -> (Notes, Tally) {
     }
     areas::infer(entries, settings.taxonomy);
     classify::assign_kinds(entries, settings.taxonomy, &mut ledger);
+    settings.window.guess_impacts(entries);
     settings.rules.apply(&mut ledger.findings);
     ledger.drop_repeated_findings();
     (Notes { decisions: ledger.decisions, findings: ledger.findings, ..notes }, ledger.tally)

@@ -8,8 +8,8 @@ use super::collect;
 use super::project::Project;
 use crate::formats::changelog::modules::ModuleList;
 use crate::formats::changelog::{self, releases};
-use crate::formats::json;
-use crate::model::{Entry, Notes, Place, Release, limits};
+use crate::formats::json::{self, labels};
+use crate::model::{Entry, GITHUB_HOST, Notes, Place, Release, What, limits};
 use crate::outside::files;
 
 pub const MARKDOWN: [&str; 2] = ["md", "markdown"];
@@ -74,22 +74,27 @@ pub fn load(source: &NotesFrom, project: &Project) -> Result<Input> {
 
 fn from_files(paths: &[PathBuf], project: &Project) -> Result<Input> {
     let mut input = Input::default();
+    let mut named = paths.to_vec();
+    named.sort();
     for path in paths {
+        refuse_address(path)?;
         if !path.is_dir() {
-            input.add(path, files::read_or_stdin(path, limits::FILE_BYTES)?, project)?;
+            if !is_read_with_markdown(path, &named) {
+                input.add(
+                    path,
+                    files::read_or_stdin(path, limits::FILE_BYTES)?,
+                    &named,
+                    project,
+                )?;
+            }
             continue;
         }
         let (found, before) =
             (files::walk(path, &[&MARKDOWN[..], &["json"]].concat())?, input.files);
-        for path in &found {
-            let is_json = files::has_extension(path, &["json"]);
-            // A draft's JSON and its markdown are the same notes, and the markdown is what is published.
-            if is_json && found.binary_search(&path.with_extension("md")).is_ok() {
-                continue;
-            }
+        for path in found.iter().filter(|path| !is_read_with_markdown(path, &found)) {
             let file = files::read(path, limits::FILE_BYTES)?;
-            if !is_json || json::holds_notes(&file.text) {
-                input.add(path, file, project)?;
+            if !files::has_extension(path, &["json"]) || json::holds_notes(&file.text) {
+                input.add(path, file, &found, project)?;
             }
         }
         ensure!(
@@ -101,43 +106,103 @@ fn from_files(paths: &[PathBuf], project: &Project) -> Result<Input> {
     Ok(input)
 }
 
+fn refuse_address(path: &Path) -> Result<()> {
+    let name = path.to_string_lossy();
+    let is_address = ["https://", "http://", GITHUB_HOST].iter().any(|it| name.starts_with(it));
+    ensure!(
+        !is_address || path.exists(),
+        "relnote reads files, and fetches no address; for the notes on a releases page, run\n  \
+         {} > releases.json\nand name that file",
+        json::releases::fetch_command(Some(&name))
+    );
+    Ok(())
+}
+
+/// Whether a path is the JSON beside one of the sorted `paths`, which are all to be read.
+fn is_read_with_markdown(path: &Path, paths: &[PathBuf]) -> bool {
+    path.extension() == Some("json".as_ref())
+        && paths.binary_search(&path.with_extension("md")).is_ok()
+}
+
 impl Input {
-    fn add(&mut self, path: &Path, file: files::Text, project: &Project) -> Result<()> {
-        let (mut notes, mut releases) = if json::is_json(&file.text)
-            || files::has_extension(path, &["json"])
-        {
-            let mut notes = json::read(&file.name, &file.text)?;
-            let named =
-                if notes.range.is_none() { releases::of_file_name(&file.name) } else { None };
-            for entry in notes.entries.iter_mut().filter(|entry| entry.place == Place::Unknown) {
-                entry.place = named.clone().into();
+    /// Reads a file, and for markdown also the JSON of its name, if that is among `paths`.
+    fn add(
+        &mut self,
+        path: &Path,
+        file: files::Text,
+        paths: &[PathBuf],
+        project: &Project,
+    ) -> Result<()> {
+        let name = file.name.clone();
+        let (mut notes, releases) = self.read(path, file, project)?;
+        let json_path = path.with_extension("json");
+        let mut unrelated = None;
+        if path.extension() == Some("md".as_ref()) && paths.binary_search(&json_path).is_ok() {
+            let file = files::read(&json_path, limits::FILE_BYTES)?;
+            if json::holds_notes(&file.text) {
+                let json_name = file.name.clone();
+                let (json, json_releases) = self.read(&json_path, file, project)?;
+                if labels::is_same_draft(&notes, &json) {
+                    labels::copy(&mut notes, &json, &json_name);
+                } else {
+                    unrelated = Some((json, json_releases));
+                }
             }
-            let listed = notes.entries.iter().flat_map(Entry::releases).cloned();
-            let mut releases: Vec<Release> = listed.collect();
-            if notes.entries.is_empty() {
-                releases.extend(named);
-            }
-            (notes, releases)
-        } else {
-            let mut outline = changelog::read(&file.name, &file.text, &project.config.taxonomy)?;
+        }
+        let is_index = notes.skipped.iter().any(|skipped| skipped.what == What::Contents);
+        if notes.entries.is_empty() && !is_index {
+            project.warn(&format!(
+                "{name} has no notes; a note is a bullet such as `- Fixed a leak. (#12, @login)`"
+            ));
+        }
+        self.append(path, notes, releases);
+        if let Some((json, releases)) = unrelated {
+            self.append(&json_path, json, releases);
+        }
+        Ok(())
+    }
+
+    /// A file's notes, and the releases that it names.
+    fn read(
+        &mut self,
+        path: &Path,
+        file: files::Text,
+        project: &Project,
+    ) -> Result<(Notes, Vec<Release>)> {
+        let taxonomy = &project.config.taxonomy;
+        if !json::is_json(&file.text) && !files::has_extension(path, &["json"]) {
+            let mut outline = changelog::read(&file.name, &file.text, taxonomy)?;
             let releases = outline.releases().cloned().collect();
             self.baselines.append(&mut outline.baselines);
             self.modules.push((file.text, outline.modules));
-            (outline.notes, releases)
-        };
-        if notes.entries.is_empty() {
-            project.warn(&format!(
-                "{} has no notes; a note is a bullet such as `- Fixed a leak. (#12, @login)`",
-                file.name
-            ));
+            return Ok((outline.notes, releases));
         }
+        if json::releases::is_release_list(&file.text) {
+            let mut list = json::releases::read(&file.name, &file.text, taxonomy)?;
+            self.baselines.append(&mut list.baselines);
+            return Ok((list.notes, list.releases));
+        }
+        let mut notes = json::read(&file.name, &file.text)?;
+        let named = if notes.range.is_none() { releases::of_file_name(&file.name) } else { None };
+        for entry in notes.entries.iter_mut().filter(|entry| entry.place == Place::Unknown) {
+            entry.place = named.clone().into();
+        }
+        let mut releases: Vec<_> =
+            notes.entries.iter().flat_map(Entry::releases).cloned().collect();
+        if notes.entries.is_empty() {
+            releases.extend(named);
+        }
+        Ok((notes, releases))
+    }
+
+    fn append(&mut self, path: &Path, mut notes: Notes, mut releases: Vec<Release>) {
         releases.dedup();
         // Some drafts still bear the heading of the release candidate that they were made from.
         let is_draft_of = |release: &Release| match &releases[..] {
             [only] => {
                 only < release
                     && only.version().core() == release.version().core()
-                    && releases::of_file_name(&file.name).is_none()
+                    && releases::of_file_name(&path.to_string_lossy()).is_none()
             }
             named => named.is_empty(),
         };
@@ -153,7 +218,6 @@ impl Input {
         self.releases.append(&mut releases);
         self.notes.append(notes);
         self.files += 1;
-        Ok(())
     }
 }
 

@@ -36,6 +36,9 @@ pub struct Entry {
     pub origin: Option<Origin>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<Notice>,
+    /// What its words say of an upgrade. It is guessed only with `--since` or `--until`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub impact: Option<Impact>,
     /// The parent bullet or lead-in without which the text would lose its subject.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<Arc<str>>,
@@ -151,6 +154,7 @@ impl Entry {
             match field {
                 Field::Areas => self.areas.clear(),
                 Field::Kinds => self.kinds.clear(),
+                Field::Impact => self.impact = None,
             }
         }
     }
@@ -178,6 +182,7 @@ impl Entry {
         self.documentation.append(&mut other.documentation);
         self.action_required |= other.action_required;
         self.notice = self.notice.or(other.notice);
+        self.impact = self.impact.max(other.impact);
         self.cve = self.cve.take().or(other.cve);
     }
 
@@ -231,7 +236,7 @@ impl Entry {
 
     /// Whether an operator must read it before upgrading.
     pub fn is_urgent(&self) -> bool {
-        self.action_required || self.notice.is_some()
+        self.action_required || self.notice.is_some() || self.impact > Some(Impact::Change)
     }
 
     /// How messages name the entry.
@@ -258,6 +263,21 @@ fn keep_first<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
 pub enum Field {
     Areas,
     Kinds,
+    Impact,
+}
+
+/// How a note can break an upgrade, from the least pressing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Impact {
+    /// Something works differently, which may or may not touch the reader.
+    Change,
+    /// Something is removed, renamed or no longer supported.
+    Removal,
+    /// The reader has to act.
+    Step,
+    /// The target should not be installed.
+    Warning,
 }
 
 /// A notice is something that operators must be told, as opposed to a change.

@@ -11,7 +11,7 @@ mod taxonomy;
 pub mod titles;
 mod version;
 
-pub use entry::{Cve, DocLink, Entry, Field, Mapping, Notice, Origin, Place};
+pub use entry::{Cve, DocLink, Entry, Field, Impact, Mapping, Notice, Origin, Place};
 pub use label::{Kind, Sig, slug};
 pub use ledger::{Action, Decision, FileError, Finding, Remark, Severity};
 pub use pull::{

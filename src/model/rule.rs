@@ -102,6 +102,7 @@ rules! {
     Prose "prose" Findings Note,
     ModuleLines "module-lines" Findings Note,
     NoRelease "no-release" Findings Warning,
+    MissingRelease "missing-release" Findings Warning,
     UnusedMap "unused-map" Findings Warning,
     StaleMap "stale-map" Findings Warning,
     UnlabelledDeprecation "unlabelled-deprecation" Findings Note,

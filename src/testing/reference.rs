@@ -41,13 +41,17 @@ const IN_BRIEF: &[(Rule, &str)] = &[
         "A merged PR has no note, and does not say NONE, so it is dropped. Or a backport cannot take the note of a parent.",
     ),
     (Rule::NoText, "A bullet has a credit but no text."),
-    (Rule::HiddenNote, "A credited bullet stands in a comment or a code block, so it is not read."),
+    (
+        Rule::HiddenNote,
+        "A credited bullet stands in a comment or a code block, or only the JSON of a draft has a note, so it is not read.",
+    ),
     (Rule::Prose, "An alert, or prose about a deprecation, is not among the notes."),
     (Rule::ModuleLines, "Lines that list Go modules were passed over."),
     (
         Rule::NoRelease,
         "With `--since` or `--until`, no release can be told for some notes. Or a file has the releases of several components.",
     ),
+    (Rule::MissingRelease, "The files have no notes of a minor release that an upgrade passes."),
     (Rule::UnusedMap, "A map matches no PR of the notes."),
     (Rule::StaleMap, "A PR's note has changed since its map was made."),
     (

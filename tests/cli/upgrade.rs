@@ -1,5 +1,8 @@
 //! `--since`, `--until`, filters and the HTML page.
 
+mod sources;
+mod top;
+
 use insta::assert_snapshot;
 
 use crate::support::{Place, Run, assert_has};
@@ -235,7 +238,10 @@ fn a_default_that_is_changed_back_is_news() {
         ("v1.1.0", "- Changed the default mode to fast."),
         ("v1.0.0", "- Changed the default mode to slow."),
     ];
-    assert_in_order(&answer("--since v1.0.0", &releases).out, &["to fast", "to slow. [v1.2.0]"]);
+    assert_in_order(
+        &answer("--since v1.0.0", &releases).out,
+        &["## Works differently now", "to fast", "### v1.2.0", "to slow."],
+    );
 }
 
 #[test]

@@ -130,11 +130,80 @@ test("search takes words in any order and form, and looks at labels", async () =
 test("a note is counted once, however many sections list it", async () => {
   const page = await open([...UPGRADE, "--group-by", "sig"]);
   assert.equal(await shown(page), 7);
-  assert.equal(await page.textContent("#count"), "6 of 6 notes");
+  assert.equal(await page.textContent("#count"), "6 of 6 notes, plus 1 repeat under another heading");
   assert.equal(await choice(page, "kind", "feature").locator("small").textContent(), "2");
   await choice(page, "only", "urgent").click();
   assert.equal(await page.textContent("#count"), "2 of 6 notes");
 });
+
+test("the count names all else that is shown", async () => {
+  const input = [
+    "# v1.2.1\n- Fixed a leak. (#21, @dev-a)",
+    "# v1.2.0\nGears now turn on IPv6 networks.\n\n- Added cogs. (#20, @dev-a)",
+    "# v1.1.1\n- Fixed a leak. (#11, @dev-a)",
+  ].join("\n\n");
+  const page = await open(["-", "--until", "v1.2.0"], { input });
+  assert.equal(await page.textContent("#count"), "1 of 1 notes, plus 1 highlight, plus 1 note listed apart");
+  await page.fill("#search", "leak");
+  assert.equal(await page.textContent("#count"), "0 of 1 notes, plus 1 note listed apart");
+});
+
+const THEMES = [
+  "# v1.1.0\n\n## What's New\n\n### Gears over IPv6\n\nGears turn on any network.",
+  "- Added IPv6. (#11, @dev-a)\n\nAddresses are optional.",
+  "### Faster `cogs`\n\nThey spin twice as fast.\n\n# v1.0.0\n\n- Added gears. (#1, @dev-a)\n",
+].join("\n\n");
+
+for (const flags of [[], ["--group-by", "release"], ["--since", "v1.0.0"]]) {
+  test(`a theme is told, and each part of it under its headings (${flags.join(" ")})`, async () => {
+    const page = await open(["-", ...flags], { input: THEMES });
+    const themes = () => page.getByRole("heading", { name: /What|IPv6|cogs/ }).allTextContents();
+    assert.deepEqual(await themes(), ["What's New", "Gears over IPv6", "Faster cogs"]);
+    await page.fill("#search", "optional");
+    assert.deepEqual(await themes(), ["What's New", "Gears over IPv6"]);
+    await page.fill("#search", "faster");
+    assert.ok(await page.getByText("twice as fast").isVisible());
+  });
+}
+
+test("a relative link or an anchor shows its address", async () => {
+  const input = "- Added [gears](../docs/gears.md), with [limits](#known-issues). (#1, @dev-a)\n";
+  const page = await open(["-"], { input });
+  assert.match(await page.textContent(".note"), /gears \(..\/docs\/gears.md\), with limits \(#known-issues\)\./);
+});
+
+test("a reload keeps the place", async () => {
+  const input = many(600).replaceAll("node.", `node. ${"It took a while. ".repeat(30)}`);
+  const page = await open(["-"], { input });
+  const top = async () => {
+    for (let frame = 0; frame < 6; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+    return page.locator(".note").nth(420).evaluate((item) => Math.round(item.getBoundingClientRect().top));
+  };
+  for (let index = 20; index <= 420; index += 50) {
+    await page.locator(".note").nth(index).evaluate((item) => item.scrollIntoView({ block: "center" }));
+    await top();
+  }
+  const before = await top();
+  await page.reload();
+  assert.ok(Math.abs((await top()) - before) <= 1, `${await top()} and ${before}`);
+});
+
+for (const options of [{}, PHONE]) {
+  test(`nothing covers what has the focus (${options.viewport ? "phone" : "desk"})`, async () => {
+    const page = await open(["-", "--repo", "example/widgets"], { input: many(60), ...options });
+    if (options.viewport) await page.click("#toggle");
+    await page.locator("main a").nth(60).focus();
+    for (let step = 0; step < 40; step++) {
+      await page.keyboard.press("Shift+Tab");
+      const isOnTop = await page.evaluate(async () => {
+        await new Promise(requestAnimationFrame);
+        const { left, top } = document.activeElement.getBoundingClientRect();
+        return document.elementFromPoint(left + 2, top + 2) === document.activeElement;
+      });
+      assert.ok(isOnTop, `step ${step}`);
+    }
+  });
+}
 
 test("Back undoes a filter, or a whole search", async () => {
   const page = await open(UPGRADE);

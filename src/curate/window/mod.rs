@@ -3,8 +3,11 @@
 
 mod already_had;
 mod candidates;
+mod gaps;
+mod impact;
 mod lacking;
 mod standing;
+mod taken_back;
 
 use anyhow::{Result, bail, ensure};
 
@@ -99,6 +102,7 @@ impl Window {
         // Stored JSON may have been made for another target, so its later notes are judged again.
         ledger.tally.read += later.len();
         entries.append(later);
+        self.read_for_target(entries, skipped, ledger);
         selection.standing = Standing::among(entries);
         let is_inside = |entry: &Entry| {
             self.holds_place(&entry.place) || entry.also_in.iter().any(|other| self.holds(other))
@@ -112,6 +116,39 @@ impl Window {
         }
         entries.iter_mut().for_each(|entry| self.move_inside(entry));
         selection
+    }
+
+    /// Finds what the files lack on the way to the target, the steps in their prose, and any warning
+    /// against the target.
+    fn read_for_target(
+        &self,
+        entries: &mut Vec<Entry>,
+        skipped: &mut Vec<Skipped>,
+        ledger: &mut Ledger,
+    ) {
+        let listed = || entries.iter().flat_map(Entry::releases);
+        let newest = listed().chain(skipped.iter().filter_map(|part| part.place.release())).max();
+        let Some(target) = self.until.as_ref().or(newest).cloned() else { return };
+        let stories = skipped.iter().filter(|part| part.text.is_some());
+        let noted = listed().chain(stories.filter_map(|story| story.place.release()));
+        // Stored JSON brings the gaps of its own window.
+        ledger.findings.retain(|finding| finding.rule != Rule::MissingRelease);
+        ledger.findings.extend(gaps::find(noted, self.since.as_ref(), &target));
+
+        let mut passages = impact::take_stories(skipped, self, &target);
+        if self.holds(&target) {
+            passages.extend(impact::warning_from_outside(entries, skipped, self, &target));
+        }
+        ledger.tally.read += passages.len();
+        entries.append(&mut passages);
+        impact::mark_warnings(entries, &target);
+    }
+
+    /// Marks the notes that read like steps, removals or changes in how something works.
+    pub(super) fn guess_impacts(&self, entries: &mut [Entry]) {
+        if self.is_set() {
+            impact::mark_notes(entries);
+        }
     }
 
     /// Places a note that several releases list in the first of them that the window holds.
@@ -168,6 +205,7 @@ impl Selection<'_> {
             self.standing.merge(entries, rules, ledger);
         }
         candidates::move_to_finals(entries, window.until.as_ref());
+        taken_back::tag(entries, &self.outside);
         if let Some(target) = &window.until {
             self.newer.mark(entries, target, ledger);
         }

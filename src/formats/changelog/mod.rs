@@ -15,6 +15,7 @@ mod reader;
 pub mod releases;
 mod skipped;
 mod source;
+mod story;
 #[cfg(test)]
 mod tests;
 mod topics;
@@ -22,4 +23,5 @@ mod topics;
 pub use document::{Changelog, WrittenRelease};
 pub use heading::{LABEL_LEVEL, is_mere_topic, kind_in_words, plain};
 pub use outline::{Block, Bullet, Credit, Heading, Outline, Purpose, Role};
-pub use reader::read;
+pub use reader::{read, read_release};
+pub use story::Story;

@@ -20,11 +20,18 @@ pub struct ModuleList {
 impl ModuleList {
     /// `file` is the text that the list was found in.
     pub fn changes<'a>(&'a self, file: &'a str) -> impl Iterator<Item = ModuleChange> {
-        lines::with_offsets(&file[self.span.clone()]).filter_map(|(_, line)| {
-            let item = lines::after_marker(line.trim()).filter(|item| is_module_line(item))?;
+        let mut items: Vec<String> = Vec::new();
+        for (_, line) in lines::with_offsets(&file[self.span.clone()]) {
+            match (lines::after_marker(line.trim()), items.last_mut()) {
+                (Some(item), _) => items.push(item.to_owned()),
+                (None, Some(wrapped)) => wrapped.extend([" ", line.trim()]),
+                (None, None) => {}
+            }
+        }
+        items.into_iter().filter(|item| is_module_line(item)).filter_map(|item| {
             let (module, versions) = item.split_once(": ")?;
             let versions = versions.split("](").next()?.replace(['[', '`'], "");
-            let mut versions = versions.split(' ').step_by(2).map(str::to_owned);
+            let mut versions = versions.split_whitespace().step_by(2).map(str::to_owned);
             let (from, to) = match (versions.next(), versions.next()) {
                 (only, None) if !self.is_removed => (None, only),
                 both => both,
@@ -34,15 +41,15 @@ impl ModuleList {
     }
 }
 
+/// The line may be wrapped at any of its spaces.
 pub fn is_module_line(text: &str) -> bool {
-    let Some((path, versions)) = text.split_once(' ') else { return false };
-    let Some(path) = path.strip_suffix(':') else { return false };
+    let mut words = text.split_ascii_whitespace();
+    let Some(path) = words.next().and_then(|path| path.strip_suffix(':')) else { return false };
     let is_version = |word: &str| {
         let word = word.trim_start_matches(['[', '`']);
         let hex = word.bytes().take_while(u8::is_ascii_hexdigit).count();
         hex >= 7 || word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
     };
-    let mut words = versions.split([' ', '\n']);
     match [(); 4].map(|()| words.next()) {
         [Some(version), None, ..] => path.contains(['.', '/']) && is_version(version),
         [_, Some("→"), Some(_), None] => true,

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::prose;
 use super::source::ChangelogText;
-use crate::model::{Entry, Notice, Place};
+use crate::model::{Entry, Notice, Place, What};
 use crate::text::blank::Blank;
 use crate::text::{escape, strip_prefix_any_case};
 
@@ -73,9 +74,12 @@ impl Passage {
         self.entry.text.extend([gap, &"#".repeat(level), " ", title, "\n"]);
     }
 
-    pub fn add_prose(&mut self, source: &ChangelogText, lines: Range<usize>) {
+    /// `what` is [`What::Heading`] for a lead-in that its bullets keep as their group.
+    pub fn add_prose(&mut self, source: &ChangelogText, lines: Range<usize>, what: What) {
         let text = source.lines[lines.start].content;
-        let says_nothing = text.ends_with(':') || Blank::of(text).is_some();
+        let only_leads_in =
+            text.ends_with(':') && (what == What::Heading || prose::is_bare_lead_in(text));
+        let says_nothing = only_leads_in || Blank::of(text).is_some();
         if lines.len() > 1 || !says_nothing {
             self.bullets = None;
         }
@@ -126,8 +130,14 @@ impl Passage {
 
 /// One sentence such as "No known issues reported".
 fn says_there_is_nothing(body: &str) -> bool {
-    let starts =
-        ["no known ", "there are no known ", "no urgent ", "there are no urgent ", "nothing "];
+    let starts = [
+        "no known ",
+        "there are no known ",
+        "no urgent ",
+        "there are no urgent ",
+        "nothing ",
+        "none ",
+    ];
     body.len() < 80
         && !body.contains(". ")
         && !body.contains([',', '\n'])

@@ -1,9 +1,9 @@
 //! Tells what a bullet or a paragraph is, where it is no note.
 
-use super::{heading, modules};
-use crate::model::What;
+use super::{heading, modules, releases};
+use crate::model::{Release, What};
 use crate::text::blank::Blank;
-use crate::text::{lines, mentions, strip_prefix_any_case, verbs};
+use crate::text::{lines, marks, mentions, strip_prefix_any_case, verbs};
 
 /// What a bullet without a credit is, unless it is a note.
 pub fn of_bullet(text: &str) -> Option<What> {
@@ -14,7 +14,7 @@ pub fn of_bullet(text: &str) -> Option<What> {
     let is_handle = |word: &str| word.trim_start_matches(['[', '`']).starts_with('@');
     let is_module =
         |line: &str| lines::after_marker(line.trim_start()).is_some_and(modules::is_module_line);
-    if is_anchor {
+    if is_anchor || points_to_release(text) {
         Some(What::Contents)
     } else if text.split_whitespace().all(is_handle)
         || text.contains(" made their first contribution")
@@ -27,6 +27,17 @@ pub fn of_bullet(text: &str) -> Option<What> {
     } else {
         is_count(text).then_some(What::Statistics)
     }
+}
+
+/// A line of a folder's index: a link to the notes of a release, and perhaps a date.
+fn points_to_release(text: &str) -> bool {
+    let link = text.strip_prefix('[').and_then(|rest| rest.split_once("]("));
+    let Some((label, rest)) = link else { return false };
+    let Some((target, after)) = rest.split_once(')') else { return false };
+    let file = target.split('#').next().unwrap_or(target);
+    let names_release = Release::parse(label).is_some()
+        || (file.ends_with(".md") && releases::of_file_name(file).is_some());
+    names_release && !verbs::has_verb(label) && !after.contains(char::is_alphabetic)
 }
 
 /// A container image, perhaps after a label: `registry.example/name:tag` or `…@sha256:…`.
@@ -112,6 +123,14 @@ pub fn is_needed(lead_in: &str, note: &str, is_urgent: bool) -> bool {
         && !verbs::has_verb(note);
     let warns = !is_urgent && heading::is_a_warning(&lead_in.to_lowercase());
     names_a_stage(lead_in) || (lead_in.ends_with(':') && (is_name || warns))
+}
+
+/// Whether a lead-in only announces its list, so that nothing is lost with it.
+pub fn is_bare_lead_in(text: &str) -> bool {
+    const MOST_WORDS: usize = 12;
+    text.split_whitespace().nth(MOST_WORDS).is_none()
+        && !text.contains(". ")
+        && marks::sign_of_action(text).is_none()
 }
 
 /// One sentence that counts commits or contributions, and may list their PRs.

@@ -26,11 +26,35 @@ use crate::text::{count, excerpt, marks};
 const LONGEST_LEAD_IN: usize = 200;
 
 pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
+    read_from(file, text, None, taxonomy)
+}
+
+/// Reads a text that is known to be one release's, whatever versions its headings name.
+pub fn read_release(
+    file: &str,
+    text: &str,
+    release: Release,
+    taxonomy: &Taxonomy,
+) -> Result<Outline> {
+    read_from(file, text, Some(release), taxonomy)
+}
+
+fn read_from(
+    file: &str,
+    text: &str,
+    sole_release: Option<Release>,
+    taxonomy: &Taxonomy,
+) -> Result<Outline> {
     let source = ChangelogText::new(file, text)?;
     let front_matter = 0..source.front_matter_end();
     let fields = source.lines[front_matter.clone()].iter().map(|line| line.content);
-    let own_release = releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
-    let starts = releases::starts(&source);
+    let mut own_release =
+        releases::of_front_matter(fields).or_else(|| releases::of_file_name(file));
+    let mut starts = releases::starts(&source);
+    if let Some(release) = sole_release {
+        starts.values_mut().for_each(|start| start.release = release.clone());
+        own_release = Some(release);
+    }
     let components = releases::components(&starts);
     let mut reader = Reader {
         source: &source,
@@ -205,19 +229,38 @@ impl Reader<'_> {
             && text.starts_with(char::is_uppercase)
             && !text.ends_with('.')
             && !heading::is_structural(text)
-            && !prose::dates_a_release(text);
+            && !prose::dates_a_release(text)
+            && !marks::may_withdraw(text);
         let leads_in = is_label && source.opens_list(end) && !self.scopes.scope.is_story;
         if self.passage.is_none() {
             self.point_out(first..end, text);
         }
-        let what = match leads_in {
-            true if self.stands_alone(end, text) => What::Prose,
-            true => What::Heading,
-            false => prose::of_paragraph(text),
+        let what = if !leads_in {
+            self.kind_of_prose(text)
+        } else if !self.stands_alone(end, text) {
+            What::Heading
+        } else if prose::is_bare_lead_in(text) {
+            What::Prose
+        } else {
+            What::Story
         };
         self.prose(first..end, what);
         self.lead_in = is_label.then(|| text.into());
         end
+    }
+
+    /// What a paragraph is that leads no list.
+    fn kind_of_prose(&self, text: &str) -> What {
+        let is_candidate =
+            self.scopes.place.release().is_some_and(|it| it.version().is_prerelease());
+        if is_candidate && marks::is_banner(text) {
+            return What::Prose;
+        }
+        match prose::of_paragraph(text) {
+            // A theme would be incomplete without its "See the guide".
+            What::Prose if self.scopes.scope.is_story && self.skipped.is_telling() => What::Story,
+            what => what,
+        }
     }
 
     /// Whether the bullet after a lead-in is a credited note that does without it.
@@ -279,7 +322,7 @@ impl Reader<'_> {
     fn prose(&mut self, lines: Range<usize>, what: What) -> usize {
         self.lead_in = None;
         if let Some(passage) = &mut self.passage {
-            passage.add_prose(self.source, lines.clone());
+            passage.add_prose(self.source, lines.clone(), what);
             return self.push(lines, Role::Notice);
         }
         self.outline.prose_lines.push(self.source.lines[lines.start].number);
@@ -300,6 +343,7 @@ impl Reader<'_> {
         if let Some(missing) = missing {
             self.close_passage();
             self.scopes.begin_release(Place::In(missing));
+            self.skipped.enter(0, None);
         }
         self.outline.baselines.push(baseline);
     }
@@ -333,7 +377,16 @@ impl Reader<'_> {
             _ => {
                 self.close_passage();
                 self.passage = self.open_passage(lines.clone(), level, title);
-                self.skipped.add(self.source, lines.clone(), What::Heading, &self.scopes.place);
+                let (source, place) = (self.source, &self.scopes.place);
+                if marks::may_withdraw(title) {
+                    self.skipped.tell_title(
+                        source.origin(lines.clone()),
+                        heading::plain(title),
+                        place,
+                    );
+                } else {
+                    self.skipped.add(source, lines.clone(), What::Heading, place);
+                }
             }
         }
         self.push(lines, Role::Heading)
@@ -389,7 +442,9 @@ impl Reader<'_> {
         };
         let item = list::read(source, index, around)?;
         self.is_next_shifted = item.shifts_next;
-        Ok(if line.indent < 4 || item.credited() > 0 {
+        Ok(if item.children.is_empty() && modules::is_module_line(item.own_text(source)) {
+            self.module_list(item.lines)
+        } else if line.indent < 4 || item.credited() > 0 {
             self.bullet(item)
         } else {
             self.prose(item.lines, What::Story)

@@ -70,7 +70,8 @@ pub fn version_in(word: &str) -> Option<&str> {
     word.contains('.').then(|| versions.find(|version| Release::parse(version).is_some()))?
 }
 
-fn component_in(word: &str) -> String {
+/// What a version is glued to, as `client` is in `client-v1.2.0`.
+pub fn component_in(word: &str) -> String {
     let at = version_in(word).and_then(|version| word.rfind(version)).unwrap_or(0);
     let name = word[..at].trim_matches(|c: char| !c.is_alphanumeric());
     let is_name = !is_listed(name, RELEASE_WORDS) && !name.contains(':');

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
+use super::Story;
 use super::source::ChangelogText;
-use crate::model::{Place, Skipped, What};
+use crate::model::{Origin, Place, Skipped, What};
+use crate::text::excerpt;
 
-/// The level at which a story's first heading is written.
-const TOP_LEVEL: usize = 3;
+/// Each story repeats the titles above it, so a huge one is cut.
+const LONGEST_TITLE: usize = 300;
 
 #[derive(Default)]
 pub struct SkippedList {
     pub items: Vec<Skipped>,
     /// The line after the last item, if only blank lines have come since.
     open_until: Option<usize>,
-    /// The open headings that no story has yet shown, with their levels.
+    /// The open headings that a story needs, with their levels.
     titles: Vec<(usize, String)>,
-    /// The level of the outermost heading that the current story has shown.
-    top_level: Option<usize>,
 }
 
 impl SkippedList {
@@ -52,17 +52,26 @@ impl SkippedList {
     /// Notes a heading. `title` is absent if a story under it would not need it.
     pub fn enter(&mut self, level: usize, title: Option<&str>) {
         self.titles.retain(|(open, _)| *open < level);
-        self.top_level.take_if(|top| *top >= level);
-        self.titles.extend(title.map(|title| (level, title.to_owned())));
+        self.titles.extend(title.map(|title| (level, excerpt(title, LONGEST_TITLE))));
+    }
+
+    /// Lists a heading whose words are news, such as `v1.2.0 [YANKED]`, as a story of its own.
+    pub fn tell_title(&mut self, origin: Origin, title: String, place: &Place) {
+        self.open_until = None;
+        self.items.push(Skipped {
+            origin,
+            what: What::Story,
+            place: place.clone(),
+            text: Some(title),
+        });
     }
 
     fn tell(&mut self, source: &ChangelogText, lines: Range<usize>) {
         let Some(last) = self.items.last_mut() else { return };
-        let text = last.text.get_or_insert_default();
-        for (level, title) in self.titles.drain(..) {
-            let depth = level - *self.top_level.get_or_insert(level);
-            text.extend([&"#".repeat((TOP_LEVEL + depth).min(6)), " ", &title, "\n\n"]);
-        }
+        let text = last.text.get_or_insert_with(|| {
+            let titles = self.titles.iter().map(|(_, title)| title.as_str()).collect();
+            Story { titles, body: "" }.to_markdown()
+        });
         if !text.is_empty() && !text.ends_with('\n') {
             let is_adjacent = !source.lines[lines.start - 1].is_blank();
             text.push_str(if is_adjacent { "\n" } else { "\n\n" });

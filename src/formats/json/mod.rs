@@ -1,7 +1,9 @@
-//! Our notes JSON, and krel's.
+//! Our notes JSON, krel's, and GitHub's list of releases.
 
 mod fields;
 pub mod krel;
+pub mod labels;
+pub mod releases;
 
 use std::io;
 
@@ -23,14 +25,14 @@ pub fn is_json(text: &str) -> bool {
     };
     (text.starts_with('{') && !text.starts_with("{{") && !text.starts_with("{%"))
         || opens('[', &['{'])
+        || (opens('[', &['[']) && releases::is_release_list(text))
 }
 
 /// Whether JSON that was found in a folder is meant as notes, and is not some other tool's file.
 pub fn holds_notes(text: &str) -> bool {
     let has = |key: &str| text.contains(key);
-    text.trim_start().starts_with('{')
-        && has("\"text\"")
-        && (has("\"pr_number\"") || has("\"entries\""))
+    let has_notes = has("\"text\"") && (has("\"pr_number\"") || has("\"entries\""));
+    (text.trim_start().starts_with('{') && has_notes) || releases::is_release_list(text)
 }
 
 /// Reads either format, told apart by content.
@@ -42,7 +44,8 @@ pub fn read(file: &str, text: &str) -> Result<Notes> {
     }
     ensure!(
         text.trim_start().starts_with('{'),
-        "{file}:1: notes JSON is an object, as `relnote parse` or krel writes it"
+        "{file}:1: notes JSON is an object, as `relnote parse` or krel writes it, and a list is of releases, as `{}` prints it",
+        releases::fetch_command(None)
     );
     check_nesting(file, text)?;
     let notes = match parse(file, text)? {
@@ -88,17 +91,18 @@ fn check_nesting(file: &str, text: &str) -> Result<()> {
 }
 
 pub fn parse<'a, T: Deserialize<'a>>(file: &str, text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let problem =
-            crate::text::excerpt(message.split(" at line ").next().unwrap_or_default(), 200);
-        let remedy = if error.is_eof() {
-            "the file is cut short, so make it again"
-        } else {
-            "correct the JSON there"
-        };
-        anyhow!("{file}:{}:{}: {problem}; {remedy}", error.line(), error.column())
-    })
+    serde_json::from_str(text).map_err(|error| explain(file, &error))
+}
+
+fn explain(file: &str, error: &serde_json::Error) -> anyhow::Error {
+    let message = error.to_string();
+    let problem = crate::text::excerpt(message.split(" at line ").next().unwrap_or_default(), 200);
+    let remedy = if error.is_eof() {
+        "the file is cut short, so make it again"
+    } else {
+        "correct the JSON there"
+    };
+    anyhow!("{file}:{}:{}: {problem}; {remedy}", error.line(), error.column())
 }
 
 /// Notes as they are stored, and as a template sees them.

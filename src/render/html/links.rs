@@ -4,24 +4,33 @@ use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 
 use crate::text::escape;
 
-/// An image becomes a link, so that the page loads nothing.
+/// An image becomes a link, so that the page loads nothing. A relative address or an anchor follows
+/// its words as text, since nothing tells which page it starts from.
 pub fn rewrite<'a>(events: impl Iterator<Item = Event<'a>>) -> Vec<Event<'a>> {
     let mut out = Vec::new();
-    let (mut open_links, mut is_linked, mut in_code) = (Vec::new(), false, false);
+    // For each open link, what is written at its end.
+    let mut endings: Vec<Option<Event>> = Vec::new();
+    let (mut is_linked, mut in_code) = (false, false);
     for event in events {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 let url = super::prose::unmask(&dest_url);
                 let url = url.trim_matches(['<', '>']);
-                let start = link(url).filter(|_| !is_linked);
-                is_linked |= start.is_some();
-                open_links.push(start.is_some());
-                out.extend(start);
+                endings.push(match link(url) {
+                    Some(_) if is_linked => None,
+                    Some(start) => {
+                        out.push(start);
+                        is_linked = true;
+                        Some(Event::End(TagEnd::Link))
+                    }
+                    None if is_local(url) => Some(Event::Text(format!(" ({url})").into())),
+                    None => None,
+                });
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                if open_links.pop() == Some(true) {
-                    out.push(Event::End(TagEnd::Link));
-                    is_linked = false;
+                if let Some(ending) = endings.pop().flatten() {
+                    is_linked &= ending != Event::End(TagEnd::Link);
+                    out.push(ending);
                 }
             }
             Event::Text(text) if !is_linked && !in_code && text.contains("://") => {
@@ -34,6 +43,12 @@ pub fn rewrite<'a>(events: impl Iterator<Item = Event<'a>>) -> Vec<Event<'a>> {
         }
     }
     out
+}
+
+/// A path, an anchor or a mailbox. Any other scheme, such as `javascript:`, is of no use to a reader.
+fn is_local(url: &str) -> bool {
+    let opening = url.split(['/', '#', '?']).next().unwrap_or(url);
+    !url.is_empty() && (!opening.contains(':') || url.starts_with("mailto:"))
 }
 
 fn link(url: &str) -> Option<Event<'static>> {
@@ -52,7 +67,10 @@ fn push_linked(out: &mut Vec<Event>, text: &str) {
             continue;
         }
         let url = address(&text[at..]);
-        let Some(start) = link(url).filter(|_| !url.ends_with("://")) else { continue };
+        if url.ends_with("://") {
+            continue;
+        }
+        let Some(start) = link(url) else { continue };
         let end = at + url.len();
         // `<https://…>` is markdown's own way to write a link.
         let brackets = usize::from(text[copied..at].ends_with('<') && text[end..].starts_with('>'));

@@ -3,14 +3,14 @@
 mod commands;
 mod links;
 mod prose;
+mod release_notes;
 
 use foldhash::HashMap;
 use pulldown_cmark_escape::escape_html;
 
-use super::placement::{self, Section};
 use super::upgrade::{About, Contents, Part, Role};
-use super::{GroupBy, Options, markdown};
-use crate::model::{Entry, Kind, Notes, Place, Sig};
+use super::{Options, markdown};
+use crate::model::{Entry, Kind, Notes, Place, Release, Sig};
 use crate::text::{escape, lines, printable};
 use prose::Headings;
 
@@ -23,16 +23,16 @@ const NOTES_IN_A_LIST: usize = 50;
 pub fn page(notes: &Notes, about: &About, options: Options) -> String {
     let (parts, closing) = if about.is_upgrade() {
         let contents = Contents::of(notes, about);
-        (contents.body(options), contents.closing(about))
+        (contents.body(about, options), contents.closing(about))
     } else {
-        (release_notes(notes, options), Vec::new())
+        (release_notes::parts(notes, about, options), Vec::new())
     };
-    let mut body = Body { html: String::new(), about, numbers: HashMap::default() };
+    let mut body =
+        Body { html: String::new(), about, numbers: HashMap::default(), open_levels: Vec::new() };
     body.push_parts(&parts);
     if !notes.dependencies.is_empty() {
-        let mut modules = String::new();
-        modules.push_str(&markdown::modules(&notes.dependencies, options));
-        body.html.push_str("<section><div class=\"story\">");
+        let modules = markdown::modules(&notes.dependencies, options);
+        body.html.push_str("<section><div class=\"story modules\">");
         prose::push(&mut body.html, &modules, Headings::Below(0));
         body.html.push_str("</div></section>\n");
     }
@@ -52,38 +52,29 @@ pub fn page(notes: &Notes, about: &About, options: Options) -> String {
     PAGE.split("%%").enumerate().map(fill).collect()
 }
 
-/// The sections of notes that are no upgrade, in the order that the markdown has.
-fn release_notes<'a>(notes: &'a Notes, options: Options) -> Vec<Part<'a>> {
-    let entries: Vec<&Entry> = notes.entries.iter().collect();
-    // The page has its own title, so releases push the other headings down.
-    let shift = usize::from(options.group_by == GroupBy::Release);
-    let part = |Section { headings, entries, .. }: Section<'a>| {
-        let headings = headings.into_iter().map(|it| (it.level + shift, it.title)).collect();
-        Part { headings, entries, ..Part::default() }
-    };
-    placement::sections(&entries, options).into_iter().map(part).collect()
-}
-
 struct Body<'a> {
     html: String,
     about: &'a About,
     /// A note has the same number in each section that lists it, so that it is counted once.
     numbers: HashMap<*const Entry, usize>,
+    /// The heading levels of the sections that are open.
+    open_levels: Vec<usize>,
 }
 
 impl Body<'_> {
     fn push_parts(&mut self, parts: &[Part]) {
-        let mut open_levels = Vec::new();
         for part in parts {
             for (level, title) in &part.headings {
-                while open_levels.pop_if(|open| *open >= *level).is_some() {
-                    self.html.push_str("</section>\n");
-                }
-                open_levels.push(*level);
-                self.html.push_str(&format!("<section><h{level}>{}</h{level}>\n", text(title)));
+                self.open_section(*level);
+                self.html.push_str(&format!("<h{level}>{}</h{level}>\n", text(title)));
+            }
+            for (level, title) in &part.titles {
+                self.open_section(*level);
+                let heading = format!("{} {title}", "#".repeat(*level));
+                prose::push(&mut self.html, &heading, Headings::Below(0));
             }
             let headings =
-                Headings::Below(open_levels.last().map_or(0, |level| level.saturating_sub(2)));
+                Headings::Below(self.open_levels.last().map_or(0, |level| level.saturating_sub(2)));
             if let Some(lead) = part.lead {
                 prose::push(&mut self.html, lead, Headings::None);
             }
@@ -93,7 +84,7 @@ impl Body<'_> {
                 list.iter().for_each(|entry| self.push_note(entry, part, headings));
                 self.html.push_str("</ul>\n");
             }
-            for story in &part.stories {
+            if let Some(story) = part.story {
                 self.html.push_str("<div class=\"story\"");
                 if let Place::In(release) = &part.place {
                     self.html.extend([" data-release=\"", &text(release.as_str()), "\""]);
@@ -103,14 +94,27 @@ impl Body<'_> {
                 self.html.push_str("</div>\n");
             }
         }
-        self.html.push_str(&"</section>\n".repeat(open_levels.len()));
+        self.close_sections(0);
+    }
+
+    fn open_section(&mut self, level: usize) {
+        self.close_sections(level);
+        self.open_levels.push(level);
+        self.html.push_str("<section>");
+    }
+
+    /// Closes the sections of this level and the deeper ones.
+    fn close_sections(&mut self, level: usize) {
+        while self.open_levels.pop_if(|open| *open >= level).is_some() {
+            self.html.push_str("</section>\n");
+        }
     }
 
     fn push_note(&mut self, entry: &Entry, part: &Part, headings: Headings) {
         let next = self.numbers.len();
         let number = *self.numbers.entry(std::ptr::from_ref(entry)).or_insert(next);
         let is_apart = matches!(part.role, Role::Undated | Role::Later);
-        let release = entry.release().filter(|_| !is_apart).map(|release| release.as_str());
+        let release = if is_apart { None } else { entry.release().map(Release::as_str) };
         let facets: [(&str, Vec<&str>); 5] = [
             ("only", entry.is_urgent().then_some("urgent").into_iter().collect()),
             ("kind", entry.kinds.iter().map(Kind::as_str).collect()),

@@ -3,7 +3,7 @@
 
 /**
  * A note or a story. Its `number` is the same in each section that lists it, and is missing from
- * all that the counts leave out: stories, and the notes that stand apart at the end.
+ * all that is counted apart: stories, and the notes that stand apart at the end.
  * @typedef {{ element: HTMLElement, number?: string, text: string, values: Record<string, string[]> }} Item
  */
 /** @typedef {{ facet: string, value: string, box: HTMLInputElement, label: HTMLElement, count: HTMLElement }} Choice */
@@ -11,6 +11,8 @@
 /** @type {Record<string, string>} */
 const FACETS = { only: "Only", kind: "Kind", sig: "SIG", area: "Area", release: "Release" };
 const MOST_CHOICES_OPEN = 30;
+const SETTLING_FRAMES = 3;
+const FOCUS_MARGIN = 4;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -34,7 +36,8 @@ function readItem(element) {
   const values = Object.fromEntries(facets.map((facet) => [facet, element.dataset[facet]?.split(",") ?? []]));
   const labels = facets.flatMap((facet) => values[facet].map((value) => `${facet}/${value}`.replace("only/", "")));
   const number = element.classList.contains("apart") ? undefined : element.dataset.number;
-  return { element, number, values, text: plain(`${element.textContent} ${labels.join(" ")}`) };
+  const title = element.matches(".story") ? element.parentElement?.firstElementChild?.textContent : "";
+  return { element, number, values, text: plain(`${title} ${element.textContent} ${labels.join(" ")}`) };
 }
 
 /** @param {string} facet @returns {Choice[]} */
@@ -90,7 +93,19 @@ function filter() {
     list.style.setProperty("--notes", String(count));
   }
   for (const section of sections) section.hidden = !section.querySelector(":is(.note, .story):not([hidden])");
-  tell(checked, `${shown} of ${total} notes${urgentHidden ? `; ${urgentHidden} urgent hidden` : ""}`);
+  tell(checked, `${shown} of ${total} notes${besides(shown)}${urgentHidden ? `; ${urgentHidden} urgent hidden` : ""}`);
+}
+
+/** Names all that is on the page besides the counted notes. @param {number} counted */
+function besides(counted) {
+  const shown = (/** @type {string} */ selector) => all(document, `${selector}:not([hidden])`).length;
+  /** @type {[number, string, string][]} */
+  const extras = [
+    [shown(".note:not(.apart)") - counted, "repeat", " under another heading"],
+    [shown(".story:not(.modules)"), "highlight", ""],
+    [shown(".apart"), "note", " listed apart"],
+  ];
+  return extras.map(([count, noun, rest]) => (count ? `, plus ${count} ${noun}${count > 1 ? "s" : ""}${rest}` : "")).join("");
 }
 
 /** Says what is filtered, on the screen and on paper. @param {Choice[]} checked @param {string} count */
@@ -123,7 +138,7 @@ function address() {
 
 /** Each change is a step that Back undoes, but the letters of one search are one step. */
 function change(isLetter = false) {
-  if (isLetter && isTyping) history.replaceState(null, "", address());
+  if (isLetter && isTyping) history.replaceState(history.state, "", address());
   else if (address() !== (location.hash || "#")) history.pushState(null, "", address());
   isTyping = isLetter;
   filter();
@@ -144,6 +159,33 @@ function load() {
   filter();
 }
 
+/** Notes which item is at the top of the screen. A number of pixels would not do, since the lists off the screen have only a guessed height. */
+function keepPlace() {
+  const index = items.findIndex((item) => item.element.getBoundingClientRect().bottom > 0);
+  const isScrolled = index >= 0 && scrollY > 0;
+  history.replaceState(isScrolled ? { index, top: items[index].element.getBoundingClientRect().top } : null, "");
+}
+
+function returnToPlace() {
+  const element = items[history.state?.index]?.element;
+  if (!element) return;
+  // The lists that come into sight take their true height a frame later, and move the item again.
+  const { top } = history.state;
+  const align = (/** @type {number} */ frames) => {
+    scrollBy(0, element.getBoundingClientRect().top - top);
+    if (frames > 0) requestAnimationFrame(() => align(frames - 1));
+  };
+  align(SETTLING_FRAMES);
+}
+
+/** Moves what has the focus out from under the bar and, on a phone, the open filters. @param {HTMLElement} element */
+function uncover(element) {
+  const { left, top } = element.getBoundingClientRect();
+  const boxes = ["controls", "facets"].map((id) => byId(id).getBoundingClientRect()).filter((box) => box.right > left);
+  const overlap = Math.max(...boxes.map((box) => box.bottom)) + FOCUS_MARGIN - top;
+  if (overlap > 0) scrollBy(0, -overlap);
+}
+
 search.addEventListener("input", () => change(true));
 byId("facets").addEventListener("change", () => change());
 byId("clear").addEventListener("click", () => {
@@ -159,7 +201,7 @@ byId("theme").addEventListener("click", () => {
   const root = document.documentElement;
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
-  history.replaceState(null, "", address());
+  history.replaceState(history.state, "", address());
 });
 // Following the skip link would replace the state in the URL.
 document.querySelector(".skip")?.addEventListener("click", (event) => {
@@ -172,8 +214,15 @@ document.addEventListener("keydown", (event) => {
     search.focus();
   }
 });
+byId("notes").addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLElement && target.matches(":focus-visible")) requestAnimationFrame(() => uncover(target));
+});
+// The filters stick below the bar, which grows with its chips.
+new ResizeObserver(() => document.body.style.setProperty("--bar", `${byId("controls").offsetHeight}px`)).observe(byId("controls"));
 addEventListener("hashchange", load);
+addEventListener("beforeunload", keepPlace);
 
 byId("controls").hidden = false;
 byId("facets").hidden = byId("toggle").hidden = choices.length === 0;
 load();
+returnToPlace();

@@ -1,6 +1,6 @@
 //! What a document says of itself: the project, the versions and any filter.
 
-use crate::model::{Entry, Notes, Place, Release, What};
+use crate::model::{Entry, Impact, Notes, Place, Release, Rule, What};
 use crate::text::{count, escape, lines, printable};
 
 #[derive(Default)]
@@ -34,6 +34,10 @@ impl About {
             .or(self.newest.as_ref().filter(|newest| Some(*newest) > self.since.as_ref()))
     }
 
+    pub(super) fn target_name(&self) -> &str {
+        self.target().map_or("the target", Release::as_str)
+    }
+
     pub(super) fn holds(&self, release: &Release) -> bool {
         Some(release) > self.since.as_ref()
             && self.until.as_ref().is_none_or(|until| release <= until)
@@ -63,8 +67,7 @@ impl About {
     pub fn summary(&self, notes: &Notes) -> Vec<String> {
         let counts = self.is_upgrade().then(|| self.counts(notes));
         let filter = self.filter.as_ref().map(|filter| {
-            let has_stories =
-                self.is_upgrade() && notes.skipped.iter().any(|part| part.what == What::Story);
+            let has_stories = notes.skipped.iter().any(|part| part.what == What::Story);
             format!(
                 "**Filtered** by {}, which hides {} ({} urgent){}.",
                 code(&filter.flags),
@@ -73,7 +76,9 @@ impl About {
                 if has_stories { " and the highlights" } else { "" }
             )
         });
-        counts.into_iter().chain(filter).collect()
+        let gaps = notes.findings.iter().filter(|finding| finding.rule == Rule::MissingRelease);
+        let gaps = gaps.map(|gap| format!("**Incomplete:** {}.", escape::inline(&gap.message)));
+        counts.into_iter().chain(gaps).chain(filter).collect()
     }
 
     fn counts(&self, notes: &Notes) -> String {
@@ -92,6 +97,11 @@ impl About {
             0 => ", none marked as urgent".to_owned(),
             _ => format!(", {urgent} of them urgent"),
         });
+        let guessed =
+            those(|entry| entry.place != Place::Unknown && entry.impact > Some(Impact::Change));
+        if guessed > 0 {
+            text.push_str(&format!(" ({guessed} by the words alone)"));
+        }
         match those(|entry| entry.place == Place::Unreleased) {
             0 => text.push('.'),
             unreleased => text.push_str(&format!(" and {unreleased} not released yet.")),
@@ -103,8 +113,8 @@ impl About {
                 count(notes.entries.len() - dated, "note")
             ));
         }
-        if let Some(target) = self.target().filter(|_| !notes.later.is_empty()) {
-            let target = escape::inline(target.as_str());
+        if !notes.later.is_empty() {
+            let target = escape::inline(self.target_name());
             apart.push(format!("{} that {target} lacks", count(notes.later.len(), "note")));
         }
         if !apart.is_empty() {

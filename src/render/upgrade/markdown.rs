@@ -10,7 +10,7 @@ use crate::render::fit::{self, Fitted};
 use crate::render::{Options, bullet, markdown, toc};
 use crate::text::{escape, lines};
 
-/// The level of a passage's or a story's own title, before it is moved below a release's heading.
+/// The level of a passage's own title, before it is moved below a release's heading.
 const TITLE_LEVEL: usize = 3;
 
 pub fn render(notes: &Notes, about: &About, options: Options) -> String {
@@ -65,9 +65,13 @@ fn write(
     options: Options,
 ) -> String {
     let mut body = String::new();
-    contents.body(options).iter().for_each(|part| push_part(&mut body, part, about, options));
+    for part in contents.body(about, options) {
+        push_part(&mut body, &part, about, options);
+    }
     body.push_str(&markdown::modules(modules, options));
-    contents.closing(about).iter().for_each(|part| push_part(&mut body, part, about, options));
+    for part in contents.closing(about) {
+        push_part(&mut body, &part, about, options);
+    }
     let toc =
         if options.toc && !body.is_empty() { toc::render(&body) + "\n" } else { String::new() };
     let mut out = [head, &toc, &body].concat();
@@ -108,7 +112,13 @@ fn push_part(out: &mut String, part: &Part, about: &About, options: Options) {
         }
         out.push('\n');
     }
-    part.stories.iter().for_each(|story| out.extend([&prose(story), "\n\n"]));
+    for (level, title) in &part.titles {
+        let heading = format!("{} {title}", "#".repeat(*level));
+        out.extend([&bullet::safe(heading, TITLE_LEVEL, options), "\n\n"]);
+    }
+    if let Some(story) = part.story {
+        out.extend([&prose(story), "\n\n"]);
+    }
 }
 
 fn note(entry: &Entry, remarks: Vec<String>, options: Options) -> String {

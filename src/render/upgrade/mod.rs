@@ -2,7 +2,7 @@
 
 mod about;
 pub mod markdown;
-mod stories;
+pub(super) mod stories;
 
 pub use about::{About, Filtered};
 
@@ -12,12 +12,18 @@ use foldhash::HashMap;
 
 use super::{GroupBy, Options, placement};
 use crate::model::titles::{SECURITY, URGENT};
-use crate::model::{Entry, Notes, Notice, Place, Release};
+use crate::model::{Entry, Impact, Notes, Notice, Place, Release};
 
 /// How many releases a remark names before it counts the rest.
 const MOST_RELEASES_NAMED: usize = 3;
 
-/// A run of notes or stories, with the headings that open it.
+pub(super) const HIGHLIGHTS: &str = "Highlights";
+const REMOVED: &str = "Removed or no longer supported";
+const ALTERED: &str = "Works differently now";
+const GUESSED: &str =
+    "These are picked by their words, so the list may have too much or too little.";
+
+/// A run of notes, or a story, with the headings that open it.
 #[derive(Default)]
 pub(super) struct Part<'a> {
     /// Each with its level. The document's title is level 1.
@@ -27,7 +33,9 @@ pub(super) struct Part<'a> {
     pub role: Role,
     pub entries: Vec<&'a Entry>,
     /// A story is what a release tells of itself in prose.
-    pub stories: Vec<&'a str>,
+    pub story: Option<&'a str>,
+    /// The story's own headings, as markdown, each with its level.
+    pub titles: Vec<(usize, &'a str)>,
     pub place: Place,
 }
 
@@ -46,7 +54,7 @@ pub(super) enum Role {
 /// What a document is made of. To fit a size, some of it may have been left out.
 pub(super) struct Contents<'a> {
     pub entries: Vec<&'a Entry>,
-    stories: BTreeMap<Place, Vec<&'a str>>,
+    pub stories: BTreeMap<Place, Vec<&'a str>>,
     later: &'a [Entry],
 }
 
@@ -59,32 +67,48 @@ impl<'a> Contents<'a> {
     }
 
     /// The parts before the list of modules: the to-do list, the highlights and the changes.
-    pub fn body(&self, options: Options) -> Vec<Part<'a>> {
-        let [mut steps, mut security, mut issues, mut highlights, mut changes] =
+    pub fn body(&self, about: &About, options: Options) -> Vec<Part<'a>> {
+        let [mut warnings, mut steps, mut removals, mut security, mut issues] =
             [const { Vec::new() }; 5];
+        let [mut altered, mut highlights, mut changes] = [const { Vec::new() }; 3];
         for &entry in self.entries.iter().filter(|entry| entry.place != Place::Unknown) {
-            match entry.notice {
+            match (entry.impact, entry.notice) {
+                (Some(Impact::Warning), _) => warnings.push(entry),
                 _ if entry.action_required => steps.push(entry),
-                Some(Notice::Upgrade) => steps.push(entry),
-                Some(Notice::Security) => security.push(entry),
-                Some(Notice::KnownIssue) => issues.push(entry),
-                None if stories::is_highlight(entry) => highlights.push(entry),
-                None => changes.push(entry),
+                (Some(Impact::Removal), _) => removals.push(entry),
+                (Some(Impact::Step), _) | (_, Some(Notice::Upgrade)) => steps.push(entry),
+                (_, Some(Notice::Security)) => security.push(entry),
+                (_, Some(Notice::KnownIssue)) => issues.push(entry),
+                (Some(Impact::Change), _) => altered.push(entry),
+                _ if stories::is_highlight(entry) => highlights.push(entry),
+                _ => changes.push(entry),
             }
         }
         let mut parts = Vec::new();
-        for (title, entries) in [(URGENT, steps), (SECURITY, security), ("Known Issues", issues)] {
-            let dated =
-                by_place(entries).map(|(place, entries)| Part { entries, ..dated(place, 3) });
-            parts.extend(under(title, dated));
+        if !warnings.is_empty() {
+            let headings = vec![(2, format!("Warning against {}", about.target_name()))];
+            parts.push(Part {
+                headings,
+                entries: in_upgrade_order(warnings),
+                role: Role::Dated,
+                ..Part::default()
+            });
         }
-        let mut told: BTreeMap<&Place, Part> = by_place(highlights)
-            .map(|(place, entries)| (place, Part { entries, ..dated(place, 3) }))
-            .collect();
-        for (place, stories) in self.stories.iter().filter(|(place, _)| **place != Place::Unknown) {
-            told.entry(place).or_insert_with(|| dated(place, 3)).stories.clone_from(stories);
+        for (title, lead, entries) in [
+            (URGENT, None, steps),
+            (REMOVED, Some(GUESSED), removals),
+            (SECURITY, None, security),
+            ("Known Issues", None, issues),
+            (ALTERED, Some(GUESSED), altered),
+        ] {
+            if !entries.is_empty() {
+                parts.push(Part { lead, ..titled(2, title) });
+            }
+            parts.extend(
+                by_place(entries).map(|(place, entries)| Part { entries, ..dated(place, 3) }),
+            );
         }
-        parts.extend(under("Highlights", told.into_values()));
+        parts.extend(self.highlights(highlights));
         if options.group_by != GroupBy::Release {
             parts.extend(sections(&changes, options));
             return parts;
@@ -99,42 +123,54 @@ impl<'a> Contents<'a> {
         parts
     }
 
+    /// Each release's bullets that are highlights, and then its stories.
+    fn highlights(&self, bullets: Vec<&'a Entry>) -> Vec<Part<'a>> {
+        let mut told: BTreeMap<&Place, Vec<Part>> = BTreeMap::new();
+        for (place, entries) in by_place(bullets) {
+            told.insert(place, vec![Part { entries, ..dated(place, 3) }]);
+        }
+        for (place, texts) in self.stories.iter().filter(|(place, _)| **place != Place::Unknown) {
+            let parts = told.entry(place).or_insert_with(|| vec![dated(place, 3)]);
+            parts.extend(stories::parts(texts, place, 4));
+        }
+        if told.is_empty() {
+            return Vec::new();
+        }
+        [titled(2, HIGHLIGHTS)].into_iter().chain(told.into_values().flatten()).collect()
+    }
+
     /// The parts that the upgrade does not promise: notes of no known release, and later ones.
     pub fn closing(&self, about: &About) -> Vec<Part<'a>> {
-        let entries = self.entries.iter().copied().filter(|entry| entry.place == Place::Unknown);
-        let undated = Part {
-            headings: vec![(2, Place::Unknown.title().to_owned())],
-            lead: Some(
-                "The files do not say which release has these, so they may be no part of this upgrade.",
-            ),
-            role: Role::Undated,
-            entries: in_upgrade_order(entries.collect()),
-            stories: self.stories.get(&Place::Unknown).cloned().unwrap_or_default(),
-            place: Place::Unknown,
-        };
-        let has_undated = !undated.entries.is_empty() || !undated.stories.is_empty();
-        let target = about.target().map_or("the target", Release::as_str);
-        let later = by_place(self.later.iter().collect()).map(|(place, entries)| Part {
-            headings: vec![(2, format!("Not in {target} yet; arrives in {}", place.title()))],
-            role: Role::Later,
-            entries,
-            ..Part::default()
-        });
-        has_undated.then_some(undated).into_iter().chain(later).collect()
+        let undated = self.entries.iter().copied().filter(|entry| entry.place == Place::Unknown);
+        let undated = in_upgrade_order(undated.collect());
+        let texts = self.stories.get(&Place::Unknown).map_or(&[][..], Vec::as_slice);
+        let mut parts = Vec::new();
+        if !undated.is_empty() || !texts.is_empty() {
+            parts.push(Part {
+                lead: Some(
+                    "The files do not say which release has these, so they may be no part of this upgrade.",
+                ),
+                role: Role::Undated,
+                entries: undated,
+                ..titled(2, Place::Unknown.title())
+            });
+            parts.extend(stories::parts(texts, &Place::Unknown, 3));
+        }
+        for (place, entries) in by_place(self.later.iter().collect()) {
+            let title = format!("Not in {} yet; arrives in {}", about.target_name(), place.title());
+            parts.push(Part { role: Role::Later, entries, ..titled(2, &title) });
+        }
+        parts
     }
+}
+
+/// A heading with nothing under it yet.
+pub(super) fn titled<'a>(level: usize, title: &str) -> Part<'a> {
+    Part { headings: vec![(level, title.to_owned())], ..Part::default() }
 }
 
 fn dated<'a>(place: &Place, level: usize) -> Part<'a> {
-    let headings = vec![(level, place.title().to_owned())];
-    Part { headings, role: Role::Dated, place: place.clone(), ..Part::default() }
-}
-
-fn under<'a>(title: &str, parts: impl Iterator<Item = Part<'a>>) -> Vec<Part<'a>> {
-    let mut parts: Vec<Part> = parts.collect();
-    if let Some(first) = parts.first_mut() {
-        first.headings.insert(0, (2, title.to_owned()));
-    }
-    parts
+    Part { role: Role::Dated, place: place.clone(), ..titled(level, place.title()) }
 }
 
 fn sections<'a>(entries: &[&'a Entry], options: Options) -> Vec<Part<'a>> {
@@ -173,14 +209,19 @@ fn in_upgrade_order(entries: Vec<&Entry>) -> Vec<&Entry> {
 impl Part<'_> {
     /// A note's group, unless the heading above it says the same.
     pub fn group<'e>(&self, entry: &'e Entry) -> Option<&'e str> {
-        entry.group.as_deref().filter(|_| self.role != Role::Dated || !stories::is_highlight(entry))
+        let is_said_above = self.role == Role::Dated && stories::is_highlight(entry);
+        if is_said_above { None } else { entry.group.as_deref() }
     }
+
     /// What the document adds to a note's own tags.
     pub fn remarks(&self, entry: &Entry, about: &About) -> Vec<String> {
         let mut remarks = Vec::new();
         if matches!(self.role, Role::Undated | Role::Later) && entry.is_urgent() {
             let is_security = entry.notice == Some(Notice::Security);
             remarks.push(if is_security { "security" } else { "urgent" }.to_owned());
+        }
+        if self.role == Role::Dated && entry.impact == Some(Impact::Step) && !entry.is_passage() {
+            remarks.push("urgent by its words".to_owned());
         }
         let finals = entry.also_in.iter().filter(|other| !other.version().is_prerelease());
         match self.role {

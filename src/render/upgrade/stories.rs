@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::About;
+use super::{About, Part, Role};
 use crate::curate::Window;
+use crate::formats::changelog::Story;
 use crate::model::{Entry, Notes, Place, Release, What};
+
+const DEEPEST_LEVEL: usize = 6;
 
 /// Whether a note is a bullet that its release lists under the title Highlights.
 pub fn is_highlight(entry: &Entry) -> bool {
@@ -31,13 +34,41 @@ pub fn to_tell<'a>(notes: &'a Notes, about: &About) -> BTreeMap<Place, Vec<&'a s
     told
 }
 
+/// A part for each story of one release. A title that several stories share is given once, and a
+/// story without any comes first, where it cannot be taken for another's end.
+pub fn parts<'a>(texts: &[&'a str], place: &Place, top_level: usize) -> Vec<Part<'a>> {
+    let mut stories: Vec<Story> = texts.iter().map(|text| Story::parse(text)).collect();
+    stories.sort_by_key(|story| !story.titles.is_empty());
+    let mut parts = Vec::new();
+    let mut open: &[&str] = &[];
+    for story in &stories {
+        let mut shared = open.iter().zip(&story.titles).take_while(|(a, b)| a == b).count();
+        if shared == story.titles.len() && shared < open.len() {
+            // It goes back to an outer heading, which has to be said again.
+            shared = shared.saturating_sub(1);
+        }
+        let levels = (top_level..).map(|level| level.min(DEEPEST_LEVEL));
+        parts.push(Part {
+            titles: levels.zip(story.titles.iter().copied()).skip(shared).collect(),
+            story: Some(story.body),
+            role: Role::Dated,
+            place: place.clone(),
+            ..Part::default()
+        });
+        open = &story.titles;
+    }
+    parts
+}
+
 /// Candidates tell drafts of their release's story. The last one's is told if the release has none.
 fn leave_candidates(told: &mut BTreeMap<Place, Vec<&str>>, about: &About) {
     let places: Vec<Place> = told.keys().rev().cloned().collect();
     for place in places {
         let Place::In(candidate) = &place else { continue };
-        let release = Window::final_of(candidate).filter(|_| candidate.version().is_prerelease());
-        if let Some(release) = release.filter(|release| Some(release) <= about.target()) {
+        if candidate.version().is_prerelease()
+            && let Some(release) = Window::final_of(candidate)
+            && Some(&release) <= about.target()
+        {
             let stories = told.remove(&place).unwrap_or_default();
             told.entry(Place::In(release)).or_insert(stories);
         }

@@ -7,7 +7,7 @@
 
 mod objects;
 mod senses;
-mod tokens;
+pub mod tokens;
 
 use std::cell::OnceCell;
 use std::fmt;

@@ -1,0 +1,107 @@
+//! Tags each change that a later release takes back in so many words. Within one release, the rule
+//! `revert` cancels the two.
+
+use crate::model::{Entry, Release};
+use crate::text::facts::tokens::{Shape, tokens};
+use crate::text::sameness::{NoteIndex, Wording};
+use crate::text::{is_listed, references, verbs};
+
+const REVERTING: &str = "revert reverts reverted undo undid rollback";
+const RESTORING: &str = "restore re-add reintroduce";
+const REMOVING: &str = "remove drop delete";
+/// How many notes of one wording or PR are looked at.
+const MOST_MATCHES: usize = 64;
+
+/// What a note can be named by, apart from its PR.
+#[derive(PartialEq, Eq, Hash)]
+enum Handle {
+    Wording(u64),
+    /// Its topic and its opening verb, which the opposite verb undoes.
+    Verb(u64, &'static str),
+    /// The flag or other name that it removes.
+    Removed(String),
+}
+
+/// `outside` has the notes after the target, which may take back what the target still has.
+pub fn tag(entries: &mut [Entry], outside: &[Entry]) {
+    let mut index = NoteIndex::with_capacity(entries.len());
+    for (at, entry) in entries.iter().enumerate() {
+        index.add_pulls(entry.ids(), at);
+        handles(entry).into_iter().for_each(|handle| index.add_key(handle, at));
+    }
+    let mut undone_in: Vec<Option<Release>> = vec![None; entries.len()];
+    for later in entries.iter().chain(outside) {
+        for at in undone_by(later, &index) {
+            let Some(last) = entries[at].releases().map(|own| own.version().core()).max() else {
+                continue;
+            };
+            let after = later.releases().filter(|release| release.version().core() > last);
+            // A final release is named in place of its candidates.
+            let rank = |it: &&Release| (it.version().core(), it.version().is_prerelease());
+            undone_in[at] = after.chain(&undone_in[at]).min_by_key(rank).cloned();
+        }
+    }
+    for (entry, release) in entries.iter_mut().zip(undone_in) {
+        let Some(release) = release else { continue };
+        let tag = format!("taken back in {release}");
+        if !entry.tags.contains(&tag) {
+            entry.tags.push(tag);
+        }
+    }
+}
+
+fn handles(entry: &Entry) -> Vec<Handle> {
+    let wording = Wording::of(&entry.text);
+    let (start, word) = verbs::leading_word(&entry.text);
+    let mut handles = vec![Handle::Wording(wording.key())];
+    if start > 0 {
+        handles.push(Handle::Wording(Wording::of(&entry.text[start..]).key()));
+    }
+    if let Some((verb, _)) = verbs::look_up(word) {
+        handles.push(Handle::Verb(wording.topic(), verb.base));
+        if is_listed(verb.base, REMOVING) {
+            handles.extend(first_name(&entry.text[start..]).map(Handle::Removed));
+        }
+    }
+    handles
+}
+
+/// The positions of the notes that `later` says it undoes.
+fn undone_by(later: &Entry, index: &NoteIndex<Handle>) -> Vec<usize> {
+    let (start, word) = verbs::leading_word(&later.text);
+    let rest = &later.text[start + word.len()..];
+    let mut pulls = Vec::new();
+    let mut named = Vec::new();
+    for pull in &later.pulls {
+        let sure = pull.reverts.iter().filter(|revert| !revert.doubtful);
+        pulls.extend(sure.map(|revert| pull.sibling(revert.pull)));
+    }
+    if is_listed(word, REVERTING) {
+        // A PR in the reason or in a later sentence may be the mend, and not the fault.
+        let clause = [". ", ", ", " because ", " due to ", " which ", " to fix "]
+            .iter()
+            .fold(rest, |clause, end| clause.split(end).next().unwrap_or(clause));
+        pulls.extend(references::pulls_in(clause).map(|(_, name)| name.to_pull().id()));
+        let quoted = rest.split(['"', '“', '”']).nth(1);
+        let title = quoted.unwrap_or(clause.trim_start_matches([':', ' ']));
+        named.push(Handle::Wording(Wording::of(title).key()));
+    }
+    if let Some((verb, _)) = verbs::look_up(word) {
+        if let Some(opposite) = verbs::opposite(verb) {
+            named.push(Handle::Verb(Wording::of(&later.text).topic(), opposite));
+        }
+        if is_listed(verb.base, RESTORING) || (verb.base == "revert" && rest.contains("remov")) {
+            named.extend(first_name(rest).map(Handle::Removed));
+        }
+    }
+    let by_pull = pulls.iter().map(|id| index.crediting(id));
+    let by_words = named.iter().map(|handle| index.saying(handle));
+    by_pull.chain(by_words).flat_map(|found| found.iter().take(MOST_MATCHES)).copied().collect()
+}
+
+/// The flag or identifier that a verb acts on, if one comes soon after it.
+fn first_name(text: &str) -> Option<String> {
+    const REACH: usize = 6;
+    let mut near = tokens(text).into_iter().take(REACH);
+    near.find(|token| matches!(token.shape, Shape::Flag | Shape::Identifier)).map(|name| name.key)
+}

@@ -1,0 +1,153 @@
+//! GitHub's list of a repository's releases, as `gh api repos/OWNER/NAME/releases` prints it.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::formats::changelog::{self, releases};
+use crate::model::{
+    Finding, GITHUB_HOST, Notes, Origin, Release, Repo, Rule, Skipped, Taxonomy, What, limits,
+};
+use crate::text::{count, excerpt, marks};
+
+#[derive(Deserialize)]
+struct Item {
+    #[serde(alias = "tagName")]
+    tag_name: String,
+    name: Option<String>,
+    body: Option<String>,
+    #[serde(default, alias = "isDraft")]
+    draft: bool,
+    html_url: Option<String>,
+}
+
+#[derive(Default)]
+pub struct ReleaseList {
+    pub notes: Notes,
+    pub releases: Vec<Release>,
+    /// The releases that lines such as `Changelog since v1.1.0` count from.
+    pub baselines: Vec<Release>,
+}
+
+/// Whether JSON is such a list, or one release of it. In a note's text, the quotes would be escaped.
+pub fn is_release_list(text: &str) -> bool {
+    const OPENING: usize = 16 * 1024;
+    let opening = &text[..text.floor_char_boundary(OPENING)];
+    opening.contains("\"tag_name\"") || opening.contains("\"tagName\"")
+}
+
+/// Each item is one release, whatever headings its body has. Drafts are left out.
+pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<ReleaseList> {
+    let mut list = ReleaseList::default();
+    let (mut unversioned, mut components) = (Vec::new(), BTreeSet::new());
+    for item in items(file, text)?.into_iter().filter(|item| !item.draft) {
+        let Some(release) = releases::version_in(&item.tag_name).and_then(Release::parse) else {
+            unversioned.push(item.tag_name);
+            continue;
+        };
+        components.insert(releases::component_in(&item.tag_name));
+        list.add(file, &item, release, taxonomy)?;
+        ensure!(
+            list.notes.entries.len() <= limits::NOTES_IN_A_FILE,
+            "{file} has more than {} notes; split it",
+            limits::NOTES_IN_A_FILE
+        );
+    }
+    let mut warn = |message| list.notes.findings.push(Finding::at(None, Rule::NoRelease, message));
+    if let Some(first) = unversioned.first() {
+        let (items, first) = (count(unversioned.len(), "release"), excerpt(first, 80));
+        warn(format!("{file}: passed over {items} with no version in the tag, such as `{first}`"));
+    }
+    if components.len() > 1
+        && let Some(name) = components.last()
+    {
+        warn(format!(
+            "{file} has releases of several components, such as `{}`, and they are read as one's; \
+             choose some with `gh api … --jq '.[] | select(.tag_name | startswith(\"PREFIX\"))'`",
+            excerpt(name, 80)
+        ));
+    }
+    Ok(list)
+}
+
+/// `--paginate` prints an array for each page, `--slurp` an array of those, and `--jq` bare items.
+fn items(file: &str, text: &str) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for page in serde_json::Deserializer::from_str(text).into_iter() {
+        let mut unread: Vec<Value> = vec![page.map_err(|error| super::explain(file, &error))?];
+        while let Some(value) = unread.pop() {
+            if let Value::Array(values) = value {
+                unread.extend(values.into_iter().rev());
+                continue;
+            }
+            match serde_json::from_value(value) {
+                Ok(item) => items.push(item),
+                Err(error) => bail!(
+                    "{file}: item {} is no release ({}); make the file with `{}`",
+                    items.len() + 1,
+                    excerpt(&error.to_string(), 200),
+                    fetch_command(None)
+                ),
+            }
+        }
+    }
+    Ok(items)
+}
+
+impl ReleaseList {
+    fn add(
+        &mut self,
+        file: &str,
+        item: &Item,
+        release: Release,
+        taxonomy: &Taxonomy,
+    ) -> Result<()> {
+        let name = format!("{file}#{release}");
+        let body = item.body.as_deref().unwrap_or_default();
+        let mut outline = changelog::read_release(&name, body, release.clone(), taxonomy)?;
+        if let Some(title) = item.name.as_ref().filter(|title| marks::may_withdraw(title)) {
+            outline.notes.skipped.push(Skipped {
+                origin: Origin::new(&name, 1),
+                what: What::Story,
+                place: Some(release.clone()).into(),
+                text: Some(title.clone()),
+            });
+        }
+        // On that page, GitHub links a bare `#12` to the repository's own PR.
+        if let Some((host, repo)) = item.html_url.as_deref().and_then(split_address) {
+            let pulls = outline.notes.entries.iter_mut().flat_map(|entry| &mut entry.pulls);
+            for pull in pulls.filter(|pull| pull.repo.is_none()) {
+                pull.repo = Some(repo.clone());
+                pull.set_host(host);
+            }
+        }
+        self.notes.append(outline.notes);
+        self.baselines.append(&mut outline.baselines);
+        self.releases.push(release);
+        Ok(())
+    }
+}
+
+/// The command that prints the releases of the repository at an address.
+pub fn fetch_command(address: Option<&str>) -> String {
+    let Some((host, repo)) = address.and_then(split_address) else {
+        return "gh api repos/OWNER/NAME/releases --paginate".to_owned();
+    };
+    let host = if host == GITHUB_HOST { String::new() } else { format!(" --hostname {host}") };
+    format!("gh api repos/{repo}/releases --paginate{host}")
+}
+
+/// The host and the repository of a page's or an API's address. A login in it is left behind.
+fn split_address(address: &str) -> Option<(&str, Repo)> {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let (host, path) = rest.split_once('/')?;
+    let host = host.rsplit('@').next()?.trim_start_matches("www.").trim_start_matches("api.");
+    let mut parts =
+        path.trim_start_matches("api/v3/").trim_start_matches("repos/").split(['/', '?', '#']);
+    let repo =
+        Repo::parse(&format!("{}/{}", parts.next()?, parts.next()?.trim_end_matches(".git")))?;
+    let is_host = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.:".contains(&byte));
+    is_host.then_some((host, repo))
+}
