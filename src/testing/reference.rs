@@ -130,7 +130,7 @@ fn the_rule_reference_is_current() {
 fn deduped(doc: &RuleDoc, rules: &Rules) -> (String, bool) {
     let config = Config::default();
     let since = if doc.rule == Rule::AlreadyReleased { Release::parse("v1.1.1") } else { None };
-    let (maps, window) = (Maps::default(), Window { since, until: None });
+    let (maps, window) = (Maps::default(), Window { since, ..Window::default() });
     let settings = Settings { rules, ..config.curation(&maps, &window) };
     let read = changelog::read("file", doc.bad, &config.taxonomy).unwrap().notes;
     let notes = curate::curate(read, settings).0;

@@ -74,7 +74,9 @@ impl Common {
         let mut maps = project.maps(&self.shaping.curating.maps)?;
         let input = load::load(source, project)?;
         let newest = input.releases.iter().max().cloned();
-        let shaped = self.shaping.shape(input, &mut maps, project)?;
+        let mut curation = self.shaping.curating.curation();
+        curation.window.is_upgrade = curation.window.is_set();
+        let shaped = self.shaping.shape_by(&curation, input, &mut maps, project)?;
         let about = About { newest, ..self.about(source, &shaped) };
         let notes = shaped.notes;
         let options = self.shaping.render_options(&project.config);
@@ -128,7 +130,7 @@ impl Common {
     }
 
     fn about(&self, source: &NotesFrom, Shaped { notes, hidden, .. }: &Shaped) -> About {
-        let Window { since, until } = self.shaping.curating.window();
+        let Window { since, until, .. } = self.shaping.curating.window();
         let filter = self.shaping.filtering.filter().flags().map(|flags| Filtered {
             flags,
             hidden: hidden.len(),

@@ -40,7 +40,7 @@ pub struct Curating {
 
 impl Curating {
     pub fn window(&self) -> Window {
-        Window { since: self.since.clone(), until: self.until.clone() }
+        Window { since: self.since.clone(), until: self.until.clone(), is_upgrade: false }
     }
 
     pub fn curation(&self) -> Curation {
@@ -135,7 +135,16 @@ impl Shaping {
 
     /// Curates and filters, and tells on stderr what that did.
     pub fn shape(&self, input: Input, maps: &mut Maps, project: &Project) -> Result<Shaped> {
-        let curation = self.curating.curation();
+        self.shape_by(&self.curating.curation(), input, maps, project)
+    }
+
+    pub fn shape_by(
+        &self,
+        curation: &Curation,
+        input: Input,
+        maps: &mut Maps,
+        project: &Project,
+    ) -> Result<Shaped> {
         let mut settings = curation.settings(&input, maps, project)?;
         settings.polish |= self.polish;
         let shaped = shape::shape(input, settings, &self.filtering.filter(), project);

@@ -21,6 +21,9 @@ use standing::Standing;
 pub struct Window {
     pub since: Option<Release>,
     pub until: Option<Release>,
+    /// The notes are an answer for an operator, and not a release to publish, so what can break the
+    /// upgrade is looked for.
+    pub is_upgrade: bool,
 }
 
 impl Window {
@@ -102,7 +105,9 @@ impl Window {
         // Stored JSON may have been made for another target, so its later notes are judged again.
         ledger.tally.read += later.len();
         entries.append(later);
-        self.read_for_target(entries, skipped, ledger);
+        if self.is_upgrade {
+            self.read_for_target(entries, skipped, ledger);
+        }
         selection.standing = Standing::among(entries);
         let is_inside = |entry: &Entry| {
             self.holds_place(&entry.place) || entry.also_in.iter().any(|other| self.holds(other))
@@ -146,7 +151,7 @@ impl Window {
 
     /// Marks the notes that read like steps, removals or changes in how something works.
     pub(super) fn guess_impacts(&self, entries: &mut [Entry]) {
-        if self.is_set() {
+        if self.is_upgrade {
             impact::mark_notes(entries);
         }
     }
@@ -205,7 +210,9 @@ impl Selection<'_> {
             self.standing.merge(entries, rules, ledger);
         }
         candidates::move_to_finals(entries, window.until.as_ref());
-        taken_back::tag(entries, &self.outside);
+        if window.is_upgrade {
+            taken_back::tag(entries, &self.outside);
+        }
         if let Some(target) = &window.until {
             self.newer.mark(entries, target, ledger);
         }

@@ -129,3 +129,13 @@ fn a_story_that_notes_interrupt_keeps_its_heading() {
         &["logo is new.\n\n#### Locks\n\nGears lock.\n\nLocks expire.\n\n### v1.2.0"],
     );
 }
+
+#[test]
+fn nothing_is_guessed_for_a_release_that_is_published() {
+    let place = Place::new();
+    let body = "You must oil the gears.\n\n- Fixed a hang. #11";
+    place.write("notes.md", super::log(&[("v1.1.0", body), OLD]));
+    place.run("publish changelog notes.md --since v1.0.0 --release v1.1.0 --file OUT.md").ok();
+    let text = place.read("OUT.md");
+    assert!(text.contains("a hang") && !text.contains("Urgent"), "{text}");
+}
