@@ -1,10 +1,10 @@
-//! A linear model, fitted by averaged stochastic gradient descent. The random numbers are seeded, so
+//! A linear classifier, fitted by averaged stochastic gradient descent. The random numbers are seeded, so
 //! the same notes give the same bytes.
 
 use std::collections::BTreeMap;
 
-use crate::drafts::Note;
-use crate::model::{self, KINDS, SLOT};
+use crate::curate::classify::weights::{KINDS, SLOT, first_slot};
+use crate::examples::{Example, Origin};
 
 const CLASSES: usize = KINDS.len();
 type Scores = [f64; CLASSES];
@@ -12,45 +12,61 @@ type Scores = [f64; CLASSES];
 const EPOCHS: usize = 40;
 const RATE: f64 = 0.6;
 /// Each weight shrinks by this after every epoch.
-const DECAY: f64 = 0.9;
+const DECAY: f64 = 0.7;
 /// The value of the feature that every note has. A small one keeps the bias from swinging.
 const BIAS_INPUT: f64 = 0.2;
+/// A rarer feature is left out.
+const FEWEST_NOTES: f64 = 3.0;
+/// What a note of another project counts for, beside one of Kubernetes, whose labels are finer.
+const PROJECT_WEIGHT: f64 = 0.5;
+/// All of one project's notes of one kind count for no more than this, so that none rules.
+const MOST_FOR_A_KIND: f64 = 100.0;
 
 struct Feature {
     id: u32,
     importance: u8,
 }
 
-struct Example {
-    /// Indexes into the features.
-    features: Vec<usize>,
+/// An example as the descent sees it.
+struct Lesson<'a> {
+    features: &'a [u32],
+    /// Which of [`KINDS`] it is labelled with.
     kinds: [bool; CLASSES],
+    weight: f64,
 }
 
-pub fn train(notes: &[&Note], threshold: f32) -> Vec<u8> {
-    let notes: Vec<&Note> =
-        notes.iter().copied().filter(|note| note.kinds.contains(&true)).collect();
-    let features = select_features(&notes);
-
-    let example = |note: &&Note| Example {
-        features: note
-            .features
-            .iter()
-            .filter_map(|id| features.binary_search_by_key(id, |feature| feature.id).ok())
-            .collect(),
-        kinds: note.kinds,
-    };
-    let (weights, bias) = descend(&features, notes.iter().map(example).collect());
+pub fn train(examples: &[&Example], threshold: f32) -> Vec<u8> {
+    let lessons = lessons(examples);
+    let features = select_features(&lessons);
+    let (weights, bias) = descend(&features, &lessons);
     encode(&features, &weights, bias, threshold)
 }
 
-/// The features that two notes or more have. One matters more the rarer it is, and the more
+fn lessons<'a>(examples: &[&'a Example]) -> Vec<Lesson<'a>> {
+    let teaching: Vec<&Example> = examples.iter().copied().filter(|it| it.teaches).collect();
+    let mut counts: BTreeMap<(&Origin, &str), f64> = BTreeMap::new();
+    for example in &teaching {
+        *counts.entry((&example.origin, &example.labels[0])).or_default() += 1.0;
+    }
+    let lesson = |example: &&'a Example| {
+        let alike = counts[&(&example.origin, example.labels[0].as_str())];
+        let weight = match example.origin {
+            Origin::Project(_) => PROJECT_WEIGHT.min(MOST_FOR_A_KIND / alike),
+            Origin::Release(_) | Origin::Invented => 1.0,
+        };
+        let kinds = KINDS.map(|kind| example.labels.iter().any(|label| label == kind));
+        Lesson { features: &example.features, kinds, weight }
+    };
+    teaching.iter().map(lesson).filter(|lesson| lesson.kinds.contains(&true)).collect()
+}
+
+/// The features that enough notes have. One matters more the rarer it is, and the more
 /// unevenly the kinds share it.
-fn select_features(notes: &[&Note]) -> Vec<Feature> {
+fn select_features(notes: &[Lesson]) -> Vec<Feature> {
     let mut counts: BTreeMap<u32, (f64, Scores)> = BTreeMap::new();
     let (mut total, mut totals) = (0.0, [0.0; CLASSES]);
     for note in notes {
-        for &id in &note.features {
+        for &id in note.features {
             let (count, by_kind) = counts.entry(id).or_default();
             *count += 1.0;
             total += 1.0;
@@ -60,7 +76,7 @@ fn select_features(notes: &[&Note]) -> Vec<Feature> {
             }
         }
     }
-    counts.retain(|_, (count, _)| *count >= 2.0);
+    counts.retain(|_, (count, _)| *count >= FEWEST_NOTES);
     let size = counts.len() as f64;
     let common: Vec<usize> = (0..CLASSES).filter(|&kind| totals[kind] > total / 10.0).collect();
     let importance = |(count, by_kind): &(f64, Scores)| {
@@ -92,8 +108,9 @@ impl Random {
     }
 }
 
-fn descend(features: &[Feature], mut examples: Vec<Example>) -> (Vec<Scores>, Scores) {
+fn descend(features: &[Feature], lessons: &[Lesson]) -> (Vec<Scores>, Scores) {
     let mut random = Random(1);
+    let mut examples: Vec<_> = lessons.iter().map(|it| (it, inputs(features, it))).collect();
     // The bias is the weight of a last feature, which every note has.
     let mut weights = vec![[0.0; CLASSES]; features.len() + 1];
     let mut average = weights.clone();
@@ -101,23 +118,15 @@ fn descend(features: &[Feature], mut examples: Vec<Example>) -> (Vec<Scores>, Sc
         for index in (1..examples.len()).rev() {
             examples.swap(index, random.below(index + 1));
         }
-        for example in &examples {
-            // Hiding half of the features each time keeps the model from leaning on a few.
-            let kept = example.features.iter().filter(|_| random.below(100) >= 50);
-            let mut inputs: Vec<(usize, f64)> =
-                kept.map(|&at| (at, f64::from(features[at].importance))).collect();
-            let norm = inputs.iter().map(|(_, value)| value * value).sum::<f64>().sqrt();
-            inputs.iter_mut().for_each(|(_, value)| *value /= norm);
-            inputs.push((features.len(), BIAS_INPUT));
+        for (lesson, inputs) in &examples {
             let scores: Scores = std::array::from_fn(|kind| {
                 inputs.iter().map(|&(at, value)| weights[at][kind] * value).sum()
             });
-            let gradient = gradient(scores, example.kinds);
-            for (at, value) in inputs {
-                weights[at]
-                    .iter_mut()
-                    .zip(gradient)
-                    .for_each(|(weight, slope)| *weight -= RATE * slope * value);
+            let gradient = gradient(scores, lesson.kinds);
+            for &(at, value) in inputs {
+                for (weight, slope) in weights[at].iter_mut().zip(gradient) {
+                    *weight -= RATE * lesson.weight * slope * value;
+                }
             }
         }
         for (weight, mean) in weights.as_flattened_mut().iter_mut().zip(average.as_flattened_mut())
@@ -130,17 +139,22 @@ fn descend(features: &[Feature], mut examples: Vec<Example>) -> (Vec<Scores>, Sc
     (average, bias)
 }
 
-/// The slope of two losses, evenly mixed. The first picks the best kind, and is content with any of
-/// a note's labels. The second makes each score say whether its kind is among them.
+/// The index and the value of each of a note's features, and of the bias.
+fn inputs(features: &[Feature], lesson: &Lesson) -> Vec<(usize, f64)> {
+    let index_of = |id: &u32| features.binary_search_by_key(id, |feature| feature.id).ok();
+    let known = lesson.features.iter().filter_map(index_of);
+    let importance = |at: usize| f64::from(features[at].importance);
+    let norm = known.clone().map(|at| importance(at).powi(2)).sum::<f64>().sqrt();
+    known.map(|at| (at, importance(at) / norm)).chain([(features.len(), BIAS_INPUT)]).collect()
+}
+
+/// The slope of a loss that is content with any of a note's labels.
 fn gradient(scores: Scores, kinds: [bool; CLASSES]) -> Scores {
     let odds = scores.map(f64::exp);
     let all: f64 = odds.iter().sum();
     let right: f64 = (0..CLASSES).filter(|&kind| kinds[kind]).map(|kind| odds[kind]).sum();
     std::array::from_fn(|kind| {
-        let label = f64::from(u8::from(kinds[kind]));
-        let among_kinds = odds[kind] / all - label * odds[kind] / right;
-        let on_its_own = odds[kind] / (1.0 + odds[kind]) - label;
-        (among_kinds + on_its_own) / 2.0
+        odds[kind] / all - if kinds[kind] { odds[kind] / right } else { 0.0 }
     })
 }
 
@@ -155,7 +169,7 @@ fn encode(features: &[Feature], weights: &[Scores], bias: Scores, threshold: f32
     // In order of their ids, features are in order of their homes, so the table need not wrap.
     let mut next_free = 0;
     for (feature, weights) in features.iter().zip(weights) {
-        let at = model::home(feature.id, size).max(next_free).min(size - 1);
+        let at = first_slot(feature.id, size).max(next_free).min(size - 1);
         slots[at][..4].copy_from_slice(&feature.id.to_le_bytes());
         slots[at][4] = feature.importance;
         slots[at][5..].copy_from_slice(&weights.map(|weight| (weight / step).round() as i8 as u8));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::drafts::Note;
+use crate::examples::{Example, Origin};
 
 const MOST_WORDS_IN_A_COMMAND: usize = 4;
 /// Taste moves, so only this many of the newest releases have a say on backticks.
@@ -17,12 +17,13 @@ struct Uses {
     anywhere: usize,
 }
 
-pub fn learn(notes: &[Note]) -> String {
-    let newest = notes.iter().map(|note| note.minor).max().unwrap_or(0);
+pub fn learn(notes: &[Example]) -> String {
+    let minor = |note: &Example| if let Origin::Release(minor) = note.origin { minor } else { 0 };
+    let newest = notes.iter().map(minor).max().unwrap_or(0);
     let mut uses: BTreeMap<&str, Uses> = BTreeMap::new();
     let mut commands: BTreeMap<String, usize> = BTreeMap::new();
     for note in notes {
-        let recent = usize::from(note.minor + RECENT >= newest);
+        let recent = usize::from(minor(note) + RECENT >= newest);
         // A `component:` prefix has a rule of its own.
         let text = note
             .text

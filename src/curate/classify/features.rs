@@ -1,5 +1,4 @@
-//! What the classifier sees of a note. `tools/train` compiles this file too, so a change here
-//! needs a new model.
+//! What the classifier sees of a note. A change here needs new weights from `tools/train`.
 
 /// A colon further into the note ends no `component:` prefix.
 const LONGEST_PREFIX: usize = 32;
@@ -7,7 +6,7 @@ const LONGEST_PREFIX: usize = 32;
 const MOST_WORDS: usize = 60;
 
 #[derive(Clone, Copy)]
-enum Family {
+enum Sort {
     Word = 1,
     Pair,
     Stub,
@@ -19,57 +18,63 @@ enum Family {
     Shape,
 }
 
-/// Replaces `found` with the note's features, sorted and each once. No feature is zero.
-pub fn extract(text: &str, found: &mut Vec<u32>) {
-    found.clear();
-    let mut add = |family: Family, a: u32, b: u32| found.push(mix(mix(family as u32, a), b) | 1);
+/// The note's features, each once. No feature is zero.
+pub fn extract(text: &str) -> Vec<u32> {
+    let mut found = Vec::with_capacity(256);
+    // The last feature with each value of the top bits. It catches nearly every repeat.
+    let mut seen = [0; 512];
+    let mut add = |sort: Sort, a: u32, b: u32| {
+        let feature = mix(mix(sort as u32, a), b) | 1;
+        if std::mem::replace(&mut seen[(feature >> 23) as usize], feature) != feature {
+            found.push(feature);
+        }
+    };
     let prefix_end =
         text.as_bytes().iter().take(LONGEST_PREFIX).position(|&byte| byte == b':').unwrap_or(0);
     let prefix_end = if text[prefix_end..].starts_with(": ") { prefix_end } else { 0 };
     let (mut previous, mut lead, mut position, mut count) = (0, 0, 0, 0u32);
     for (at, word) in words(text).take(MOST_WORDS) {
         let stem = stem(word);
-        add(Family::Word, stem, 0);
-        add(Family::Pair, previous, stem);
+        add(Sort::Word, stem, 0);
+        add(Sort::Pair, previous, stem);
         if word.len() > 4 && word[0].is_ascii_alphabetic() {
-            add(Family::Stub, hash(&word[..4]), 0);
+            add(Sort::Stub, hash(&word[..4]), 0);
         }
         // The parts of `GearCacheSize` are words too.
         let is_hump = |a: &u8, b: &u8| a.is_ascii_lowercase() && b.is_ascii_uppercase();
         if word.windows(2).any(|pair| is_hump(&pair[0], &pair[1])) {
-            add(Family::Shape, 1, 0);
+            add(Sort::Shape, 1, 0);
             word.chunk_by(|a, b| !is_hump(a, b))
-                .for_each(|part| add(Family::Word, self::stem(part), 0));
+                .for_each(|part| add(Sort::Word, self::stem(part), 0));
         }
         if at >= prefix_end {
             match position {
                 0 => {
                     lead = stem;
-                    add(Family::Lead, stem, 0);
-                    add(Family::LeadAgain, stem, 0);
+                    add(Sort::Lead, stem, 0);
+                    add(Sort::LeadAgain, stem, 0);
                 }
-                1 => add(Family::LeadPair, lead, stem),
+                1 => add(Sort::LeadPair, lead, stem),
                 _ => {}
             }
             if position < 8 {
-                add(Family::Early, stem, 0);
+                add(Sort::Early, stem, 0);
             }
             if (1..25).contains(&position) {
-                add(Family::LeadWith, lead, stem);
+                add(Sort::LeadWith, lead, stem);
             }
             position += 1;
         }
         previous = stem;
         count += 1;
     }
-    add(Family::Shape, 2, (count + 1).ilog2());
+    add(Sort::Shape, 2, (count + 1).ilog2());
     for (shape, mark) in (3..).zip(["--", "_", "spec.", "status.", "\n"]) {
         if text.contains(mark) {
-            add(Family::Shape, shape, 0);
+            add(Sort::Shape, shape, 0);
         }
     }
-    found.sort_unstable();
-    found.dedup();
+    found
 }
 
 /// Each run of letters and digits with its offset. A URL is the one word `http` or `https`.

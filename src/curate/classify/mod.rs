@@ -1,26 +1,44 @@
 //! Guesses the kind of a note that has no label or heading for one, and abstains when unsure.
 
-mod cues;
-mod features;
-mod model;
+pub mod features;
+pub mod guess;
+pub mod stated;
+#[cfg(test)]
+mod tests;
+pub mod weights;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
-use crate::text::{closest, marks};
+use crate::text::marks::{self, Marks, TagCase};
+use crate::text::{closest, mentions};
+use weights::Weights;
 
-use model::{KINDS, Model};
+const WEIGHTS: Weights = Weights(include_bytes!("kinds.bin"));
 
-const MODEL: Model = Model(include_bytes!("kinds.bin"));
-
-/// The kinds under which no reader looks for a deprecation.
+/// The kinds under which no reader looks for a deprecation. Projects file them under cleanup or
+/// API change on purpose.
 const MISFILED_UNDER: [&str; 2] = ["bug", "feature"];
 
-pub fn guess(text: &str, taxonomy: &Taxonomy) -> Option<Kind> {
-    let mut found = Vec::with_capacity(256);
-    features::extract(text, &mut found);
-    let (kind, confidence) = MODEL.predict(&found);
-    let predicted = (confidence >= MODEL.threshold()).then_some(KINDS[kind]);
-    cues::kind(text).or(predicted).map(Kind::new).filter(|kind| taxonomy.knows(kind))
+/// One of the project's kinds. What the note states comes first, then a mark such as `fix:` on its
+/// PR's title, then the words of both.
+pub fn guess(entry: &Entry, taxonomy: &Taxonomy) -> Option<Kind> {
+    let title = entry.pulls.first().and_then(|pull| pull.title.as_deref());
+    let marks = title.map(|title| Marks::read(title, taxonomy, TagCase::Capitals));
+    if let Some(marks) = &marks {
+        let mut marked = Entry::default();
+        marks.apply(&mut marked);
+        if let Some(kind) = marked.kinds.into_iter().find(|kind| taxonomy.knows(kind))
+            && stated::kind(&entry.text).is_none()
+        {
+            return Some(kind);
+        }
+    }
+    let best = guess::best(&entry.text, marks.map(|marks| marks.rest), WEIGHTS);
+    if best.confidence < WEIGHTS.threshold() {
+        return None;
+    }
+    let candidates = [best.kind, guess::head_of_family(best.kind)?];
+    candidates.map(Kind::new).into_iter().find(|kind| taxonomy.knows(kind))
 }
 
 /// Describes each kind that looks misspelled. Any other unknown kind may be the project's own.
@@ -45,7 +63,7 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
         if entry.kinds.is_empty() {
             // An item under a label is half a sentence, unless it has a PR of its own.
             let is_whole = entry.group.is_none() || !entry.pulls.is_empty();
-            if let Some(kind) = is_whole.then(|| guess(&entry.text, taxonomy)).flatten() {
+            if is_whole && let Some(kind) = guess(entry, taxonomy) {
                 entry.kinds.push(kind);
                 entry.mark_inferred(Field::Kinds);
             }
@@ -61,13 +79,16 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
             let message = format!("it says \"{sign}\", but is not marked as action required");
             ledger.flag(entry, Rule::UnmarkedAction, message);
         }
-        // Projects file deprecations under cleanup or API change on purpose.
         let is_misfiled =
             matches!(&entry.kinds[..], [kind] if MISFILED_UNDER.contains(&kind.as_str()));
-        if has_deprecations && is_misfiled && cues::kind(&entry.text) == Some("deprecation") {
+        if has_deprecations && is_misfiled && announces_deprecation(&entry.text) {
             let section = taxonomy.section_title(&entry.kinds);
             let message = format!("it announces a deprecation, but is listed under {section}");
             ledger.flag(entry, Rule::UnlabelledDeprecation, message);
         }
     }
+}
+
+fn announces_deprecation(text: &str) -> bool {
+    mentions(text, &["deprecat"]) && stated::kind(text) == Some("deprecation")
 }

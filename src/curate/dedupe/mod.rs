@@ -15,6 +15,7 @@ mod turns;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Rules};
+pub use bump::is_bump;
 use pool::Pool;
 
 /// The rules that look at history. They see blank entries too, since a revert often has no note.

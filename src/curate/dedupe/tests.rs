@@ -121,6 +121,28 @@ fn bump_needs_a_version_and_the_same_subject() {
 }
 
 #[test]
+fn bump_knows_the_go_toolchain_in_any_wording() {
+    assert_left(&[
+        (
+            "Build: Update to go1.30.1 | Updated Go to 1.30.2. | Cogs is built using golang 1.30.3",
+            "3+2+1",
+        ),
+        ("Compile binaries using Go 1.30.1 | Bump the Go toolchain from 1.30.1 to 1.30.2", "2+1"),
+        ("Use Go 1.30.1. | Cogs now uses Golang v1.30.2. | Go 1.30.3", "3+2+1"),
+        (
+            "cogd is built with Go 1.30.1. | gearctl is built with Go 1.30.2. | Use Go 1.30.3.",
+            "1 2 3",
+        ),
+        ("Updated the minimum Go version to 1.29. | Updated Go to 1.30.2.", "1 2"),
+        ("Updated the Go client to v1.2.0. | Updated Go to 1.30.2.", "1 2"),
+        ("Fixed building with Go 1.30.1. | Updated Go to 1.30.2.", "1 2"),
+        ("Cogs cannot be built with Go 1.29. | Cogs is built with Go 1.30.2.", "1 2"),
+        ("Cogs can be built with Go 1.29. | Cogs is built with Go 1.30.2.", "1 2"),
+        ("Updated Go to 1.30.1 to fix a hang. | Updated Go to 1.30.2.", "1 2"),
+    ]);
+}
+
+#[test]
 fn bump_folds_into_where_the_reader_ends_up() {
     let releases = |versions: [&str; 3]| -> String {
         let release = |(version, n)| format!("# v1.{n}.0\n- Updated cogd to {version}. (#{n})\n");

@@ -64,7 +64,7 @@ pub fn missing_type(what: &str, place: Range<usize>, config: &Config) -> Remark 
 /// Gives a note without a kind the one that curation will guess.
 pub fn guess(entry: &mut Entry, config: &Config) {
     let is_open = entry.kinds.is_empty() && entry.notice.is_none();
-    if is_open && let Some(kind) = classify::guess(&entry.text, &config.taxonomy) {
+    if is_open && let Some(kind) = classify::guess(entry, &config.taxonomy) {
         entry.kinds.push(kind);
         entry.mark_inferred(Field::Kinds);
     }

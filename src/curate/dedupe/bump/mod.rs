@@ -1,13 +1,15 @@
 mod reading;
+mod toolchain;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::pool::Pool;
 use super::same_text;
 use crate::model::{Action, Entry, Place, Rule};
 use crate::text::splice;
-use reading::Bump;
+use reading::{Bump, Subject};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -15,7 +17,8 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     summary: "Bumps of one thing fold into the one where you end up, across releases too. It \
         credits all, and starts from the lowest version that any started from. The evidence is a \
         verb of updating or building, the same words around it, and a number that is surely a \
-        version: it has a `v` or three parts, or is called one. An urgent note is a step to take, \
+        version: it has a `v` or three parts, or is called one. Bumps of the Go toolchain merge \
+        in any wording, unless they build different products. An urgent note is a step to take, \
         and stays. A later PR with a lower version is flagged; the higher bump stays beside it if \
         the step back is known, or is to an older minor line.",
     bad: "- Bumped gearctl from v0.8.0 to v0.9.0. (#11, @dev-a)\n- Bumped gearctl from v0.9.0 to v0.10.0. (#12, @dev-b)",
@@ -25,20 +28,58 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
 /// A bump, and its index in the pool.
 type Found = (Bump, usize);
 
+/// Bumps merge only if all of this is the same.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BumpKey {
+    group: Option<Arc<str>>,
+    tail: String,
+    subject: Subject,
+}
+
+/// Whether a note says only that something is now at some version.
+pub fn is_bump(text: &str) -> bool {
+    reading::read(text).is_some_and(|bump| bump.is_surely_version)
+}
+
 pub fn apply(pool: &mut Pool) {
-    let mut by_subject: BTreeMap<String, Vec<Found>> = BTreeMap::new();
+    let mut found: Vec<Found> = Vec::new();
     for index in pool.open_to(Rule::Bump) {
-        let slot = &mut pool.slots[index];
-        let bump = slot.may_be_bump.then(|| reading::read(&pool.entries[index])).flatten();
-        slot.may_be_bump = bump.is_some();
-        if let Some(bump) = bump {
-            by_subject.entry(bump.subject.clone()).or_default().push((bump, index));
+        let (slot, entry) = (&mut pool.slots[index], &pool.entries[index]);
+        // An urgent note is a step to take on the way, which no later version replaces.
+        if slot.may_be_bump
+            && !entry.is_urgent()
+            && let Some(bump) = reading::read(&entry.text)
+        {
+            found.push((bump, index));
+        } else {
+            slot.may_be_bump = false;
         }
     }
-    for bumps in by_subject.into_values() {
+    name_the_only_product(&mut found);
+    let mut alike: BTreeMap<BumpKey, Vec<Found>> = BTreeMap::new();
+    for (bump, index) in found {
+        let group = pool.entry(index).group.clone();
+        let key = BumpKey { group, tail: bump.tail.clone(), subject: bump.subject.clone() };
+        alike.entry(key).or_default().push((bump, index));
+    }
+    for bumps in alike.into_values() {
         // One sure version shows that the subject is something that has versions.
         if bumps.len() > 1 && bumps.iter().any(|(bump, _)| bump.is_surely_version) {
             fold(pool, bumps);
+        }
+    }
+}
+
+/// "Updated Go" is about the product that other notes build with Go, if they name only one.
+fn name_the_only_product(found: &mut [Found]) {
+    let unnamed = Subject::Toolchain { product: String::new() };
+    let subjects = found.iter().map(|(bump, _)| &bump.subject);
+    let mut named = subjects
+        .filter(|subject| matches!(subject, Subject::Toolchain { .. }) && **subject != unnamed);
+    let Some(first) = named.next().cloned() else { return };
+    if named.all(|other| *other == first) {
+        for (bump, _) in found.iter_mut().filter(|(bump, _)| bump.subject == unnamed) {
+            bump.subject = first.clone();
         }
     }
 }

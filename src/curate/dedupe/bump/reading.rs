@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use crate::model::{Entry, Version};
+use super::toolchain::{self, is_go};
+use crate::model::Version;
 use crate::text::verbs::{self, AUXILIARIES, Form};
 
 /// A note longer than this says more than a version.
@@ -15,9 +16,19 @@ const FILLER: [&str; 8] = ["the", "a", "version", "release", "dependency", "been
 /// What joins a product to its compiler, as in "the Go version used to build X".
 const BUILD_FILLER: [&str; 8] = ["with", "using", "used", "use", "to", "for", "of", "environment"];
 
+/// What is bumped.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    /// The words before the version, less the verb.
+    Named(String),
+    /// The Go that builds a product, whose name may be empty.
+    Toolchain { product: String },
+}
+
 pub struct Bump {
-    /// All that the note says but its verb and its versions. Bumps merge only if it is the same.
-    pub subject: String,
+    pub subject: Subject,
+    /// The words after the version.
+    pub tail: String,
     pub to: Version,
     pub to_span: Range<usize>,
     pub from: Option<(Version, Range<usize>)>,
@@ -25,44 +36,47 @@ pub struct Bump {
     pub is_surely_version: bool,
 }
 
-struct Word {
+struct Word<'a> {
     span: Range<usize>,
-    lower: String,
+    lower: &'a str,
 }
 
-pub fn read(entry: &Entry) -> Option<Bump> {
-    let text = &entry.text;
-    // An urgent note is a step to take on the way, which no later version replaces.
-    if text.len() > LONGEST || entry.is_urgent() || !has_dotted_number(text) || text.contains('\n')
-    {
+pub fn read(text: &str) -> Option<Bump> {
+    if text.len() > LONGEST || !may_be_bump(text) || text.contains('\n') {
         return None;
     }
-    let words = words(text);
-    let at = words.iter().rposition(|word| version(&word.lower).is_some())?;
+    let lower = text.to_ascii_lowercase();
+    let words = words(&lower);
+    let at = words.iter().rposition(|word| version(word.lower).is_some())?;
     let (target, tail) = (&words[at], &words[at + 1..]);
     let mut head: Vec<&Word> = words[..at].iter().collect();
-    head.retain(|word| !FILLER.contains(&word.lower.as_str()));
+    head.retain(|word| !FILLER.contains(&word.lower));
     let names_go =
-        head.pop_if(|word| is_go(&word.lower)).is_some() || target.lower.starts_with("go");
+        head.pop_if(|word| is_go(word.lower)).is_some() || target.lower.starts_with("go");
     let has_to = head.pop_if(|word| word.lower == "to").is_some();
     let mut from = None;
     if let [.., word, old] = head[..]
         && word.lower == "from"
     {
-        from = Some((version(&old.lower)?, old.span.clone()));
+        from = Some((version(old.lower)?, old.span.clone()));
         head.truncate(head.len() - 2);
     }
-    let subject = subject(text, &head, names_go, has_to)?;
-    let says_version = words[..at].iter().any(|word| word.lower == "version");
+    let spellings: Vec<&str> = head.iter().map(|word| word.lower).collect();
+    let is_about_go = names_go || spellings.iter().any(|word| is_go(word));
+    let subject = if is_about_go && let Some(product) = toolchain::product(&spellings) {
+        Subject::Toolchain { product: product.to_owned() }
+    } else {
+        Subject::Named(subject(text, &head, names_go, has_to)?.join(" "))
+    };
     let is_surely_version = target.lower.starts_with('v')
         || target.lower.matches('.').count() >= 2
-        || says_version
-        || subject.contains(&"go");
+        || words[..at].iter().any(|word| word.lower == "version")
+        || is_about_go;
     let tail: Vec<&str> = tail.iter().map(|word| &text[word.span.clone()]).collect();
-    let group = entry.group.as_deref().unwrap_or_default();
     Some(Bump {
-        subject: format!("{group}\n{}\n{}", subject.join(" "), tail.join(" ")),
-        to: version(&target.lower)?,
+        subject,
+        tail: tail.join(" "),
+        to: version(target.lower)?,
         to_span: target.span.clone(),
         from,
         is_surely_version,
@@ -72,13 +86,13 @@ pub fn read(entry: &Entry) -> Option<Bump> {
 /// What is bumped, if the words before the version have the form of a bump.
 fn subject<'a>(
     text: &str,
-    head: &[&'a Word],
+    head: &[&Word<'a>],
     names_go: bool,
     has_to: bool,
 ) -> Option<Vec<&'a str>> {
     let find = |bases: &[&str]| {
         head.iter().enumerate().find_map(|(at, word)| {
-            let (verb, form) = verbs::look_up(&word.lower)?;
+            let (verb, form) = verbs::look_up(word.lower)?;
             bases.contains(&verb.base).then_some((at, form))
         })
     };
@@ -86,13 +100,12 @@ fn subject<'a>(
     let (opening, first_word) = verbs::leading_word(text);
     let (verb, form) = update.or(build)?;
     let is_own_word =
-        |word: &&&Word| word.span.start >= opening && !AUXILIARIES.contains(&word.lower.as_str());
+        |word: &&&Word| word.span.start >= opening && !AUXILIARIES.contains(&word.lower);
     let words_before = head[..verb].iter().filter(is_own_word).count();
     let is_passive = form == Form::Past
         && words_before <= MOST_WORDS_BEFORE_VERB
         && verbs::look_up(first_word).is_none();
-    let names_tool =
-        head[verb..].iter().any(|word| ["with", "using"].contains(&word.lower.as_str()));
+    let names_tool = head[verb..].iter().any(|word| ["with", "using"].contains(&word.lower));
     let is_noun = words_before == 1 && head[verb].lower == "bump";
     let is_bump = match (update, words_before) {
         (None, _) => (words_before == 0 || is_passive) && names_tool,
@@ -102,8 +115,7 @@ fn subject<'a>(
     };
     let is_verb = |at: usize| at == verb || build.is_some_and(|(build, _)| build == at);
     let others = head.iter().enumerate().filter(|(at, _)| !is_verb(*at));
-    let others =
-        others.map(|(_, word)| if is_go(&word.lower) { "go" } else { word.lower.as_str() });
+    let others = others.map(|(_, word)| if is_go(word.lower) { "go" } else { word.lower });
     let mut subject: Vec<&str> = others.filter(|word| !AUXILIARIES.contains(word)).collect();
     if names_go && !subject.contains(&"go") {
         subject.push("go");
@@ -117,35 +129,35 @@ fn subject<'a>(
     (is_bump && !subject.is_empty()).then_some(subject)
 }
 
-fn is_go(word: &str) -> bool {
-    matches!(word, "go" | "golang")
-}
-
-fn has_dotted_number(text: &str) -> bool {
+fn may_be_bump(text: &str) -> bool {
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     memchr::memchr_iter(b'.', text.as_bytes())
         .any(|at| at > 0 && is_digit(at - 1) && is_digit(at + 1))
-        && crate::text::mentions(text, &["bump", "updat", "upgrad", "buil"])
+        && crate::text::mentions(text, &["bump", "updat", "upgrad", "buil", "go ", "go1", "golang"])
 }
 
 /// The letters after `1.5` are a unit, unless they name a pre-release, as in `1.5rc1`.
 fn version(word: &str) -> Option<Version> {
     let word = word.strip_prefix("go").unwrap_or(word);
+    if !word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let has_unit = word.matches('.').count() == 1 && word.ends_with(char::is_alphabetic);
     Version::parse(word).filter(|_| !has_unit || word.starts_with('v'))
 }
 
-/// The words, without backticks, quotes, link targets or the punctuation after them.
-fn words(text: &str) -> Vec<Word> {
+/// The words of a text in lower case, without backticks, quotes, link targets or the punctuation after them.
+fn words(text: &str) -> Vec<Word<'_>> {
     let mut start = 0;
     let mut words = Vec::new();
     for piece in text.split(' ') {
         let opened = piece.trim_start_matches(['`', '"', '[']);
+        let link_end = opened.as_bytes().windows(2).position(|pair| pair == b"](");
         let word =
-            opened.split("](").next().unwrap_or(opened).trim_end_matches(['`', '"', ':', '.', ',']);
+            opened[..link_end.unwrap_or(opened.len())].trim_end_matches(['`', '"', ':', '.', ',']);
         let from = start + piece.len() - opened.len();
         if !word.is_empty() {
-            words.push(Word { span: from..from + word.len(), lower: word.to_lowercase() });
+            words.push(Word { span: from..from + word.len(), lower: word });
         }
         start += piece.len() + 1;
     }
