@@ -35,11 +35,11 @@ struct Lesson<'a> {
     weight: f64,
 }
 
-pub fn train(examples: &[&Example], threshold: f32) -> Vec<u8> {
+pub fn train(examples: &[&Example]) -> Vec<u8> {
     let lessons = lessons(examples);
     let features = select_features(&lessons);
     let (weights, bias) = descend(&features, &lessons);
-    encode(&features, &weights, bias, threshold)
+    encode(&features, &weights, bias)
 }
 
 fn lessons<'a>(examples: &[&'a Example]) -> Vec<Lesson<'a>> {
@@ -158,12 +158,12 @@ fn gradient(scores: Scores, kinds: [bool; CLASSES]) -> Scores {
     })
 }
 
-fn encode(features: &[Feature], weights: &[Scores], bias: Scores, threshold: f32) -> Vec<u8> {
+fn encode(features: &[Feature], weights: &[Scores], bias: Scores) -> Vec<u8> {
     let step =
         weights.as_flattened().iter().fold(0.0, |most: f64, weight| most.max(weight.abs())) / 127.0;
     // Rounding keeps the last bits of one platform's arithmetic out of the file.
     let rounded = |value: f64| ((value * 1e4).round() / 1e4) as f32;
-    let header = [threshold, rounded(step)].into_iter().chain(bias.map(rounded));
+    let header = [rounded(step)].into_iter().chain(bias.map(rounded));
     let size = features.len() * 3 / 2;
     let mut slots = vec![[0; SLOT]; size];
     // In order of their ids, features are in order of their homes, so the table need not wrap.

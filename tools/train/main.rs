@@ -30,8 +30,6 @@ use examples::{Example, Origin};
 use layers::{curate, formats, model, text};
 use trial::Figures;
 
-/// A guess with less confidence than this is not made. It places seven notes in eight.
-const THRESHOLD: f32 = 0.4;
 /// How many of the newest releases are left out in turn. As many before them are then a check
 /// that nothing was tuned on.
 const RELEASES_LEFT_OUT: usize = 6;
@@ -64,7 +62,7 @@ fn main() -> Result<()> {
     for group in [newest, earlier, projects] {
         let mut rows = Vec::new();
         for origin in group {
-            let figures = trial::left_out(&examples, origin, THRESHOLD);
+            let figures = trial::left_out(&examples, origin);
             println!("| {origin} | {figures} |");
             rows.push(figures);
         }
@@ -74,7 +72,7 @@ fn main() -> Result<()> {
     }
 
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let weights = fit::train(&examples.iter().collect::<Vec<_>>(), THRESHOLD);
+    let weights = fit::train(&examples.iter().collect::<Vec<_>>());
     println!("\n{} notes, {} bytes", examples.len(), weights.len());
     std::fs::write(source.join("curate/classify/kinds.bin"), weights)?;
     std::fs::write(source.join("curate/style/vocabulary.txt"), vocabulary)?;

@@ -20,17 +20,16 @@ pub struct Figures {
     swapped: f64,
 }
 
-pub fn left_out(examples: &[Example], origin: &Origin, threshold: f32) -> Figures {
+pub fn left_out(examples: &[Example], origin: &Origin) -> Figures {
     let (unseen, seen): (Vec<&Example>, Vec<&Example>) =
         examples.iter().partition(|example| example.origin == *origin);
-    let bytes = fit::train(&seen, threshold);
+    let bytes = fit::train(&seen);
     let (mut placed, mut right, mut swapped) = (0, 0, 0);
     for example in &unseen {
-        let guess = guess::best(&example.text, None, Weights(&bytes));
-        if guess.confidence >= threshold {
+        if let Some(kind) = guess::best(&example.text, None, Weights(&bytes)) {
             placed += 1;
-            right += usize::from(is_right(guess.kind, example));
-            swapped += usize::from(is_swapped(guess.kind, example));
+            right += usize::from(is_right(kind, example));
+            swapped += usize::from(is_swapped(kind, example));
         }
     }
     let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole as f64;

@@ -13,64 +13,69 @@ use crate::text::{split_prefix, verbs};
 use names::{AreaName, NameIndex, Tier};
 use table::TABLE;
 
-/// An area named later than this is seldom the note's subject.
-const SUBJECT_BYTES: usize = 200;
 /// A PR with more area labels than this merely touched many folders.
 const FEW_LABELS: usize = 2;
 
 /// Guesses the areas of the entries that have none.
 pub fn infer(entries: &mut [Entry], taxonomy: &Taxonomy) {
     let areas = Areas::new(taxonomy);
-    let shared = shared_prefixes(entries);
-    for entry in entries.iter_mut().filter(|entry| entry.areas.is_empty() && !entry.is_passage()) {
-        let Mentions { prefix, platform, subject } = areas.mentions(entry);
-        let main = match (prefix, own_prefix(entry)) {
-            (None, Some(own)) if shared.contains(&own) => Some(own),
-            _ => prefix.or(subject).map(str::to_owned),
-        };
-        entry.areas.extend(main.into_iter().chain(platform.map(str::to_owned)));
-        entry.areas.sort();
-        entry.areas.dedup();
-        if !entry.areas.is_empty() {
-            entry.mark_inferred(Field::Areas);
+    let openings: Vec<Opening> = entries.iter().map(|entry| areas.opening(&entry.text)).collect();
+    let shared = shared_prefixes(entries, &openings);
+    for (entry, opening) in entries.iter_mut().zip(&openings) {
+        if !entry.areas.is_empty() || entry.is_passage() {
+            continue;
         }
+        let Mentions { platform, subject } = areas.mentions(entry, opening);
+        let main = match opening {
+            Opening::Known(area) => Some(*area),
+            Opening::Unknown(prefix) if shared.contains(prefix.as_str()) => Some(prefix.as_str()),
+            _ => subject,
+        };
+        entry.areas = match (main, platform) {
+            (Some(a), Some(b)) if a != b => vec![a.min(b).to_owned(), a.max(b).to_owned()],
+            (Some(only), _) | (_, Some(only)) => vec![only.to_owned()],
+            (None, None) => continue,
+        };
+        entry.mark_inferred(Field::Areas);
     }
 }
 
-/// The prefixes that are some note's area already, or that two different notes have.
-fn shared_prefixes(entries: &[Entry]) -> HashSet<String> {
+/// The unknown prefixes that are some note's area already, or that two different notes have.
+fn shared_prefixes<'a>(entries: &[Entry], openings: &'a [Opening]) -> HashSet<&'a str> {
     let labels: HashSet<&String> = entries.iter().flat_map(|entry| &entry.areas).collect();
-    let mut first_with: HashMap<String, &Entry> = HashMap::default();
+    let mut first_with: HashMap<&str, &Entry> = HashMap::default();
     let mut shared = HashSet::default();
-    for entry in entries {
-        let Some(prefix) = own_prefix(entry) else { continue };
-        let first = *first_with.entry(prefix.clone()).or_insert(entry);
+    for (entry, opening) in entries.iter().zip(openings) {
+        let Opening::Unknown(prefix) = opening else { continue };
+        let first = *first_with.entry(prefix).or_insert(entry);
         let is_same_pull = entry.id().is_some() && entry.id() == first.id();
-        if labels.contains(&prefix) || (entry.text != first.text && !is_same_pull) {
-            shared.insert(prefix);
+        if labels.contains(prefix) || (entry.text != first.text && !is_same_pull) {
+            shared.insert(prefix.as_str());
         }
     }
     shared
 }
 
-/// The note's `prefix:` spelled as an area, unless it is a remark.
-fn own_prefix(entry: &Entry) -> Option<String> {
-    let (prefix, _) = split_prefix(&entry.text)?;
-    let area = slug(&prefix.replace('`', ""));
-    let is_name = area.starts_with(char::is_alphabetic) && !is_remark(&area);
-    is_name.then_some(area)
+/// What a note's `prefix:` is.
+enum Opening<'a> {
+    NoPrefix,
+    /// It opens with a name of this area.
+    Known(&'a str),
+    /// It may be an area, which would be spelled so.
+    Unknown(String),
+    /// It is no area, as `Note:` is not, and takes this many bytes.
+    Remark(usize),
 }
 
 fn is_remark(prefix: &str) -> bool {
     let mut words = prefix.split(['-', '/']);
-    words.clone().next().and_then(verbs::look_up).is_some()
+    !prefix.starts_with(char::is_alphabetic)
+        || words.clone().next().and_then(verbs::look_up).is_some()
         || words.any(|word| TABLE.remark_words.contains(word))
 }
 
 /// The known areas that a note's text names.
 struct Mentions<'a> {
-    /// The one that its `prefix:` opens with.
-    prefix: Option<&'a str>,
     platform: Option<&'a str>,
     /// The first of the most telling tier, platforms aside.
     subject: Option<&'a str>,
@@ -106,12 +111,14 @@ impl<'a> Areas<'a> {
         if entry.areas.len() == 1 && labels.len() == 1 {
             return Some(labels[0]);
         }
-        let Mentions { prefix, platform, subject } = self.mentions(entry);
-        if prefix.is_some() {
-            return prefix;
-        }
-        let own_prefix = own_prefix(entry);
-        let mut named = [own_prefix.as_deref(), platform, subject].into_iter().flatten();
+        let opening = self.opening(&entry.text);
+        let own_prefix = match &opening {
+            Opening::Known(area) => return Some(area),
+            Opening::Unknown(prefix) => Some(prefix.as_str()),
+            Opening::NoPrefix | Opening::Remark(_) => None,
+        };
+        let Mentions { platform, subject } = self.mentions(entry, &opening);
+        let mut named = [own_prefix, platform, subject].into_iter().flatten();
         if let Some(label) = named.find_map(|area| labels.iter().find(|label| **label == area)) {
             return Some(label);
         }
@@ -134,24 +141,32 @@ impl<'a> Areas<'a> {
         self.0.spelled(&format!("{sort}/{name}")).map(|known| known.area)
     }
 
-    fn mentions(&self, entry: &Entry) -> Mentions<'a> {
-        let (mut prefix, mut text) = (None, entry.text.as_str());
-        if let Some((name, rest)) = split_prefix(text) {
-            prefix = self.0.opening(name).map(|known| known.area);
-            if prefix.is_none() && is_remark(&slug(name)) {
-                text = rest;
-            }
+    fn opening(&self, text: &str) -> Opening<'a> {
+        let Some((prefix, rest)) = split_prefix(text) else { return Opening::NoPrefix };
+        if let Some(name) = self.0.opening(prefix) {
+            return Opening::Known(name.area);
         }
+        let mut area = slug(prefix);
+        area.retain(|c| c != '`');
+        if is_remark(&area) {
+            Opening::Remark(text.len() - rest.len())
+        } else {
+            Opening::Unknown(area)
+        }
+    }
+
+    fn mentions(&self, entry: &Entry, opening: &Opening) -> Mentions<'a> {
+        let start = if let Opening::Remark(length) = opening { *length } else { 0 };
         let (mut platform, mut subject) = (None, None::<AreaName>);
-        for text in [entry.group.as_deref().unwrap_or_default(), text] {
-            for name in self.0.find_in(&text[..text.floor_char_boundary(SUBJECT_BYTES)]) {
+        for text in entry.group.as_deref().into_iter().chain([&entry.text[start..]]) {
+            self.0.search(text, |name| {
                 if name.tier == Tier::Platform {
                     platform.get_or_insert(name.area);
                 } else if subject.is_none_or(|best| name.tier < best.tier) {
                     subject = Some(name);
                 }
-            }
+            });
         }
-        Mentions { prefix, platform, subject: subject.map(|name| name.area) }
+        Mentions { platform, subject: subject.map(|name| name.area) }
     }
 }

@@ -33,7 +33,7 @@ pub fn extract(text: &str) -> Vec<u32> {
         text.as_bytes().iter().take(LONGEST_PREFIX).position(|&byte| byte == b':').unwrap_or(0);
     let prefix_end = if text[prefix_end..].starts_with(": ") { prefix_end } else { 0 };
     let (mut previous, mut lead, mut position, mut count) = (0, 0, 0, 0u32);
-    for (at, word) in words(text).take(MOST_WORDS) {
+    for Word { at, word, has_hump } in words(text).take(MOST_WORDS) {
         let stem = stem(word);
         add(Sort::Word, stem, 0);
         add(Sort::Pair, previous, stem);
@@ -42,7 +42,7 @@ pub fn extract(text: &str) -> Vec<u32> {
         }
         // The parts of `GearCacheSize` are words too.
         let is_hump = |a: &u8, b: &u8| a.is_ascii_lowercase() && b.is_ascii_uppercase();
-        if word.windows(2).any(|pair| is_hump(&pair[0], &pair[1])) {
+        if has_hump {
             add(Sort::Shape, 1, 0);
             word.chunk_by(|a, b| !is_hump(a, b))
                 .for_each(|part| add(Sort::Word, self::stem(part), 0));
@@ -69,26 +69,49 @@ pub fn extract(text: &str) -> Vec<u32> {
         count += 1;
     }
     add(Sort::Shape, 2, (count + 1).ilog2());
-    for (shape, mark) in (3..).zip(["--", "_", "spec.", "status.", "\n"]) {
-        if text.contains(mark) {
+    let has = [
+        text.contains("--"),
+        text.contains('_'),
+        text.contains("spec."),
+        text.contains("status."),
+        text.contains('\n'),
+    ];
+    for (shape, is_there) in (3..).zip(has) {
+        if is_there {
             add(Sort::Shape, shape, 0);
         }
     }
     found
 }
 
-/// Each run of letters and digits with its offset. A URL is the one word `http` or `https`.
-fn words(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
+/// A run of letters and digits. A URL is the one word `http` or `https`.
+struct Word<'a> {
+    at: usize,
+    word: &'a [u8],
+    /// A capital in it follows a small letter.
+    has_hump: bool,
+}
+
+fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let bytes = text.as_bytes();
-    let mut at = 0;
+    let mut end = 0;
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(u8::is_ascii_alphanumeric)?;
-        let end =
-            start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        let is_url = bytes[end..].starts_with(b"://");
-        at = end
-            + bytes[end..].iter().take_while(|byte| is_url && !byte.is_ascii_whitespace()).count();
-        Some((start, &bytes[start..end]))
+        let at = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
+        let mut has_hump = false;
+        end = at + 1;
+        while let Some(byte) = bytes.get(end) {
+            match byte {
+                b'a'..=b'z' | b'0'..=b'9' => {}
+                b'A'..=b'Z' => has_hump |= bytes[end - 1].is_ascii_lowercase(),
+                _ => break,
+            }
+            end += 1;
+        }
+        let word = &bytes[at..end];
+        if bytes[end..].starts_with(b"://") {
+            end += bytes[end..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        }
+        Some(Word { at, word, has_hump })
     })
 }
 
@@ -98,10 +121,13 @@ fn stem(word: &[u8]) -> u32 {
     if digits.first().is_some_and(u8::is_ascii_digit) {
         return hash(if digits.contains(&b'a') { b"v0alpha" } else { b"0" });
     }
-    let endings: [&[u8]; 5] = [b"ing", b"ed", b"es", b"s", b"e"];
-    let stem =
-        endings.iter().find_map(|ending| word.strip_suffix(*ending).filter(|stem| stem.len() >= 3));
-    hash(stem.unwrap_or(word))
+    let ending = match word {
+        [_, _, _, .., b'i', b'n', b'g'] => 3,
+        [_, _, _, .., b'e', b'd' | b's'] => 2,
+        [_, _, _, .., b's' | b'e'] => 1,
+        _ => 0,
+    };
+    hash(&word[..word.len() - ending])
 }
 
 fn hash(word: &[u8]) -> u32 {

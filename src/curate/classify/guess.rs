@@ -14,47 +14,41 @@ const FAMILIES: [&[&str]; 4] = [
 const FEATURES: &[&str] = &["feature", "api-change", "design"];
 const FIXES: &[&str] = &["bug", "regression"];
 
+/// A family that is less likely than this is not guessed. It places seven notes in eight.
+const LEAST_CHANCE: f32 = 0.4;
 /// Another kind must be this many times as likely as the first of its family to be chosen.
 const HEAD_START: f32 = 2.0;
 /// The odds of a kind that a title states, against each other kind.
 const STATED_ODDS: f32 = 100.0;
-
-pub struct Guess {
-    pub kind: &'static str,
-    /// How likely it is that the note is of the kind's family, less half of the chance that a fix
-    /// is taken for a feature or the reverse.
-    pub confidence: f32,
-}
 
 /// The first kind of a kind's family.
 pub fn head_of_family(kind: &str) -> Option<&'static str> {
     FAMILIES.iter().find(|family| family.contains(&kind)).map(|family| family[0])
 }
 
-pub fn best(text: &str, title: Option<&str>, weights: Weights) -> Guess {
+pub fn best(text: &str, title: Option<&str>, weights: Weights) -> Option<&'static str> {
     if let Some(kind) = stated::kind(text) {
-        return Guess { kind, confidence: 1.0 };
+        return Some(kind);
     }
-    let mut odds = weights.odds(&features::extract(text));
-    if let Some(title) = title {
-        let of_title = match stated::kind(title) {
-            Some(stated) => KINDS.map(|kind| if kind == stated { STATED_ODDS } else { 1.0 }),
-            None => weights.odds(&features::extract(title)),
-        };
+    let of_title = title.and_then(|title| match stated::kind(title) {
+        Some(stated) => Some(KINDS.map(|kind| if kind == stated { STATED_ODDS } else { 1.0 })),
+        None => weights.odds(&features::extract(title)),
+    });
+    let odds = match (weights.odds(&features::extract(text)), of_title) {
         // A title counts half as much as the note.
-        odds.iter_mut().zip(of_title).for_each(|(odds, of_title)| *odds *= of_title.sqrt());
-    }
+        (Some(odds), Some(of_title)) => std::array::from_fn(|at| odds[at] * of_title[at].sqrt()),
+        (odds, of_title) => odds.or(of_title)?,
+    };
     likeliest(odds)
 }
 
-/// The likeliest kind of the likeliest family.
-fn likeliest(odds: ByKind) -> Guess {
+/// The likeliest kind of the likeliest family, if that is likely enough.
+fn likeliest(odds: ByKind) -> Option<&'static str> {
     let total: f32 = odds.iter().sum();
     let chance =
         |kind: &str| KINDS.iter().position(|own| *own == kind).map_or(0.0, |at| odds[at] / total);
     let of_family = |family: &[&str]| family.iter().map(|kind| chance(kind)).sum::<f32>();
-    let family = FAMILIES.into_iter().max_by(|a, b| of_family(a).total_cmp(&of_family(b)));
-    let family = family.unwrap_or(FEATURES);
+    let family = FAMILIES.into_iter().max_by(|a, b| of_family(a).total_cmp(&of_family(b)))?;
     let mut kind = family[0];
     for other in &family[1..] {
         if chance(other) > chance(kind).max(HEAD_START * chance(family[0])) {
@@ -67,5 +61,5 @@ fn likeliest(odds: ByKind) -> Guess {
         FIXES => of_family(FEATURES),
         _ => 0.0,
     };
-    Guess { kind, confidence: of_family(family) - rival / 2.0 }
+    (of_family(family) - rival / 2.0 >= LEAST_CHANCE).then_some(kind)
 }

@@ -9,8 +9,8 @@ pub mod weights;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
+use crate::text::closest;
 use crate::text::marks::{self, Marks, TagCase};
-use crate::text::{closest, mentions};
 use weights::Weights;
 
 const WEIGHTS: Weights = Weights(include_bytes!("kinds.bin"));
@@ -33,11 +33,8 @@ pub fn guess(entry: &Entry, taxonomy: &Taxonomy) -> Option<Kind> {
             return Some(kind);
         }
     }
-    let best = guess::best(&entry.text, marks.map(|marks| marks.rest), WEIGHTS);
-    if best.confidence < WEIGHTS.threshold() {
-        return None;
-    }
-    let candidates = [best.kind, guess::head_of_family(best.kind)?];
+    let best = guess::best(&entry.text, marks.map(|marks| marks.rest), WEIGHTS)?;
+    let candidates = [best, guess::head_of_family(best)?];
     candidates.map(Kind::new).into_iter().find(|kind| taxonomy.knows(kind))
 }
 
@@ -89,6 +86,7 @@ pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &
     }
 }
 
+/// Most notes are ruled out by a quick search, which leaves out the letter that may be a capital.
 fn announces_deprecation(text: &str) -> bool {
-    mentions(text, &["deprecat"]) && stated::kind(text) == Some("deprecation")
+    text.contains("eprecat") && stated::kind(text) == Some("deprecation")
 }

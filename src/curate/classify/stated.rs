@@ -27,10 +27,17 @@ enum Step {
     AnyBut(Classes),
 }
 
+struct Pattern {
+    kind: &'static str,
+    steps: Vec<Step>,
+    /// The classes of each [`Step::One`], by which most notes are ruled out at once.
+    needs: Vec<Classes>,
+}
+
 #[derive(Default)]
 struct Grammar {
     classes_of_word: HashMap<&'static str, Classes>,
-    patterns: Vec<(&'static str, Vec<Step>)>,
+    patterns: Vec<Pattern>,
 }
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::read(include_str!("stated.txt")));
@@ -38,10 +45,11 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::read(include_str!(
 pub fn kind(text: &str) -> Option<&'static str> {
     let words = GRAMMAR.classes_in(split_prefix(text).map_or(text, |(_, rest)| rest));
     let present = words.iter().fold(0, |all, word| all | word);
-    let is_missing = |step: &Step| matches!(step, Step::One(classes) if classes & present == 0);
-    let applies = |steps: &[Step]| !steps.iter().any(is_missing) && fits(steps, &words);
-    match GRAMMAR.patterns.iter().find(|(_, steps)| applies(steps)) {
-        Some((kind, _)) if *kind != "open" => Some(kind),
+    let applies = |pattern: &&Pattern| {
+        pattern.needs.iter().all(|classes| classes & present != 0) && fits(&pattern.steps, &words)
+    };
+    match GRAMMAR.patterns.iter().find(applies) {
+        Some(pattern) if pattern.kind != "open" => Some(pattern.kind),
         _ => dedupe::is_bump(text).then_some("dependency"),
     }
 }
@@ -84,7 +92,11 @@ impl Grammar {
             _ => Step::One(union(spelling)),
         };
         for (kind, steps) in rows(patterns) {
-            grammar.patterns.push((kind, steps.split(' ').map(step).collect()));
+            let steps: Vec<Step> = steps.split(' ').map(step).collect();
+            let needed =
+                |step: &Step| if let Step::One(classes) = step { Some(*classes) } else { None };
+            let needs = steps.iter().filter_map(needed).collect();
+            grammar.patterns.push(Pattern { kind, steps, needs });
         }
         grammar
     }
@@ -94,14 +106,20 @@ impl Grammar {
         let text = text.to_ascii_lowercase();
         let mut found = Vec::with_capacity(MOST_WORDS);
         for piece in text.split_ascii_whitespace().take(MOST_WORDS) {
-            let before_link = piece.split(']').next().unwrap_or(piece);
-            let word = before_link.trim_matches(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+            let is_plain = piece.bytes().all(|byte| byte.is_ascii_lowercase());
+            let word = if is_plain { piece } else { bare(piece) };
             let listed = self.classes_of_word.get(word).copied();
-            found.push(WORD | listed.unwrap_or_else(|| class_by_shape(word)));
-            if piece.ends_with(['.', ';', ':', '!']) {
-                found.push(END);
-            } else if piece.ends_with(',') {
-                found.push(self.classes_of_word[","]);
+            found.push(
+                WORD | listed.unwrap_or_else(|| if is_plain { 0 } else { class_by_shape(word) }),
+            );
+            match piece.as_bytes().last() {
+                Some(b'.' | b';' | b':' | b'!') => found.push(END),
+                Some(b',') => found.push(self.classes_of_word[","]),
+                _ => {}
+            }
+            // Only a bump's later sentences matter, for what it fixes.
+            if found.last() == Some(&END) && !found.iter().any(|word| word & VERSION != 0) {
+                break;
             }
         }
         // A note that was cut short here does not end here.
@@ -110,6 +128,17 @@ impl Grammar {
         }
         found
     }
+}
+
+/// A word without the punctuation around it, or the target of its link.
+fn bare(piece: &str) -> &str {
+    let is_inner = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
+    let start = piece.bytes().position(is_inner).unwrap_or(piece.len());
+    let mut word = &piece[start..];
+    if let Some(end) = word.bytes().position(|byte| byte == b']') {
+        word = &word[..end];
+    }
+    &word[..word.bytes().rposition(is_inner).map_or(0, |last| last + 1)]
 }
 
 fn class_by_shape(word: &str) -> Classes {

@@ -108,6 +108,13 @@ fn fixes_and_features_are_told_apart() {
 }
 
 #[test]
+fn words_that_were_never_learned_get_no_kind() {
+    for text in ["Zzz", "Zahnräder klemmen bei Regen nicht mehr.", "歯車を修正"] {
+        assert_eq!(guessed(text, None, &Taxonomy::default()), "", "{text}");
+    }
+}
+
+#[test]
 fn a_title_is_evidence_where_the_note_states_nothing() {
     let guess = |text, title| guessed(text, Some(title), &Taxonomy::default());
     let vague = "The pool has eight gears.";

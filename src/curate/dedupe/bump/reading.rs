@@ -11,6 +11,8 @@ use crate::text::verbs::{self, AUXILIARIES, Form};
 const LONGEST: usize = 200;
 /// In "X was updated to V", a longer X is a clause: "Gears jam when the pool is updated to V".
 const MOST_WORDS_BEFORE_VERB: usize = 3;
+/// A quick test: every bump has one of these.
+const SIGNS: [&str; 7] = ["bump", "updat", "upgrad", "buil", "go ", "go1", "golang"];
 /// Words that may stand in a bump without changing which thing it is about.
 const FILLER: [&str; 8] = ["the", "a", "version", "release", "dependency", "been", "module", "now"];
 /// What joins a product to its compiler, as in "the Go version used to build X".
@@ -42,10 +44,13 @@ struct Word<'a> {
 }
 
 pub fn read(text: &str) -> Option<Bump> {
-    if text.len() > LONGEST || !may_be_bump(text) || text.contains('\n') {
+    if text.len() > LONGEST || !has_dotted_number(text) || text.contains('\n') {
         return None;
     }
     let lower = text.to_ascii_lowercase();
+    if !SIGNS.iter().any(|sign| lower.contains(sign)) {
+        return None;
+    }
     let words = words(&lower);
     let at = words.iter().rposition(|word| version(word.lower).is_some())?;
     let (target, tail) = (&words[at], &words[at + 1..]);
@@ -129,11 +134,10 @@ fn subject<'a>(
     (is_bump && !subject.is_empty()).then_some(subject)
 }
 
-fn may_be_bump(text: &str) -> bool {
+fn has_dotted_number(text: &str) -> bool {
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     memchr::memchr_iter(b'.', text.as_bytes())
         .any(|at| at > 0 && is_digit(at - 1) && is_digit(at + 1))
-        && crate::text::mentions(text, &["bump", "updat", "upgrad", "buil", "go ", "go1", "golang"])
 }
 
 /// The letters after `1.5` are a unit, unless they name a pre-release, as in `1.5rc1`.

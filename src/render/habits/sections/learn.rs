@@ -186,9 +186,7 @@ impl Learner<'_> {
             for section in example.changes() {
                 let blocks = section.blocks.iter().take(MOST_READ);
                 for bullet in blocks.flat_map(|&block| file.bullets_in(&(block..block + 1))) {
-                    if classify::guess(&file.entry(bullet).text, self.taxonomy).as_ref()
-                        == Some(kind)
-                    {
+                    if classify::guess(file.entry(bullet), self.taxonomy).as_ref() == Some(kind) {
                         vote.add(section.key(), example.weight);
                     }
                 }
