@@ -19,6 +19,8 @@ const BIAS_INPUT: f64 = 0.2;
 const FEWEST_NOTES: f64 = 3.0;
 /// What a note of another project counts for, beside one of Kubernetes, whose labels are finer.
 const PROJECT_WEIGHT: f64 = 0.5;
+/// The invented notes are few, and their labels are not in doubt.
+const INVENTED_WEIGHT: f64 = 2.0;
 /// All of one project's notes of one kind count for no more than this, so that none rules.
 const MOST_FOR_A_KIND: f64 = 100.0;
 
@@ -52,7 +54,8 @@ fn lessons<'a>(examples: &[&'a Example]) -> Vec<Lesson<'a>> {
         let alike = counts[&(&example.origin, example.labels[0].as_str())];
         let weight = match example.origin {
             Origin::Project(_) => PROJECT_WEIGHT.min(MOST_FOR_A_KIND / alike),
-            Origin::Release(_) | Origin::Invented => 1.0,
+            Origin::Release(_) => 1.0,
+            Origin::Invented => INVENTED_WEIGHT,
         };
         let kinds = KINDS.map(|kind| example.labels.iter().any(|label| label == kind));
         Lesson { features: &example.features, kinds, weight }

@@ -135,6 +135,7 @@ fn bump_knows_the_go_toolchain_in_any_wording() {
         ),
         ("Updated the minimum Go version to 1.29. | Updated Go to 1.30.2.", "1 2"),
         ("Updated the Go client to v1.2.0. | Updated Go to 1.30.2.", "1 2"),
+        ("Updated Go dependencies to v0.30.1. | deps: Updated Go to 1.30.2.", "1 2"),
         ("Fixed building with Go 1.30.1. | Updated Go to 1.30.2.", "1 2"),
         ("Cogs cannot be built with Go 1.29. | Cogs is built with Go 1.30.2.", "1 2"),
         ("Cogs can be built with Go 1.29. | Cogs is built with Go 1.30.2.", "1 2"),

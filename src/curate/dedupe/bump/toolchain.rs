@@ -6,8 +6,8 @@ use crate::text::{is_listed, verbs};
 const BUILD_WORDS: &str = "build builds built building compile compiles compiled uses using";
 /// The other words that say nothing but that the toolchain changed.
 const USUAL_WORDS: &str = "bump bumps bumped update updates updated upgrade upgrades upgraded use \
-    used move moved switch switched toolchain compiler environment binaries version dependency \
-    dependencies deps chore the our we is are was were has have will now be been to with for of in on";
+    used move moved switch switched toolchain compiler environment binaries \
+    our we is are was were has have will now be been to with for of in on";
 
 pub fn is_go(word: &str) -> bool {
     matches!(word, "go" | "golang")
@@ -16,6 +16,8 @@ pub fn is_go(word: &str) -> bool {
 /// What is built with Go, if the words before a version say nothing else. Most such notes leave
 /// that out, which gives an empty name.
 pub fn product<'a>(words: &[&'a str]) -> Option<&'a str> {
+    let words =
+        if let ["deps" | "dependencies" | "chore", rest @ ..] = words { rest } else { words };
     let builds = |word: &&str| is_listed(word, BUILD_WORDS);
     let is_usual = |word: &&str| is_go(word) || builds(word) || is_listed(word, USUAL_WORDS);
     let is_verb = |word: &str| verbs::look_up(word).is_some() || verbs::AUXILIARIES.contains(&word);
