@@ -4,11 +4,11 @@ use super::credit::CreditWriter;
 use super::habits::BulletHabit;
 use super::{Options, containment};
 use crate::formats::changelog::attribution::{self, Position};
-use crate::model::{Entry, Field, Meaning, Pull, Sig};
+use crate::model::{Entry, Meaning, Pull, Sig};
 use crate::text::lines::{self, Fences};
 use crate::text::references::Definitions;
 use crate::text::spans::Spans;
-use crate::text::{escape, marks, printable, splice, split_prefix};
+use crate::text::{escape, marks, printable, splice};
 
 const NO_HEADINGS: usize = 7;
 const ROOM_FOR_A_CREDIT: usize = 200;
@@ -87,14 +87,6 @@ pub fn before_credit(entry: &Entry, options: Options) -> String {
     }
 }
 
-/// The note's words as its bullet has them: after its area, where the project names that.
-pub fn with_area(entry: &Entry, habit: &BulletHabit) -> Option<String> {
-    let area = entry.areas.first()?;
-    let prefix = habit.area_prefix(area)?;
-    let is_wanted = !entry.is_inferred(Field::Areas) && split_prefix(&entry.text).is_none();
-    is_wanted.then(|| prefix + &entry.text)
-}
-
 /// The note's text, after the marks that open it.
 fn opened_text(entry: &Entry, heading_warns: bool, options: Options) -> String {
     let habit = options.bullet_habit();
@@ -103,16 +95,16 @@ fn opened_text(entry: &Entry, heading_warns: bool, options: Options) -> String {
         let audiences = entry.tags.iter().filter(|tag| marks::is_audience(tag));
         audiences.for_each(|audience| opening.extend(["`[", audience, "]` "]));
     }
+    let prefixed = habit.prefix_of(entry).map(|prefix| prefix + &entry.text);
+    let words = prefixed.as_deref().unwrap_or(&entry.text);
     if let Some((_, tag)) = habit.tag_of(entry)
-        && !entry.text.starts_with(tag)
+        && !words.starts_with(tag)
     {
         opening.push_str(tag);
     }
     if entry.action_required && !heading_warns && !marks::is_urgent(&entry.text) {
         opening.push_str(habit.tag_meaning(Meaning::Urgent).unwrap_or("ACTION REQUIRED: "));
     }
-    let with_area = with_area(entry, habit);
-    let words = with_area.as_deref().unwrap_or(&entry.text);
     if opening.is_empty() {
         return text(words, options);
     }
@@ -157,7 +149,7 @@ fn credit_by_habit(bullet: &mut String, entry: &Entry, writer: CreditWriter) -> 
 fn push_behind(bullet: &mut String, ending: &str) {
     match separator(bullet) {
         _ if ending.is_empty() => {}
-        " " if ending.starts_with([' ', ',', '.', ':']) => bullet.push_str(ending),
+        " " if ending.starts_with([' ', '\n', ',', '.', ':']) => bullet.push_str(ending),
         gap => bullet.extend([gap, ending.trim_start()]),
     }
 }

@@ -25,8 +25,8 @@ pub struct CreditWriter<'a> {
 impl<'a> CreditWriter<'a> {
     pub fn new(habit: &'a CreditHabit, entry: &Entry, is_quiet: bool) -> Self {
         let has_author = entry.pulls.iter().any(|pull| !pull.authors.is_empty());
-        let is_backport =
-            matches!(&entry.pulls[..], [pick, parent] if pick.picks.contains(&parent.number));
+        let is_backport = matches!(&entry.pulls[..], [pick, parent]
+            if pick.picks.contains(&parent.number) || pick.authors.is_empty());
         let (pattern, between_pulls) = match &habit.backport {
             Some((pattern, between)) if is_backport && has_author => (pattern, between),
             _ if has_author => (&habit.usual, &habit.between_pulls),

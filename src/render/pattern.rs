@@ -82,6 +82,10 @@ impl Pattern {
         self
     }
 
+    pub fn has_date(&self) -> bool {
+        self.0.iter().any(|piece| matches!(piece, Piece::Slot(Slot::Date(_))))
+    }
+
     pub fn has(&self, slot: Slot) -> bool {
         self.0.contains(&Piece::Slot(slot))
     }

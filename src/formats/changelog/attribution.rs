@@ -10,10 +10,10 @@
 use std::ops::Range;
 
 use crate::model::{Pull, Release, Sig};
-use crate::text::is_listed;
 use crate::text::references::Part::{Author, Commit, Label, Pull as PullPart, Sigs, Text};
 use crate::text::references::{self, Definitions, Lexer, Token, is_login, sigs_in};
 use crate::text::spans::Spans;
+use crate::text::{is_listed, lines};
 
 /// Giving every author to every PR of a huge credit would take quadratic time.
 pub const MOST_PULLS_OF_AN_AUTHOR: usize = 32;
@@ -103,7 +103,7 @@ impl Attribution {
 
 /// The attribution that `text` ends with.
 pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
-    references::first_sign(&text[start_of_line(text)..])?;
+    references::first_sign(&text[lines::start_of_last(text)..])?;
     let mut tokens = Vec::with_capacity(16);
     tokens.extend(Lexer::with_definitions(text, definitions).skip_prose());
     behind(text, &tokens)
@@ -249,7 +249,7 @@ fn is_in_run(tokens: &[Token], at: usize) -> bool {
 
 /// The note's own words before a run without parentheses, unless the run is code.
 fn before_bare<'a>(mut before: &'a str, first: &Token) -> Option<&'a str> {
-    if before[start_of_line(before)..].matches('`').count() % 2 == 1 {
+    if before[lines::start_of_last(before)..].matches('`').count() % 2 == 1 {
         // The backtick either opens the attribution's own code span, or shows it to be code.
         before = before.strip_suffix('`')?;
     }
@@ -285,8 +285,4 @@ fn is_open(text: &str) -> bool {
         depth += i32::from(byte == b')') - i32::from(byte == b'(');
         depth < 0
     })
-}
-
-fn start_of_line(text: &str) -> usize {
-    memchr::memrchr(b'\n', text.as_bytes()).map_or(0, |at| at + 1)
 }

@@ -220,6 +220,8 @@ pub fn kind_in(label: &str, taxonomy: &Taxonomy) -> Option<Kind> {
 pub fn kind_in_words(title: &str) -> Option<Kind> {
     const MOST_WORDS: usize = 5;
     static USUAL: LazyLock<Taxonomy> = LazyLock::new(Taxonomy::default);
+    // What follows a comma is an afterthought.
+    let title = title.split(',').next().unwrap_or(title);
     let words: Vec<&str> = title.split([' ', '/']).collect();
     let whole = kind_in(title, &USUAL);
     if whole.is_some() || words.len() > MOST_WORDS {

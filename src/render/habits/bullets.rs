@@ -6,15 +6,15 @@ use super::kinds::{Taker, taker_of};
 use super::vote::{Vote, merge_order};
 use super::{CreditHabit, Past};
 use crate::formats::changelog::{Changelog, Credit, Role as BlockRole};
-use crate::model::{Entry, Kind, Meaning, Notice, Taxonomy};
+use crate::model::{Entry, Field, Kind, Meaning, Notice, Taxonomy};
 use crate::render::pattern::{Pattern, Slot};
 use crate::render::placement::sort_key;
 use crate::render::{Layout, Links};
 use crate::text::marks::{Marks, TagCase};
 use crate::text::{capitalize, lines, split_prefix};
 
-/// The share of bullets that must open with an area for the next ones to get theirs.
-const LEAST_SHARE_WITH_AREA: f32 = 0.8;
+/// The share of bullets that must open with an area, or a kind in words, for that to be a habit.
+const LEAST_SHARE_WITH_PREFIX: f32 = 0.8;
 /// In fewer bullets than this, SIGs may be missing by chance.
 const FEWEST_TO_LACK_SIGS: usize = 5;
 
@@ -51,6 +51,8 @@ struct Tag {
     /// With the space after it.
     text: String,
     meanings: Vec<Meaning>,
+    /// It is a word such as `**Feature:**`, which is read back as part of the note.
+    is_in_text: bool,
     /// The kinds whose notes get it.
     takes: Vec<Kind>,
 }
@@ -82,6 +84,8 @@ impl BulletHabit {
             vote.weight_of(&true) / vote.total()
         };
         let is_tagged = share(&|file, at| !file.tag_text(at).is_empty()) >= 0.5;
+        let is_worded = share(&|file, at| kind_word(&file.entry(at).text, taxonomy).is_some())
+            >= LEAST_SHARE_WITH_PREFIX;
         let has_sigs = share(&|file, at| file.bullet_text(at).contains("[SIG ")) > 0.0;
         let has_audience = |file: &Changelog, at| {
             Marks::read(file.tag_text(at), taxonomy, TagCase::Capitals).audience.is_some()
@@ -93,7 +97,7 @@ impl BulletHabit {
             Some((credit.start <= list, weight))
         });
         let (marker, is_loose) = marker_and_spacing(past);
-        let mut credit = CreditHabit::learn(past).unwrap_or(CreditHabit::built_in(links));
+        let mut credit = CreditHabit::learn(past).unwrap_or(CreditHabit::unseen(past, links));
         if layout.written.links {
             credit.set_links(layout.links);
         }
@@ -109,8 +113,8 @@ impl BulletHabit {
                 .winner()
                 .unwrap_or(!is_krels),
             is_learned: true,
-            tags: tags(past, is_tagged, taxonomy),
-            area: area(past),
+            tags: tags(past, is_tagged, is_worded, taxonomy),
+            area: if is_worded { None } else { area(past) },
         }
     }
 
@@ -140,9 +144,17 @@ impl BulletHabit {
         Some(&tag.text)
     }
 
-    /// What opens the bullet of a note in this area.
-    pub fn area_prefix(&self, area: &str) -> Option<String> {
-        let (pattern, has_capital) = self.area.as_ref()?;
+    /// The word for its kind, or its area, if that opens the note's text in this project.
+    pub fn prefix_of(&self, entry: &Entry) -> Option<String> {
+        if let Some((at, word)) = self.tag_of(entry)
+            && self.tags[at].is_in_text
+        {
+            return (!entry.text.starts_with(word)).then(|| word.to_owned());
+        }
+        let ((pattern, has_capital), area) = (self.area.as_ref()?, entry.areas.first()?);
+        if entry.is_inferred(Field::Areas) || split_prefix(&entry.text).is_some() {
+            return None;
+        }
         let area = if *has_capital { capitalize(area) } else { area.to_owned() };
         pattern.fill(|_| Some(area.as_str().into()))
     }
@@ -191,12 +203,17 @@ fn order(past: &Past) -> Order {
 }
 
 /// Unless most bullets are tagged, only a tag for urgent notes counts.
-fn tags(past: &Past, is_tagged: bool, taxonomy: &Taxonomy) -> Vec<Tag> {
+fn tags(past: &Past, is_tagged: bool, is_worded: bool, taxonomy: &Taxonomy) -> Vec<Tag> {
     const MOST_TAGS: usize = 32;
     let (mut uses, mut order) = (Vote::default(), Vec::new());
     for (written, weight) in past.listing() {
         let mut texts: Vec<&str> = Vec::new();
-        for text in written.bullets().map(|at| written.file.tag_text(at)) {
+        for at in written.bullets() {
+            let word = kind_word(&written.file.entry(at).text, taxonomy);
+            let text = match word {
+                Some((word, _)) if is_worded => word,
+                _ => written.file.tag_text(at),
+            };
             if !text.is_empty() && !texts.contains(&text) && texts.len() < MOST_TAGS {
                 texts.push(text);
                 uses.add(text, weight);
@@ -205,11 +222,16 @@ fn tags(past: &Past, is_tagged: bool, taxonomy: &Taxonomy) -> Vec<Tag> {
         merge_order(&mut order, &texts);
     }
     let read = |(text, _): (&str, f32)| {
-        let marks = Marks::read(text, taxonomy, TagCase::Capitals);
-        Tag { text: text.to_owned(), meanings: marks.meanings, takes: Vec::new() }
+        let meanings = match kind_word(text, taxonomy) {
+            Some((_, kind)) if is_worded => vec![kind],
+            _ => Marks::read(text, taxonomy, TagCase::Capitals).meanings,
+        };
+        Tag { text: text.to_owned(), meanings, is_in_text: is_worded, takes: Vec::new() }
     };
     let mut tags: Vec<Tag> = uses.ranking().into_iter().map(read).collect();
-    tags.retain(|tag| !tag.meanings.is_empty() && (is_tagged || tag.meanings == [Meaning::Urgent]));
+    tags.retain(|tag| {
+        !tag.meanings.is_empty() && (is_tagged || is_worded || tag.meanings == [Meaning::Urgent])
+    });
     // `[FEATURE]` and `[ENHANCEMENT]` may mean one kind. The one that bears its name wins.
     let kind_of = |tag: &Tag| match &tag.meanings[..] {
         [Meaning::Kind(kind)] => Some(kind.clone()),
@@ -230,6 +252,13 @@ fn tags(past: &Past, is_tagged: bool, taxonomy: &Taxonomy) -> Vec<Tag> {
     tags
 }
 
+/// The `**Feature:** ` or `[Fix] ` that opens a text, and the kind that it means.
+fn kind_word<'t>(text: &'t str, taxonomy: &Taxonomy) -> Option<(&'t str, Meaning)> {
+    let (name, rest) = split_prefix(text)?;
+    let kind = taxonomy.meaning(&name.to_lowercase()).filter(Meaning::is_kind)?;
+    Some((&text[..text.len() - rest.len()], kind))
+}
+
 fn area(past: &Past) -> Option<(Pattern, bool)> {
     let opening = |text: &str| {
         let (name, rest) = split_prefix(text)?;
@@ -239,6 +268,6 @@ fn area(past: &Past) -> Option<(Pattern, bool)> {
     let bullets = past.bullets();
     let vote: Vote<_> =
         bullets.iter().map(|&(file, at, weight)| (opening(&file.entry(at).text), weight)).collect();
-    let is_habit = vote.weight_of(&None) <= vote.total() * (1.0 - LEAST_SHARE_WITH_AREA);
+    let is_habit = vote.weight_of(&None) <= vote.total() * (1.0 - LEAST_SHARE_WITH_PREFIX);
     if is_habit { vote.winner()? } else { None }
 }

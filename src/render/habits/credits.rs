@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Past;
 use super::vote::Vote;
 use crate::formats::changelog::attribution::Position;
-use crate::formats::changelog::{Changelog, Credit};
+use crate::formats::changelog::{Changelog, Credit, WrittenRelease};
 use crate::model::{Pull, Repo};
 use crate::render::Links;
 use crate::render::pattern::{Pattern, Slot};
@@ -89,6 +89,18 @@ impl CreditHabit {
             between_authors: ", ".to_owned(),
             home: None,
         }
+    }
+
+    /// For a project whose bullets credit no PR. It names authors only if they do.
+    pub(super) fn unseen(past: &Past, links: Links) -> Self {
+        let mut habit = Self::built_in(links);
+        let names_author = |written: &WrittenRelease| {
+            written.blocks().iter().any(|block| written.file.block_text(block).contains('@'))
+        };
+        if !past.listing().iter().any(|(written, _)| names_author(written)) {
+            habit.usual.author = None;
+        }
+        habit
     }
 
     /// `None` if no bullet has a credit to copy.
@@ -189,6 +201,8 @@ impl Example {
             Credit::Inside => return Self::inside(&entry.pulls[0]),
             Credit::Scattered => return None,
         };
+        let line_start = lines::start_of_last(&file.text[..span.start]);
+        let has_own_line = file.text[line_start..span.start].trim().is_empty();
         let text = without_commits(&file.text[span], file);
         let is_whole =
             !text.contains('\n') && text.matches('(').count() == text.matches(')').count();
@@ -215,9 +229,10 @@ impl Example {
         };
         let (first, is_author_first) = *spans.first()?;
         let (pull_span, pull) = pulls.first()?;
+        let open = &text[..first.start];
         let pattern = CreditPattern {
             position,
-            open: text[..first.start].to_owned(),
+            open: if has_own_line { ["\n", open.trim_start()].concat() } else { open.to_owned() },
             pull: pull_reference(&text[pull_span.clone()], pull, file),
             joint: between([is_author_first, !is_author_first]).unwrap_or_default(),
             author: authors

@@ -11,6 +11,7 @@ use crate::formats::changelog::releases::{self, baseline_of};
 use crate::formats::changelog::{Block, Changelog, Purpose, Role, WrittenRelease};
 use crate::model::{Release, What};
 use crate::render::pattern::{Pattern, Slot, spans_of};
+use crate::text::blank::Blank;
 use crate::text::marks::has_version;
 use crate::text::{lines, mentions};
 
@@ -18,6 +19,9 @@ use crate::text::{lines, mentions};
 const OTHERS_COMPARED: usize = 2;
 /// No more blocks than this are taken for standing lines in one place.
 const MOST_STANDING: usize = 200;
+
+/// As in `### January 2, 2030`.
+const MOST_WORDS_OF_A_DATE_LINE: usize = 4;
 
 /// What fills the slots of a release's lines.
 #[derive(Clone, Copy, Default)]
@@ -180,48 +184,50 @@ fn standing_lines(
     let shared: Vec<Pattern> =
         others.iter().flat_map(|other| blocks_of(other).map(|at| key(other, at))).collect();
     let file = nearest.file;
-    let (mut lines, mut has_content, mut keeps_content) = (Vec::new(), [false; 8], [false; 8]);
-    let mut is_next_kept = true;
+    let mut lines = Vec::new();
+    // The level of the next block that stays.
+    let (mut level_below, mut is_next_kept) = (0, true);
     // Backwards, since a heading or a lead-in stays only if something under it does.
     for at in blocks_of(nearest).collect::<Vec<_>>().into_iter().rev() {
         let (block, own) = (&file.outline.blocks[at], key(nearest, at));
         let text = file.block_text(block);
-        let is_standing = if baseline_of(text).is_some() && own.has(Slot::PreviousVersion) {
+        let level = level_of(file, block);
+        let has_point = match level {
+            Some(level) => level < level_below || own.has_date() || is_title(file, block),
+            None => is_next_kept || !text.ends_with(':'),
+        };
+        let is_outdated = !is_same_line && own.literals().any(has_version);
+        is_next_kept = if baseline_of(text).is_some() && own.has(Slot::PreviousVersion) {
             true
-        } else if !may_stand(block) || (!is_same_line && own.literals().any(has_version)) {
+        } else if !has_point || !may_stand(block, text) || is_outdated {
             false
         } else if others.is_empty() {
-            let is_pointer =
-                own.has(Slot::Version) && !text.contains('\n') && text.contains(['[', '<']);
-            let is_comment = text.starts_with("<!--") && !own.has(Slot::Version);
-            let is_front_matter = block.role == Role::Skipped(What::FrontMatter);
-            matches!(block.role, Role::Heading | Role::Skipped(What::Prose))
-                || (is_pointer && !text.starts_with("<!--"))
-                || (is_comment && part(nearest).start == 0)
-                || is_front_matter
+            tells_of_no_change(block, text, &own, part(nearest).start == 0)
         } else {
             shared.contains(&own)
         };
-        let level = level_of(file, block);
-        let is_left_empty = level.is_some_and(|level| {
-            has_content[level] && !keeps_content[level] && baseline_of(text).is_none() && at > 0
-        });
-        let leads_to_nothing =
-            level.is_none() && text.ends_with(':') && !is_next_kept && baseline_of(text).is_none();
-        let is_kept = is_standing && !is_left_empty && !leads_to_nothing;
-        is_next_kept = is_kept;
-        // What stands here counts for every heading above it, and a heading ends those of its level.
-        let outer = level.unwrap_or(has_content.len());
-        has_content[..outer].fill(true);
-        keeps_content[..outer].iter_mut().for_each(|keeps| *keeps |= is_kept);
-        has_content[outer..].fill(false);
-        keeps_content[outer..].fill(false);
-        if is_kept {
+        if is_next_kept {
             lines.push(pattern_of(&file.block_as_model(block), nearest.release));
         }
+        level_below = match level {
+            Some(level) if is_next_kept => level,
+            Some(level) => level.min(level_below),
+            // A link to the comparison is the release's, whatever heading it stands under.
+            None if is_next_kept && !own.has(Slot::PreviousVersion) => usize::MAX,
+            None => level_below,
+        };
     }
     lines.reverse();
     lines
+}
+
+fn tells_of_no_change(block: &Block, text: &str, own: &Pattern, opens_file: bool) -> bool {
+    if text.starts_with("<!--") {
+        return opens_file && !own.has(Slot::Version);
+    }
+    let is_pointer = own.has(Slot::Version) && !text.contains('\n') && text.contains(['[', '<']);
+    is_pointer
+        || matches!(block.role, Role::Heading | Role::Skipped(What::Prose | What::FrontMatter))
 }
 
 /// A candidate repeats the notes of the one before it, which makes them no advice.
@@ -261,15 +267,20 @@ fn level_of(file: &Changelog, block: &Block) -> Option<usize> {
     }
 }
 
-/// Counts and lists are each release's own, even where two releases happen to agree.
-fn may_stand(block: &Block) -> bool {
-    !matches!(
+fn is_title(file: &Changelog, heading: &Block) -> bool {
+    heading.section == Some(0) && level_of(file, heading) == Some(1) || heading.span.start == 0
+}
+
+/// Counts, lists and a "None." are each release's own, even where two releases happen to agree.
+fn may_stand(block: &Block, text: &str) -> bool {
+    let is_own = matches!(
         block.role,
         Role::Divider
             | Role::Skipped(
                 What::Statistics | What::Contents | What::LinkDefinitions | What::Modules
             )
-    )
+    );
+    !is_own && Blank::of(text) != Some(Blank::None)
 }
 
 /// The commonest heading among the nearest releases, and the definition of its link.
@@ -362,6 +373,7 @@ fn without_code_name(heading: &str, release: &Release) -> String {
 fn pattern_of(text: &str, release: &Release) -> Pattern {
     // Elsewhere a date is more likely a deadline than the day of the release.
     let is_dated = text.starts_with(['-', '+']) && lines::after_marker(text).is_none()
+        || text.split_whitespace().count() <= MOST_WORDS_OF_A_DATE_LINE && !text.contains("://")
         || mentions(text, &["release date", "released"]);
     Pattern::with_slots(text, slots_of(text, release, is_dated))
 }

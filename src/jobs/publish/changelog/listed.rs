@@ -4,7 +4,6 @@ use foldhash::{HashMap, HashSet};
 
 use crate::formats::changelog::Changelog;
 use crate::model::{Entry, Origin, PullId, Release};
-use crate::render::bullet;
 use crate::render::habits::BulletHabit;
 use crate::text::sameness::{NoteIndex, digest, say_the_same};
 use crate::text::{lines, references};
@@ -25,7 +24,7 @@ fn keys(entry: &Entry, habit: &BulletHabit) -> Vec<String> {
     if let Some(group) = &entry.group {
         keys.extend([key(&entry.whole_text()), key(&format!("{group}\n- {}", entry.text))]);
     }
-    keys.extend(bullet::with_area(entry, habit).map(|text| key(&text)));
+    keys.extend(habit.prefix_of(entry).map(|prefix| key(&(prefix + &entry.text))));
     keys
 }
 

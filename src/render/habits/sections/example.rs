@@ -63,8 +63,9 @@ impl Manner {
 
     pub fn section(&self, title: &str, role: Role, top_level: usize) -> SectionHabit {
         if role.is_notice() {
-            let model =
-                self.frames.first().or(self.model.as_ref()).filter(|it| it.level < LABEL_LEVEL);
+            // Only urgent notes are bullets. Other notices may have headings of their own.
+            let can_head = |it: &&Heading| it.level < LABEL_LEVEL || role == Role::Urgent;
+            let model = self.frames.first().or(self.model.as_ref()).filter(can_head);
             let heading = model.map_or(Heading::plain(top_level, title), |it| it.retitled(title));
             return SectionHabit::under(&[], heading, role);
         }

@@ -82,7 +82,12 @@ pub fn sections_of(written: &WrittenRelease) -> Vec<ListedSection> {
     // Among credited notes, bullets such as the supported versions are standing lines.
     all.retain(|section| {
         let is_credited = |&block: &usize| !file.bullets_in(&(block..block + 1)).is_empty();
+        let is_pointer = |&block: &usize| {
+            let text = file.block_text(&file.outline.blocks[block]);
+            text.contains("://") && !text.trim().contains(char::is_whitespace)
+        };
         let is_known = section.habit.role.is_notice() || !section.habit.kinds.is_empty();
+        let is_known = is_known && !section.blocks.iter().all(is_pointer);
         !has_credits || is_known || section.blocks.iter().any(is_credited)
     });
     all

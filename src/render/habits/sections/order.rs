@@ -26,12 +26,12 @@ pub fn in_order(
         sections.iter().position(|own| own.role == Role::Changes && takes_them(own))
     };
     merge_order(&mut order, &Vec::from_iter(built_in.all.iter().filter_map(with_kinds)));
-    let notices = built_in.all.iter().filter(|it| it.role.is_notice()).filter_map(position);
     // A notice runs on to the next heading of its level, so without such headings it comes last.
-    if has_headings {
-        let first_change = order.iter().find(|&&at| !sections[at].role.is_notice()).copied();
-        merge_order(&mut order, &Vec::from_iter(notices.chain(first_change)));
-    }
+    let may_lead =
+        |it: &&SectionHabit| it.role.is_notice() && (has_headings || it.role == Role::Urgent);
+    let notices = built_in.all.iter().filter(may_lead).filter_map(position);
+    let first_change = order.iter().find(|&&at| !sections[at].role.is_notice()).copied();
+    merge_order(&mut order, &Vec::from_iter(notices.chain(first_change)));
     let mut placed: Vec<(usize, SectionHabit)> = sections.into_iter().enumerate().collect();
     placed.sort_by_key(|(at, section)| {
         // A list without a heading would seem to belong to any section before it.

@@ -12,6 +12,10 @@ fn a_bullet_has_the_marker_and_the_credit_of_the_last_ones() {
         ("* Old (#1) @dev-c", "* Oil it. (#7) @dev-a"),
         ("- Old (#1).", "- Oil it (#7)."),
         ("- Old by @dev-c in PULL/1", "- Oil it. by @dev-a in PULL/7"),
+        ("- Old\n  [#1](PULL/1)", "- Oil it.\n+  [#7](PULL/7)"),
+        ("- **Bugfix:** Old (#1)", "- **Bugfix:** Oil it. (#7)"),
+        ("- [Fix] Old (#1)", "- [Fix] Oil it. (#7)"),
+        ("- Old", "- Oil it. (#7)"),
         ("- [#1](PULL/1) Old", "- [#7](PULL/7) Oil it."),
         ("- Old [[GH-1](PULL/1)]", "- Oil it. [[GH-7](PULL/7)]"),
         (
@@ -66,6 +70,34 @@ fn standing_lines_are_those_that_the_last_releases_share() {
         + &release("v2.0.1", "", "A. (#1)");
     let new = publish("log.md", &old, OIL, "v2.0.4", false).unwrap().text;
     assert_eq!(new, release("v2.0.4", "", "Oil it. (#7)") + &old);
+}
+
+#[test]
+fn a_standing_heading_has_a_standing_line_or_a_date() {
+    let release = |minor: u32, date: &str, note: &str, own: &str| {
+        let before = minor - 1;
+        format!(
+            "## v2.{minor}.0\n### {date}\n\n### Upgrading\nhttps://example.com/to-2.{minor}/\n\n### All Changes\n- {note}\n\n\
+             {own}Compare: https://example.com/compare/v2.{before}.0...v2.{minor}.0\n\n"
+        )
+    };
+    let own = |name| format!("### Thanks\nTo {name}.\n\n### Others\nNone.\n\n");
+    let old = release(2, "2029-05-06", "B. (#2)", &own("dev-b"))
+        + &release(1, "2029-03-04", "A. (#1)", &own("dev-a"));
+    let new = publish("log.md", &old, OIL, "v2.3.0", false).unwrap().text;
+    assert_eq!(new, release(3, "2031-05-06", "Oil it. (#7)", "") + &old);
+}
+
+#[test]
+fn urgent_notes_lead_under_a_label_like_the_others() {
+    check(
+        "- ACTION REQUIRED: Drain it. (#6)\n- [BUGFIX] Oil it. (#7)\n",
+        "v2.1.0",
+        &[
+            "+## v2.1.0\n+\n+**Breaking Changes:**\n+* Drain it. (#6)\n+\n+**Bug fixes, Minor Improvements:**\n+* Oil it. (#7)\n+\n\
+           ## v2.0.0\n\n**Bug fixes, Minor Improvements:**\n* A. (#1)\n",
+        ],
+    );
 }
 
 #[test]
