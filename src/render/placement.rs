@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::habits::{BulletHabit, Heading, Order, Role, SectionHabit, Sections, key_of};
 use super::{GroupBy, Options, subgroups};
 use crate::model::{Entry, Field, Kind, Notice, Place, Sig, Taxonomy, slug};
+use crate::text::lines;
 
 #[derive(Clone)]
 pub struct Section<'a> {
@@ -222,11 +223,17 @@ impl<'a> Rank<'a> {
     }
 }
 
-/// Bullets sort as words do, whatever backticks, quotes or capitals they start with.
+/// Bullets sort as words do, whatever marker, backticks, quotes or capitals they start with.
 pub fn sort_key(text: &str) -> [u8; 48] {
+    let text = lines::after_marker(text).map_or(text, str::trim_start);
     let mut key = [0; 48];
     let letters =
         text.bytes().filter(|byte| !matches!(byte, b'`' | b'"' | b'\'' | b'*' | b'[' | b'\\'));
     key.iter_mut().zip(letters).for_each(|(slot, letter)| *slot = letter.to_ascii_lowercase());
     key
+}
+
+#[test]
+fn a_note_that_opens_with_a_marker_sorts_by_its_words() {
+    assert!(sort_key("Add a cog") < sort_key("- Oil it") && sort_key("- Oil it") < sort_key("Wax"));
 }

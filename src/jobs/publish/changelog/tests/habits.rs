@@ -91,7 +91,7 @@ fn a_standing_heading_has_a_standing_line_or_a_date() {
 #[test]
 fn urgent_notes_lead_under_a_label_like_the_others() {
     check(
-        "- ACTION REQUIRED: Drain it. (#6)\n- [BUGFIX] Oil it. (#7)\n",
+        "## Breaking\n- Drain it. (#6)\n## Fixed\n- Oil it. (#7)\n",
         "v2.1.0",
         &[
             "+## v2.1.0\n+\n+**Breaking Changes:**\n+* Drain it. (#6)\n+\n+**Bug fixes, Minor Improvements:**\n+* Oil it. (#7)\n+\n\
