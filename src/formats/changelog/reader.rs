@@ -253,12 +253,11 @@ impl Reader<'_> {
     fn kind_of_prose(&self, text: &str) -> What {
         let is_candidate =
             self.scopes.place.release().is_some_and(|it| it.version().is_prerelease());
-        if is_candidate && marks::is_banner(text) {
-            return What::Prose;
-        }
+        let is_theme = self.scopes.scope.is_story;
         match prose::of_paragraph(text) {
+            What::Story if is_candidate && !is_theme && marks::is_banner(text) => What::Prose,
             // A theme would be incomplete without its "See the guide".
-            What::Prose if self.scopes.scope.is_story && self.skipped.is_telling() => What::Story,
+            What::Prose if is_theme && self.skipped.is_telling() => What::Story,
             what => what,
         }
     }
