@@ -147,7 +147,7 @@ fn version(word: &str) -> Option<Version> {
         return None;
     }
     let has_unit = word.matches('.').count() == 1 && word.ends_with(char::is_alphabetic);
-    Version::parse(word).filter(|_| !has_unit || word.starts_with('v'))
+    if has_unit && !word.starts_with('v') { None } else { Version::parse(word) }
 }
 
 /// The words of a text in lower case, without backticks, quotes, link targets or the punctuation after them.
