@@ -7,6 +7,8 @@ mod dedupe;
 mod dialects;
 mod faults;
 mod files;
+#[cfg(unix)]
+mod guide;
 mod help;
 mod identity;
 mod layout;
