@@ -211,7 +211,7 @@ impl Rules {
     }
 }
 
-/// What `docs/rules.md` says of a rule. Tests hold each example to be true.
+/// What `docs/rules.md` says of a rule. Tests hold each example to be true, shown there or not.
 #[cfg(test)]
 pub struct RuleDoc {
     pub rule: Rule,

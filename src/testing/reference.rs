@@ -1,7 +1,5 @@
 //! Generates `docs/rules.md` from the rules, and fails when that page is stale.
 
-use std::fmt::Write;
-
 use crate::curate::{self, Settings, Window, dedupe, style};
 use crate::formats::changelog;
 use crate::formats::maps::Maps;
@@ -9,14 +7,13 @@ use crate::jobs::{check, lint};
 use crate::model::{Level, Page, Release, Rule, RuleDoc, Rules};
 use crate::render::{Links, Options, bullet};
 use crate::settings::Config;
-use crate::text::lines;
 
 const INTRODUCTION: &str = "\
 # Rules
 
 <!-- Generated from the rules by `UPDATE_DOCS=1 cargo test reference`. -->
 
-Every decision and finding names one of these rules. Under `rules`, [the settings](settings.md) give any of them a level: `error`, `warning`, `note` or `off`. Only `check` and `lint` fail on an error. A decision is always recorded.
+Every decision and finding names one of these rules. Under `rules`, [the settings](settings.md) give any of them a level: `error`, `warning`, `note` or `off`. The default is `warning`, unless another is given here. Only `check` and `lint` fail on an error.
 ";
 
 const PAGES: [(Page, &str); 6] = [
@@ -28,10 +25,10 @@ const PAGES: [(Page, &str); 6] = [
         Page::Style,
         "Style\n\n`check` and `lint` warn of these. `--polish` and `lint --fix` make the safe fixes, and none touches a code span, a URL or a quotation.",
     ),
-    (Page::Descriptions, "Descriptions"),
-    (Page::Files, "Files"),
+    (Page::Descriptions, "Descriptions\n\n`check` reports these. Prow is Kubernetes' CI bot."),
+    (Page::Files, "Files\n\n`lint` reports these. krel is Kubernetes' release tool."),
     (Page::Findings, "Other findings"),
-    (Page::Decisions, "Other decisions"),
+    (Page::Decisions, "Other decisions\n\nThese are always recorded."),
 ];
 
 /// The rules that need no example.
@@ -60,7 +57,7 @@ const IN_BRIEF: &[(Rule, &str)] = &[
     ),
     (
         Rule::UnmarkedAction,
-        "A note that is not urgent gives an upgrade step, or says that something will break or that users must act.",
+        "A note that is not urgent gives an upgrade step, or says that something will break or that users must act. A fix or a denial does not count.",
     ),
     (Rule::NotInTemplate, "A template leaves a note out."),
     (Rule::Excluded, "The `exclude` setting leaves the PR out."),
@@ -84,33 +81,33 @@ const IN_BRIEF: &[(Rule, &str)] = &[
     (Rule::Inherited, "A cherry-pick took its parent's note, labels or credit."),
 ];
 
+/// Dedupe and style rules get a heading and their example. The others are items of a list.
 fn section(rule: Rule) -> String {
     let level = match rule.default_level() {
-        _ if rule.page() == Page::Decisions => String::new(),
-        level => format!(" Default level: `{}`.", format!("{level:?}").to_lowercase()),
+        level if level == Level::Warning || rule.page() == Page::Decisions => String::new(),
+        level => format!(" ({})", format!("{level:?}").to_lowercase()),
     };
+    let item = |summary: &str| format!("- `{rule}`{level}: {summary}\n");
     let docs = [dedupe::DOCS, style::DOCS, check::docs::DOCS, lint::docs::DOCS];
     let Some(RuleDoc { summary, bad, good, .. }) =
         docs.into_iter().flatten().find(|doc| doc.rule == rule)
     else {
         let brief = IN_BRIEF.iter().find(|(own, _)| *own == rule);
-        return format!(
-            "\n### {rule}\n\n{}{level}\n",
-            brief.unwrap_or_else(|| panic!("{rule} has no docs")).1
-        );
+        return item(brief.unwrap_or_else(|| panic!("{rule} has no docs")).1);
     };
-    let [before, after] =
-        if rule.page() == Page::Dedupe { ["Read", "Written"] } else { ["Bad", "Good"] };
-    let fence = lines::fence_around(&[*bad, *good].concat());
-    format!(
-        "\n### {rule}\n\n{summary}{level}\n\n{before}:\n\n{fence}text\n{bad}\n{fence}\n\n{after}:\n\n{fence}text\n{good}\n{fence}\n"
-    )
+    let example = match rule.page() {
+        Page::Dedupe if bad == good => bad.to_string(),
+        Page::Dedupe => format!("{bad}\n\nbecomes\n\n{good}"),
+        Page::Style => format!("Bad:  {bad}\nGood: {good}"),
+        _ => return item(summary),
+    };
+    format!("### {rule}{level}\n\n{summary}\n\n```text\n{example}\n```\n\n")
 }
 
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
     for (part, opening) in PAGES {
-        let _ = write!(page, "\n## {opening}\n");
+        page = format!("{}\n\n## {opening}\n\n", page.trim_end());
         page.extend(Rule::ALL.iter().copied().filter(|rule| rule.page() == part).map(section));
     }
     page

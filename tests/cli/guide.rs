@@ -222,3 +222,29 @@ fn the_weekly_routine() {
 fn plan_an_upgrade() {
     follow("docs/guide/upgrade.md", &Place::with_fixtures());
 }
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |line: &str| {
+        let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+        Some(title.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', ""))
+    };
+    let folders = ["docs", "docs/guide"].map(|folder| std::fs::read_dir(source(folder)).unwrap());
+    let mut pages = Vec::from_iter(folders.into_iter().flatten().map(|it| it.unwrap().path()));
+    pages.retain(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.push(source("README.md").into());
+    for page in pages {
+        for event in Parser::new(&std::fs::read_to_string(&page).unwrap()) {
+            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+                && !dest_url.starts_with("https://")
+            {
+                let (file, heading) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+                let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+                let text = std::fs::read_to_string(&target).unwrap_or_default();
+                let has_heading = text.lines().filter_map(anchor).any(|it| it == heading);
+                let is_right = target.is_file() && (heading.is_empty() || has_heading);
+                assert!(is_right, "{} links to {dest_url}", page.display());
+            }
+        }
+    }
+}

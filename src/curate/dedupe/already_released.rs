@@ -6,9 +6,9 @@ use crate::model::{Entry, Rule, Rules};
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::AlreadyReleased,
-    summary: "A PR is dropped if the release that the range starts from has a whole backport of it, by \
-        the evidence that `cherry-pick` lists, and nothing there may have reverted that. With `--since`, so is a note that the reader already has from that release or an \
-        earlier one of its minor line. The example is rendered with `--since v1.1.1`.",
+    summary: "A PR is dropped if the previous release has a whole backport of it, and nothing there \
+        may have reverted that. With `--since`, so is a note that the reader already has. The \
+        example is rendered with `--since v1.1.1`.",
     bad: "# v1.2.0\n- Fixed a leak. (#11, @dev-a)\n- Fixed a hang. (#13, @dev-a)\n# v1.1.1\n- Fixed a leak. (#12, @dev-a)",
     good: "- Fixed a hang. (#13, @dev-a)",
 };

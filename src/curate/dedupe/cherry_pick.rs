@@ -10,11 +10,9 @@ use crate::text::facts;
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::CherryPick,
-    summary: "A cherry-pick and its parent, both in the notes, become one entry that credits both. \
-        The evidence is a statement such as `Cherry pick of #11`, an `upstream-prs` block, a \
-        `cherry picked from` trailer, the parent's title with `(#11)`, or a commit with the same \
-        author, date and subject. The two notes must also have the same words and facts, though one \
-        may go on after the other ends. A pick that says something else stays, and is flagged.",
+    summary: "A [backport](collecting.md#backports) and its parent, both in the notes, become one \
+        entry that credits both. They must have the same words and facts, though one may go on \
+        after the other ends. A backport that says something else stays, and is flagged.",
     bad: "- Fixed a leak in the gear pool. (#11, @dev-a)\n- Automated cherry pick of #11: Fix a leak (#12, @dev-b)",
     good: "- Fixed a leak in the gear pool. (#11, @dev-a, #12, @dev-b)",
 };

@@ -14,12 +14,9 @@ use crate::text::{facts, split_prefix, strip_prefix_any_case, verbs};
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
     rule: Rule::Revert,
-    summary: "A change and its revert, both in one release, cancel. The evidence is a statement \
-        (`Reverts #11`, `This reverts commit ID`) that opens a title, a note, a line of prose or a \
-        pushed commit's message, or a title that is `Revert \"X\"` or `revert: X` where X is the \
-        change's title. A mention in a list, a plan or a code block is only flagged, as is a revert \
-        of a part. The revert's own note goes only if it says nothing more. A second try stays, \
-        reverting a revert restores the change, and reverting something already released is news.",
+    summary: "A change and its revert, both in one release, cancel, on [sure \
+        evidence](collecting.md#reverts). A second try stays, and reverting something already \
+        released is news.",
     bad: "- Added a turbo mode. (#11, @dev-a)\n- Reverted #11. (#12, @dev-b)\n- Fixed a hang. (#13, @dev-a)",
     good: "- Fixed a hang. (#13, @dev-a)",
 };
