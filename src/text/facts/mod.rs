@@ -7,19 +7,19 @@
 
 mod objects;
 mod senses;
+mod spellings;
 pub mod tokens;
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::fmt;
 
 use foldhash::HashSet;
 
-use super::{excerpt, split_prefix, verbs};
+use super::{excerpt, is_listed, split_prefix, verbs};
 pub use senses::turning_words;
+use spellings::Spellings;
 use tokens::{Shape, Token};
 
-/// How many words may be run together in a name, as in "persistent volume claim".
-const MOST_WORDS_IN_A_NAME: usize = 5;
 /// How much of a fact a message quotes.
 const LONGEST_QUOTE: usize = 80;
 
@@ -78,7 +78,7 @@ pub fn difference(before: &str, after: &str) -> Option<Difference> {
         return None;
     }
     let (before, after) = (Facts::of(before), Facts::of(after));
-    match (before.lost_in(&after), after.missing_from(&before)) {
+    match (before.lost_in(&after), after.added_to(&before)) {
         (Some(old), Some(new)) if old.kind == new.kind => Some(Difference::Changed(old, new)),
         (Some(old), _) => Some(Difference::Lost(old)),
         (None, Some(new)) => Some(Difference::Added(new)),
@@ -97,8 +97,8 @@ struct Facts<'a> {
     tokens: Vec<Token<'a>>,
     /// The tokens whose letter case counts, as they are spelled.
     exact: HashSet<&'a str>,
-    /// The keys of the other tokens, alone and run together. Few comparisons need them.
-    loose: OnceCell<HashSet<String>>,
+    /// Slow to make, and needless while the texts have the same words.
+    spellings: OnceCell<Spellings>,
     keys: HashSet<String>,
     /// The keys of each two tokens that stand side by side.
     neighbours: HashSet<(String, String)>,
@@ -111,8 +111,8 @@ impl<'a> Facts<'a> {
         let tokens = tokens::tokens(text);
         Self {
             text,
-            loose: OnceCell::new(),
-            exact: tokens.iter().filter(|t| keeps_case(t)).map(|token| token.text).collect(),
+            spellings: OnceCell::new(),
+            exact: tokens.iter().filter(|t| t.keeps_case()).map(|token| token.text).collect(),
             keys: tokens.iter().map(|token| token.key.clone()).collect(),
             neighbours: tokens
                 .windows(2)
@@ -123,30 +123,31 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn loose_keys(&self) -> HashSet<String> {
-        let mut loose = HashSet::default();
-        for (at, token) in self.tokens.iter().enumerate().filter(|(_, token)| !keeps_case(token)) {
-            loose.insert(token.key.clone());
-            loose.extend(senses::number(&token.key).map(str::to_owned));
-            loose.extend(initials(token));
-            let mut joined = token.text.to_lowercase();
-            for next in self.tokens[at + 1..].iter().take(MOST_WORDS_IN_A_NAME - 1) {
-                loose.insert(joined.clone() + &next.key);
-                joined += &next.text.to_lowercase();
-            }
-        }
-        loose
+    fn spellings(&self) -> &Spellings {
+        self.spellings.get_or_init(|| Spellings::of(&self.tokens))
     }
 
     fn has(&self, token: &Token) -> bool {
-        let is_spelled_so = if keeps_case(token) {
+        let is_spelled_so = if token.keeps_case() {
             self.exact.contains(token.text)
         } else {
             self.keys.contains(&token.key)
         };
-        is_spelled_so
-            || self.loose.get_or_init(|| self.loose_keys()).contains(&token.key)
-            || initials(token).is_some_and(|initials| self.keys.contains(&initials))
+        is_spelled_so || self.spellings().include(token)
+    }
+
+    /// Whether the token at `at` is part of a name that `other` runs together or abbreviates.
+    fn is_respelled_in(&self, at: usize, other: &Self) -> bool {
+        spellings::runs_over(&self.tokens, at).any(|run| {
+            (run.len() > 1 && other.keys.contains(&spellings::joined(run)))
+                || other.spellings().abbreviate(run)
+        })
+    }
+
+    /// The first of these facts that `before` does not state.
+    fn added_to(&self, before: &Self) -> Option<Fact> {
+        let bare = LazyCell::new(|| spellings::bare_words(&before.tokens));
+        self.missing_from(before, |at| spellings::completes_name(&self.tokens, at, &bare))
     }
 
     /// As [`Self::missing_from`], and what an editor may add but not take away: a proper name, a
@@ -173,22 +174,44 @@ impl<'a> Facts<'a> {
             let is_plain = token.shape == Shape::Word
                 && state(&self.tokens, at).is_none()
                 && verbs::look_up(token.text).is_none();
-            (is_name && is_plain && !other.has(token)).then(|| Fact::new("name", token.text))
+            let is_this_pr =
+                token.key == "pr" && previous.is_some_and(|it| is_listed(it.text, "this"));
+            let is_kept = || other.has(token) || self.is_respelled_in(at, other);
+            (is_name && is_plain && !is_this_pr && !is_kept())
+                .then(|| Fact::new("name", token.text))
         };
-        self.missing_from(other).or_else(|| self.tokens.iter().enumerate().find_map(lost_at))
+        let missing = self.missing_from(other, |_| false);
+        missing.or_else(|| self.tokens.iter().enumerate().find_map(lost_at))
     }
 
-    /// The first of these facts that `other` does not state.
-    fn missing_from(&self, other: &Self) -> Option<Fact> {
-        let missing = (0..self.tokens.len()).find_map(|at| self.missing_at(at, other));
-        missing.or_else(|| {
-            let implied = |facts: &Self| {
-                facts.tokens.iter().filter(|token| senses::implies_negation(&token.key)).count()
-            };
-            let reworded = implied(other).saturating_sub(implied(self));
-            let extra = self.negations().nth(other.negations().count() + reworded)?;
-            Some(Fact::new("negation", extra.text))
-        })
+    /// The first of these facts that `other` does not state, but for the tokens that are excused.
+    fn missing_from(&self, other: &Self, is_excused: impl Fn(usize) -> bool) -> Option<Fact> {
+        for at in 0..self.tokens.len() {
+            if let Some(fact) = self.missing_at(at, other)
+                && !is_excused(at)
+                && !self.is_respelled_in(at, other)
+            {
+                return Some(fact);
+            }
+        }
+        self.negation_missing_from(other)
+    }
+
+    /// A negation more than `other` has, counting those that it says in other words.
+    fn negation_missing_from(&self, other: &Self) -> Option<Fact> {
+        let surplus = |ours: &Self, theirs: &Self, sense: fn(&str, &str) -> bool| {
+            ours.words_that(sense).count().saturating_sub(theirs.words_that(sense).count())
+        };
+        let is_negation =
+            |key: &str, next: &str| senses::is_negation(key) && (key, next) != ("not", "only");
+        if surplus(self, other, is_negation) == 0 {
+            return None;
+        }
+        let ended = surplus(self, other, |key, next| (key, next) == ("no", "longer"));
+        let reworded = surplus(other, self, senses::implies_negation)
+            + surplus(other, self, senses::tells_of_fault).min(ended);
+        let kept = other.words_that(is_negation).count() + reworded;
+        Some(Fact::new("negation", self.words_that(is_negation).nth(kept)?.text))
     }
 
     fn missing_at(&self, at: usize, other: &Self) -> Option<Fact> {
@@ -196,10 +219,8 @@ impl<'a> Facts<'a> {
         let written = &self.text[token.span.clone()];
         if let Some(state) = state(&self.tokens, at) {
             let kind = if follows_number(&self.tokens, at) { "unit" } else { "word" };
-            // In "this enables users to…" nothing is switched on.
-            let may_mean_lets = ["enables", "enabling"].contains(&token.text);
             let is_kept = other.states.contains(state)
-                || may_mean_lets
+                || may_mean_lets(&self.tokens[at..])
                 || (token.code.is_some() && other.has(token));
             return (!is_kept).then(|| Fact::new(kind, written));
         }
@@ -237,8 +258,10 @@ impl<'a> Facts<'a> {
         is_doubled || ("<>≤≥≠^@".contains(token.text) && !is_arrow && !wraps_link)
     }
 
-    fn negations(&self) -> impl Iterator<Item = &Token<'a>> {
-        self.tokens.iter().filter(|token| senses::is_negation(&token.key))
+    /// The tokens that have a sense, which goes by a token's key and that of the next.
+    fn words_that(&self, sense: fn(&str, &str) -> bool) -> impl Iterator<Item = &Token<'a>> {
+        let has_sense = move |&at: &usize| sense(&self.tokens[at].key, next_key(&self.tokens, at));
+        (0..self.tokens.len()).filter(has_sense).map(|at| &self.tokens[at])
     }
 
     /// How `other` says the opposite with the same names and numbers.
@@ -326,16 +349,21 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// `HTTP_PROXY` is not `http_proxy`, but "statefulset" in prose is a StatefulSet.
-fn keeps_case(token: &Token) -> bool {
-    token.code.is_some() || token.is_suffix || token.text.contains('_')
+/// In "this enables…" and "Enabled the agent to retry" nothing is switched on.
+fn may_mean_lets(from: &[Token]) -> bool {
+    const MOST_WORDS_OF_WHO: usize = 3;
+    let is_aim = |two: &[Token]| two[0].key == "to" && two[1].shape == Shape::Word;
+    match from[0].text {
+        "enables" | "enabling" => true,
+        "Enable" | "Enables" | "Enabled" => {
+            from.windows(2).skip(2).take(MOST_WORDS_OF_WHO).any(is_aim)
+        }
+        _ => false,
+    }
 }
 
-/// `pvc` for PersistentVolumeClaim.
-fn initials(token: &Token) -> Option<String> {
-    let capitals = token.text.chars().filter(char::is_ascii_uppercase);
-    let initials = (token.shape == Shape::Identifier).then(|| capitals.collect::<String>())?;
-    (initials.len() >= 3).then(|| initials.to_lowercase())
+fn next_key<'a>(tokens: &'a [Token], at: usize) -> &'a str {
+    tokens.get(at + 1).map_or("", |next| &next.key)
 }
 
 fn follows_number(tokens: &[Token], at: usize) -> bool {
@@ -349,7 +377,7 @@ fn state(tokens: &[Token], at: usize) -> Option<&'static str> {
     {
         return Some(unit);
     }
-    let next = tokens.get(at + 1).map_or("", |next| &next.key);
+    let next = next_key(tokens, at);
     let has_number =
         |after: usize| tokens.get(at + after).is_some_and(|it| it.shape == Shape::Number);
     if let Some(bound) = senses::bound(&token.key)
@@ -361,87 +389,4 @@ fn state(tokens: &[Token], at: usize) -> Option<&'static str> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rewording_keeps_the_facts() {
-        for (before, after) in [
-            ("fix --gear-count in widgetd", "Fixed the `--gear-count` flag in `widgetd`."),
-            ("Built with go1.25.1", "Built with Go `v1.25.1`."),
-            ("gear pools leak", "Fixed a leak in each `GearPool`."),
-            ("Fixed PVC resizing", "Fixed resizing of a PersistentVolumeClaim."),
-            ("Gears are generally available", "Promoted gears to GA."),
-            ("It doesn't spin for 500ms", "It does not spin for `500 ms`."),
-            ("Do not exit, retry", "Retried instead of exiting."),
-            ("Added two gears (KEP-12)", "Added 2 gears (KEP #12)."),
-            (
-                "Set \"mode=fast\" (see <https://example.com/a>)",
-                "Set `mode=fast`; see [this](https://example.com/a).",
-            ),
-            ("widgetd: spin is true by default", "Enabled spin by default in widgetd."),
-        ] {
-            assert_eq!(difference(before, after), None, "{before}");
-        }
-    }
-
-    #[test]
-    fn the_first_fact_that_differs_is_named() {
-        for (before, after, named) in [
-            ("Added --fast", "Added a flag", "loses the flag `--fast`"),
-            ("Added -v", "Added -V", "changes the flag `-v` to `-V`"),
-            ("Needs v1.2", "Needs v1.3", "changes the version `v1.2` to `v1.3`"),
-            ("Set it to -1", "Set it to 1", "changes the number `-1` to `1`"),
-            ("Uses 100m", "Uses 100Mi", "changes the unit `m` to `Mi`"),
-            ("Uses 100m", "Uses 100M", "changes the unit `m` to `M`"),
-            ("Waits 5 seconds", "Waits 5 minutes", "changes the unit `seconds` to `minutes`"),
-            (
-                "Reads HTTP_PROXY",
-                "Reads http_proxy",
-                "changes the name `HTTP_PROXY` to `http_proxy`",
-            ),
-            ("Allowed `*`", "Allowed `?`", "changes the code `*` to `?`"),
-            ("Allowed `a b`", "Allowed `b a`", "loses the code `a b`"),
-            ("Allowed C#", "Allowed C", "loses the name `C#`"),
-            ("Rejected n < 0", "Rejected n > 0", "changes the symbol `<` to `>`"),
-            ("Fixed gears on Windows", "Fixed gears", "loses the name `Windows`"),
-            ("widgetd: fixed gears", "Fixed gears", "loses the name `widgetd`"),
-            ("Fixed it", "Fixed it: https://example.com.", "adds the link `https://example.com`"),
-            ("It warns by default", "It warns", "loses the words `by default`"),
-            ("It is not ready", "It is ready", "loses the negation `not`"),
-            ("Promoted it to beta", "Promoted it to GA", "changes the word `beta` to `GA`"),
-            ("Added gears", "Removed gears", "changes the word `Added` to `Removed`"),
-            ("Kept valid gears", "Kept invalid gears", "changes the word `valid` to `invalid`"),
-            ("Renamed `a` to `b`", "Renamed `b` to `a`", "swaps the value `b` and `a`"),
-            (
-                "Add `a`, remove `b`",
-                "Removed `a`, added `b`",
-                "changes the word `Add` to `Removed`",
-            ),
-            (
-                "It does not turn, but does spin",
-                "It does turn, but does not spin",
-                "changes the negated word `turn` to `spin`",
-            ),
-            (
-                "Needs more than 3 gears",
-                "Needs at least 3 gears",
-                "changes the word `more` to `least`",
-            ),
-            ("Has 5 gears, 7 cogs", "Has 7 gears, 5 cogs", "swaps the value `5` and `7`"),
-        ] {
-            assert_eq!(
-                difference(before, after).map(|d| d.to_string()).as_deref(),
-                Some(named),
-                "{before}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_longer_note_may_hold_all_the_facts_of_a_shorter() {
-        let (short, long) = ("Fixed `--fast`.", "Fixed `--fast`, which broke in v1.2.");
-        assert_eq!(lost(short, long), None);
-        assert_eq!(lost(long, short).unwrap().to_string(), "loses the version `v1.2`");
-    }
-}
+mod tests;

@@ -7,7 +7,7 @@ use super::tokens::{Shape, Token};
 use super::{Difference, Fact, senses};
 use crate::text::{is_listed, verbs};
 
-const BEFORE_OBJECT: &str = "a an the be longer";
+const BEFORE_OBJECT: &str = "a an the to be longer";
 /// How many tokens after a word its object may stand.
 const REACH: usize = 4;
 

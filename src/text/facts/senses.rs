@@ -20,8 +20,22 @@ pub fn turning_words() -> impl Iterator<Item = String> {
 }
 
 /// Words that can say what a negation said: "does not exit" becomes "instead of exiting".
-pub fn implies_negation(key: &str) -> bool {
-    matches!(key, "instead" | "rather") || key.starts_with("prevent")
+pub fn implies_negation(key: &str, next: &str) -> bool {
+    let is_any = |stems: &[&str]| stems.iter().any(|stem| key.starts_with(stem));
+    match next {
+        _ if is_any(&["rather", "prevent", "avoid"]) => true,
+        "of" => key == "instead",
+        "to" => is_any(&["fail", "unable"]),
+        "support" => is_any(&["remov", "drop"]),
+        _ => next.ends_with("ing") && is_any(&["skip", "stop"]),
+    }
+}
+
+/// Words that can say what "no longer" said: "no longer hangs" becomes "a bug where it hung".
+pub fn tells_of_fault(key: &str, next: &str) -> bool {
+    key == "incorrectly"
+        || (matches!(key, "bug" | "issue" | "regression")
+            && matches!(next, "where" | "that" | "which" | "causing"))
 }
 
 /// A stage of a feature's life, or the state of a switch, under one name for all its spellings.

@@ -30,6 +30,13 @@ pub struct Token<'a> {
     pub code: Option<Range<usize>>,
 }
 
+impl Token<'_> {
+    /// `HTTP_PROXY` is not `http_proxy`, but "statefulset" in prose is a StatefulSet.
+    pub fn keeps_case(&self) -> bool {
+        self.code.is_some() || self.is_suffix || self.text.contains('_')
+    }
+}
+
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut code = code_ranges(text).into_iter().peekable();
     let mut found = Vec::new();
