@@ -6,7 +6,7 @@ use super::habits::ModuleHabit;
 use super::placement::{self, Section};
 use super::{GroupBy, Options, bullet};
 use crate::model::{Entry, ModuleChange};
-use crate::text::lines;
+use crate::text::{lines, parallel};
 
 /// The level of a section's heading that passages are written for.
 const USUAL_LEVEL: usize = 2;
@@ -52,8 +52,9 @@ pub fn push_section(out: &mut String, section: &Section, dates_passages: bool, o
         passages.partition(|text| text.starts_with('#'));
     untitled.iter().for_each(|text| out.extend([text, "\n\n"]));
     let habit = options.bullet_habit();
-    for item in notes.chunk_by(|a, b| a.group.is_some() && a.group == b.group) {
-        bullet::push_with_marker(out, &habit.marker, &bullet::item(item, &section.title, options));
+    let items = notes.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
+    for item in parallel::map(items, |item| bullet::item(item, &section.title, options)) {
+        bullet::push_with_marker(out, &habit.marker, &item);
         out.push_str(if habit.is_loose { "\n\n" } else { "\n" });
     }
     out.push_str(if notes.is_empty() || habit.is_loose { "" } else { "\n" });

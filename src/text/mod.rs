@@ -6,6 +6,7 @@ pub mod escape;
 pub mod facts;
 pub mod lines;
 pub mod marks;
+pub mod parallel;
 pub mod references;
 pub mod sameness;
 pub mod spans;

@@ -9,7 +9,7 @@ mod tests;
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Entry, Field, Taxonomy, slug};
-use crate::text::{split_prefix, verbs};
+use crate::text::{parallel, split_prefix, verbs};
 use names::{AreaName, NameIndex, Tier};
 use table::TABLE;
 
@@ -19,11 +19,11 @@ const FEW_LABELS: usize = 2;
 /// Guesses the areas of the entries that have none.
 pub fn infer(entries: &mut [Entry], taxonomy: &Taxonomy) {
     let areas = Areas::new(taxonomy);
-    let openings: Vec<Opening> = entries.iter().map(|entry| areas.opening(&entry.text)).collect();
+    let openings = parallel::map(&*entries, |entry| areas.opening(&entry.text));
     let shared = shared_prefixes(entries, &openings);
-    for (entry, opening) in entries.iter_mut().zip(&openings) {
+    parallel::map(entries.iter_mut().zip(&openings), |(entry, opening)| {
         if !entry.areas.is_empty() || entry.is_passage() {
-            continue;
+            return;
         }
         let Mentions { platform, subject } = areas.mentions(entry, opening);
         let main = match opening {
@@ -34,10 +34,10 @@ pub fn infer(entries: &mut [Entry], taxonomy: &Taxonomy) {
         entry.areas = match (main, platform) {
             (Some(a), Some(b)) if a != b => vec![a.min(b).to_owned(), a.max(b).to_owned()],
             (Some(only), _) | (_, Some(only)) => vec![only.to_owned()],
-            (None, None) => continue,
+            (None, None) => return,
         };
         entry.mark_inferred(Field::Areas);
-    }
+    });
 }
 
 /// The unknown prefixes that are some note's area already, or that two different notes have.

@@ -8,9 +8,9 @@ mod tests;
 pub mod weights;
 
 use super::ledger::Ledger;
-use crate::model::{Entry, Field, Kind, Rule, Taxonomy};
-use crate::text::closest;
+use crate::model::{Entry, Field, Finding, Kind, Rule, Taxonomy};
 use crate::text::marks::{self, Marks, TagCase};
+use crate::text::{closest, parallel};
 use weights::Weights;
 
 const WEIGHTS: Weights = Weights(include_bytes!("kinds.bin"));
@@ -53,37 +53,44 @@ pub(super) fn slips(kinds: &[Kind], taxonomy: &Taxonomy) -> Vec<String> {
 }
 
 pub(super) fn assign_kinds(entries: &mut [Entry], taxonomy: &Taxonomy, ledger: &mut Ledger) {
-    let deprecation = Kind::new("deprecation");
-    let has_deprecations = taxonomy.knows(&deprecation);
-    for entry in entries.iter_mut().filter(|entry| entry.notice.is_none()) {
-        taxonomy.sort_kinds(&mut entry.kinds);
-        if entry.kinds.is_empty() {
-            // An item under a label is half a sentence, unless it has a PR of its own.
-            let is_whole = entry.group.is_none() || !entry.pulls.is_empty();
-            if is_whole && let Some(kind) = guess(entry, taxonomy) {
-                entry.kinds.push(kind);
-                entry.mark_inferred(Field::Kinds);
-            }
-        } else if !entry.is_mapped() && taxonomy.section_of(&entry.kinds).is_none() {
-            for slip in slips(&entry.kinds, taxonomy) {
-                ledger.flag(entry, Rule::UnknownKind, format!("it has {slip}"));
-            }
+    let changes = entries.iter_mut().filter(|entry| entry.notice.is_none());
+    let findings = parallel::map(changes, |entry| assign_kind(entry, taxonomy));
+    ledger.findings.extend(findings.into_iter().flatten());
+}
+
+/// Guesses the kind of an entry that has none. Returns what looks wrong with its labels.
+fn assign_kind(entry: &mut Entry, taxonomy: &Taxonomy) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    taxonomy.sort_kinds(&mut entry.kinds);
+    if entry.kinds.is_empty() {
+        // An item under a label is half a sentence, unless it has a PR of its own.
+        let is_whole = entry.group.is_none() || !entry.pulls.is_empty();
+        if is_whole && let Some(kind) = guess(entry, taxonomy) {
+            entry.kinds.push(kind);
+            entry.mark_inferred(Field::Kinds);
         }
-        if entry.action_required {
-            continue;
-        }
-        if let Some(sign) = marks::sign_of_action(&entry.text) {
-            let message = format!("it says \"{sign}\", but is not marked as action required");
-            ledger.flag(entry, Rule::UnmarkedAction, message);
-        }
-        let is_misfiled =
-            matches!(&entry.kinds[..], [kind] if MISFILED_UNDER.contains(&kind.as_str()));
-        if has_deprecations && is_misfiled && announces_deprecation(&entry.text) {
-            let section = taxonomy.section_title(&entry.kinds);
-            let message = format!("it announces a deprecation, but is listed under {section}");
-            ledger.flag(entry, Rule::UnlabelledDeprecation, message);
+    } else if !entry.is_mapped() && taxonomy.section_of(&entry.kinds).is_none() {
+        for slip in slips(&entry.kinds, taxonomy) {
+            findings.push(Finding::about(entry, Rule::UnknownKind, format!("it has {slip}")));
         }
     }
+    if entry.action_required {
+        return findings;
+    }
+    if let Some(sign) = marks::sign_of_action(&entry.text) {
+        let message = format!("it says \"{sign}\", but is not marked as action required");
+        findings.push(Finding::about(entry, Rule::UnmarkedAction, message));
+    }
+    let is_misfiled = matches!(&entry.kinds[..], [kind] if MISFILED_UNDER.contains(&kind.as_str()));
+    if is_misfiled
+        && announces_deprecation(&entry.text)
+        && taxonomy.knows(&Kind::new("deprecation"))
+    {
+        let section = taxonomy.section_title(&entry.kinds);
+        let message = format!("it announces a deprecation, but is listed under {section}");
+        findings.push(Finding::about(entry, Rule::UnlabelledDeprecation, message));
+    }
+    findings
 }
 
 /// Most notes are ruled out by a quick search, which leaves out the letter that may be a capital.

@@ -7,6 +7,7 @@
 
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, Release, Rule, Rules};
+use crate::text::parallel;
 use crate::text::sameness::{self, NoteIndex, Wording};
 
 pub struct Slot {
@@ -58,7 +59,7 @@ impl<'a> Pool<'a> {
             }
         };
         let mut pool = Self {
-            slots: entries.iter().map(slot).collect(),
+            slots: parallel::map(&entries, slot),
             index: NoteIndex::with_capacity(entries.len()),
             entries,
             ledger,
