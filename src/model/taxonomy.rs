@@ -143,6 +143,10 @@ impl Taxonomy {
         self.sections.iter().position(|section| kinds.iter().any(|k| section.kinds.contains(k)))
     }
 
+    pub fn section_of_kind(&self, kind: &Kind) -> Option<usize> {
+        self.section_of(std::slice::from_ref(kind))
+    }
+
     pub fn section_title(&self, kinds: &[Kind]) -> &str {
         self.section_of(kinds).map_or(UNCATEGORIZED, |index| &self.sections[index].title)
     }

@@ -62,9 +62,7 @@ pub fn section_of(entry: &Entry, sections: &Sections, taxonomy: &Taxonomy) -> us
         _ => {
             let for_security =
                 if is_security_fix { sections.of_kind(&Kind::new("security")) } else { None };
-            let rank = |kind: &&Kind| {
-                taxonomy.section_of(std::slice::from_ref(kind)).unwrap_or(usize::MAX)
-            };
+            let rank = |kind: &&Kind| taxonomy.section_of_kind(kind).unwrap_or(usize::MAX);
             let by_kind = || sections.of_kind(entry.kinds.iter().min_by_key(rank)?);
             let by_name = || sections.all.iter().position(|section| is_named_for(section, entry));
             for_security.or_else(by_name).or_else(by_kind).unwrap_or(sections.rest)

@@ -76,6 +76,11 @@ pub fn after_marker(line: &str) -> Option<&str> {
     (gap > 0 && !(line.len() < 256 && is_rule(line))).then_some(content)
 }
 
+/// The list marker that opens a text, with the space around it. Empty if there is none.
+pub fn marker_of(text: &str) -> &str {
+    after_marker(text.trim_start()).map_or("", |words| &text[..text.len() - words.len()])
+}
+
 /// The offset of the line end before a note's first sub-bullet, if only prose comes before that.
 pub fn first_sub_bullet(note: &str) -> Option<usize> {
     let is_prose = |(_, line): &(usize, &str)| Fence::open(line.trim_start()).is_none();

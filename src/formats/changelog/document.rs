@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::{Block, Bullet, Outline, Purpose, Role};
+use super::{Block, Bullet, Heading, Outline, Purpose, Role};
 use crate::model::titles::BY_KIND;
 use crate::model::{Entry, Release, Repo, Taxonomy, What};
 use crate::text::lines;
@@ -52,6 +52,14 @@ impl<'a> Changelog<'a> {
             }
         }
         Ok(Self { name, text, outline, definitions, entries })
+    }
+
+    pub fn block(&self, index: usize) -> &Block {
+        &self.outline.blocks[index]
+    }
+
+    pub fn heading(&self, index: usize) -> &Heading {
+        &self.outline.headings[index]
     }
 
     pub fn bullet(&self, index: usize) -> &Bullet {

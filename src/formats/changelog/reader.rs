@@ -18,6 +18,7 @@ use super::skipped::SkippedList;
 use super::source::ChangelogText;
 use super::topics::Topics;
 use super::{Block, Heading, Outline, Purpose, Role, prose};
+use crate::model::titles::is_must_read;
 use crate::model::{Entry, Finding, Notice, Place, Release, Rule, Taxonomy, What, limits};
 use crate::text::lines::{self, Fence};
 use crate::text::{count, excerpt, marks};
@@ -406,7 +407,7 @@ impl Reader<'_> {
                 Some(Passage::new(template(notice), level, has_title.then_some(title)))
             }
             None if self.scopes.scope.urgent => {
-                let is_stock = title.contains("No, really") || title.starts_with("Urgent Up");
+                let is_stock = is_must_read(title) || title.starts_with("Urgent Up");
                 let title = if is_stock { "Before you upgrade" } else { title };
                 Some(Passage::tentative(template(Notice::Upgrade), level, title))
             }

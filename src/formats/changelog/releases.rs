@@ -56,6 +56,11 @@ struct Candidate {
     says_release: bool,
 }
 
+/// The release that [`version_in`] finds.
+pub fn release_in(word: &str) -> Option<Release> {
+    Release::parse(version_in(word)?)
+}
+
 /// The version in a word such as `v1.2.0`, `(1.2.0)` or `controller-v1.2.0`.
 pub fn version_in(word: &str) -> Option<&str> {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
@@ -206,7 +211,7 @@ pub fn baseline_of(line: &str) -> Option<Release> {
     if !is_about_changes || !is_whole_line {
         return None;
     }
-    Release::parse(words.into_iter().find_map(version_in)?)
+    words.into_iter().find_map(release_in)
 }
 
 /// The release that a `title:` or `version:` of front matter names.

@@ -43,7 +43,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<ReleaseList> 
     let mut list = ReleaseList::default();
     let (mut unversioned, mut components) = (Vec::new(), BTreeSet::new());
     for item in items(file, text)?.into_iter().filter(|item| !item.draft) {
-        let Some(release) = releases::version_in(&item.tag_name).and_then(Release::parse) else {
+        let Some(release) = releases::release_in(&item.tag_name) else {
             unversioned.push(item.tag_name);
             continue;
         };

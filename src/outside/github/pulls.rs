@@ -13,8 +13,9 @@ use super::cache::{self, Cache, Record};
 use super::replies::{self, CommitPulls, Connection, MoreLabels, Updates};
 use super::{Client, queries};
 use crate::model::{PullData, Repo};
+
 use crate::outside::Progress;
-use crate::text::count;
+use crate::text::{count, list_some};
 
 const PULL_BATCH: usize = 50;
 const COMMIT_BATCH: usize = 100;
@@ -253,10 +254,7 @@ impl<'a> Pulls<'a> {
     fn explain(&self, result: Result<()>, noun: &str, missing: Vec<String>) -> Result<()> {
         const MOST_NAMED: usize = 100;
         result.map_err(|error| {
-            let mut names = missing[..missing.len().min(MOST_NAMED)].join(", ");
-            if missing.len() > MOST_NAMED {
-                names.push_str(&format!(" and {} more", missing.len() - MOST_NAMED));
-            }
+            let names = list_some(&missing, MOST_NAMED);
             let kept = if self.client.is_some() { " The next run resumes from here." } else { "" };
             anyhow!(
                 "cannot get {}: {error}\nMissing: {names}\nNothing was written.{kept}",

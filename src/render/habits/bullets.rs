@@ -169,8 +169,7 @@ fn marker_and_spacing(past: &Past) -> (String, bool) {
             weight / blocks.iter().filter(|it| it.role == BlockRole::Note).count().max(1) as f32;
         for (at, block) in blocks.iter().enumerate().filter(|(_, it)| it.role == BlockRole::Note) {
             let text = file.block_text(block);
-            let words = lines::after_marker(text.trim_start()).unwrap_or(text);
-            let marker = &text[..text.len() - words.len()];
+            let marker = lines::marker_of(text);
             if marker.contains(['-', '*', '+']) {
                 markers.add(marker, share);
             }

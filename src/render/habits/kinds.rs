@@ -20,7 +20,7 @@ impl Taker {
 /// The index of the taker for a kind, given the most used first. It means that kind, or else one
 /// that shares its section.
 pub fn taker_of(kind: &Kind, takers: &[Taker], taxonomy: &Taxonomy) -> Option<usize> {
-    let section = |kind: &Kind| taxonomy.section_of(std::slice::from_ref(kind));
+    let section = |kind: &Kind| taxonomy.section_of_kind(kind);
     let is_akin = |other: &Kind| section(kind).is_some() && section(other) == section(kind);
     let first = |fits: &dyn Fn(&Taker) -> bool| takers.iter().position(fits);
     first(&|taker| taker.own.as_ref() == Some(kind))

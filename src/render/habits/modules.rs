@@ -43,8 +43,8 @@ impl ModuleHabit {
         let file = nearest.file;
         let own =
             nearest.blocks().iter().find(|it| it.role == Role::Skipped(What::Modules))?.section?;
-        let is_part = PARTS.contains(&&*file.outline.headings[own].title);
-        let top = if is_part { file.outline.headings[own].parent? } else { own };
+        let is_part = PARTS.contains(&&*file.heading(own).title);
+        let top = if is_part { file.heading(own).parent? } else { own };
         let bullet = lines().find(|line| line.starts_with(['-', '*']));
         Some(Self {
             heading: Heading::of(file, top),

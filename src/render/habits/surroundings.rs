@@ -153,7 +153,7 @@ fn notes_of(written: &WrittenRelease) -> Range<usize> {
     let (Some(&first), Some(&last)) = (listed.iter().min(), listed.iter().max()) else {
         return written.span.end..written.span.end;
     };
-    let headings = file.ancestry(blocks[first].section).map(|index| &file.outline.headings[index]);
+    let headings = file.ancestry(blocks[first].section).map(|index| file.heading(index));
     let outermost = headings.filter(|heading| heading.purpose != Purpose::Baseline).last();
     outermost.map_or(first, |heading| heading.block).max(written.span.start)..last + 1
 }
@@ -178,7 +178,7 @@ fn standing_lines(
 ) -> Vec<Pattern> {
     let blocks_of = |written: &WrittenRelease| part(written).take(MOST_STANDING);
     let key = |written: &WrittenRelease, at: usize| {
-        let text = written.file.block_as_model(&written.file.outline.blocks[at]);
+        let text = written.file.block_as_model(written.file.block(at));
         pattern_of(text.trim_end(), written.release)
     };
     let shared: Vec<Pattern> =
@@ -189,7 +189,7 @@ fn standing_lines(
     let (mut level_below, mut is_next_kept) = (0, true);
     // Backwards, since a heading or a lead-in stays only if something under it does.
     for at in blocks_of(nearest).collect::<Vec<_>>().into_iter().rev() {
-        let (block, own) = (&file.outline.blocks[at], key(nearest, at));
+        let (block, own) = (file.block(at), key(nearest, at));
         let text = file.block_text(block);
         let level = level_of(file, block);
         let has_point = match level {
@@ -260,11 +260,7 @@ fn standing_advice(
 }
 
 fn level_of(file: &Changelog, block: &Block) -> Option<usize> {
-    if block.role == Role::Heading {
-        Some(file.outline.headings[block.section?].level)
-    } else {
-        None
-    }
+    if block.role == Role::Heading { Some(file.heading(block.section?).level) } else { None }
 }
 
 fn is_title(file: &Changelog, heading: &Block) -> bool {

@@ -4,7 +4,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Entry, Rule};
-use crate::text::count;
+use crate::text::{count, list_some};
 
 /// A note is recognised by this many bytes of its first letters and digits.
 const RECOGNISED_BYTES: usize = 120;
@@ -14,15 +14,14 @@ const LONGEST_ENTITY: usize = 8;
 
 pub fn warning(template: &str, written: &str, entries: &[&Entry]) -> Option<String> {
     let mut missing = find(written, entries);
+    if missing.is_empty() {
+        return None;
+    }
     missing.sort_by_key(|entry| !entry.is_urgent());
     let name = |entry: &&Entry| entry.name() + if entry.is_urgent() { " (urgent)" } else { "" };
-    let mut names: Vec<String> = missing.iter().take(MOST_NAMED).map(name).collect();
-    if missing.len() > MOST_NAMED {
-        names.push(format!("and {} more", missing.len() - MOST_NAMED));
-    }
-    let (notes, names) = (count(missing.len(), "note"), names.join(", "));
-    (!missing.is_empty())
-        .then(|| format!("{template} leaves out {notes}: {names} [{}]", Rule::NotInTemplate))
+    let names = list_some(missing.iter().map(name), MOST_NAMED);
+    let notes = count(missing.len(), "note");
+    Some(format!("{template} leaves out {notes}: {names} [{}]", Rule::NotInTemplate))
 }
 
 /// A note is there if its words are, whatever their case and markup. A template may also shorten

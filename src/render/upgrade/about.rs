@@ -1,7 +1,7 @@
 //! What a document says of itself: the project, the versions and any filter.
 
 use crate::model::{Entry, Impact, Notes, Place, Release, Rule, What};
-use crate::text::{count, escape, lines, printable};
+use crate::text::{count, escape, lines, list_some, printable};
 
 #[derive(Default)]
 pub struct About {
@@ -89,9 +89,7 @@ impl About {
         let urgent = those(|entry| entry.place != Place::Unknown && entry.is_urgent());
         let mut text = count(dated, "note");
         if self.project.is_none() && !self.sources.is_empty() {
-            let more =
-                (self.sources.len() > 1).then(|| format!(" and {} more", self.sources.len() - 1));
-            text.extend([" from ", &code(&self.sources[0]), &more.unwrap_or_default()]);
+            text.extend([" from ", &list_some(self.sources.iter().map(|name| code(name)), 1)]);
         }
         text.push_str(&match urgent {
             0 => ", none marked as urgent".to_owned(),

@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{GroupBy, Options, placement};
-use crate::model::titles::{SECURITY, URGENT};
+use crate::model::titles::{KNOWN_ISSUES, SECURITY, URGENT};
 use crate::model::{Entry, Impact, Notes, Notice, Place, Release};
+use crate::text::list_some;
 
 /// How many releases a remark names before it counts the rest.
 const MOST_RELEASES_NAMED: usize = 3;
@@ -98,7 +99,7 @@ impl<'a> Contents<'a> {
             (URGENT, None, steps),
             (REMOVED, Some(GUESSED), removals),
             (SECURITY, None, security),
-            ("Known Issues", None, issues),
+            (KNOWN_ISSUES, None, issues),
             (ALTERED, Some(GUESSED), altered),
         ] {
             if !entries.is_empty() {
@@ -249,8 +250,8 @@ impl Part<'_> {
 }
 
 fn named(lead: &str, releases: Vec<&Release>) -> Option<String> {
-    let (shown, rest) = releases.split_at(releases.len().min(MOST_RELEASES_NAMED));
-    let names: Vec<&str> = shown.iter().map(|release| release.as_str()).collect();
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!names.is_empty()).then(|| format!("{lead} {}{more}", names.join(", ")))
+    if releases.is_empty() {
+        return None;
+    }
+    Some(format!("{lead} {}", list_some(releases, MOST_RELEASES_NAMED)))
 }

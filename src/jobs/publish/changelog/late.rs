@@ -11,6 +11,7 @@ use super::listed::Listed;
 use super::target::{Target, is_closing};
 use super::{Plan, compare, definitions};
 use crate::formats::changelog::{Block, Changelog, Purpose, Role};
+use crate::model::titles::is_must_read;
 use crate::model::{Entry, ModuleChange, What};
 use crate::render::habits::{Habits, key_of, section_over, short_version};
 use crate::render::placement::{self, Rank};
@@ -121,8 +122,7 @@ impl<'a> Planner<'a> {
     fn replace(&mut self, bullet: usize, entry: &Entry) -> Result<()> {
         let (file, old) = (self.file, self.file.bullet(bullet));
         let over = section_over(file, file.heading_over(bullet));
-        let heading_warns =
-            over.is_some_and(|it| file.outline.headings[it].purpose == Purpose::Urgent);
+        let heading_warns = over.is_some_and(|it| file.heading(it).purpose == Purpose::Urgent);
         // A bullet under its group's label does not repeat that.
         let words = if file.entry(bullet).group.is_some() {
             entry.text.clone()
@@ -161,7 +161,7 @@ impl<'a> Planner<'a> {
             return self.warnings.push("the notes' opening prose is not added, as it may have been deleted; add it by hand".to_owned());
         }
         let is_opening = |block: &Block| {
-            let purpose = block.section.map(|it| &self.file.outline.headings[it].purpose);
+            let purpose = block.section.map(|it| &self.file.heading(it).purpose);
             block.role != Role::Note
                 && purpose.is_none_or(|it| {
                     it.opens_release() || matches!(it, Purpose::Baseline | Purpose::Skipped(_))
@@ -228,7 +228,7 @@ impl<'a> Planner<'a> {
         }
         let titles = self.target.blocks().filter_map(|(_, block)| block.section);
         let mut frames: HashSet<String> =
-            titles.map(|it| key_of(&self.file.outline.headings[it].title)).collect();
+            titles.map(|it| key_of(&self.file.heading(it).title)).collect();
         for (section, entries) in new_sections {
             self.add_section(section, &entries, &mut frames)?;
         }
@@ -255,8 +255,7 @@ impl<'a> Planner<'a> {
         };
         if lists.is_empty() {
             let is_subheading = |&at: &usize| {
-                blocks[at].role == Role::Heading
-                    && !file.block_text(&blocks[at]).contains("No, really")
+                blocks[at].role == Role::Heading && !is_must_read(file.block_text(&blocks[at]))
             };
             let first_subheading = own.clone().skip(1).find(is_subheading);
             self.append(last_before(first_subheading.unwrap_or(own.end)), &notes)?;
@@ -278,7 +277,7 @@ impl<'a> Planner<'a> {
 
     fn append(&mut self, block: usize, entries: &[&Entry]) -> Result<()> {
         let Some(first) = entries.first() else { return Ok(()) };
-        let before = self.file.block_text(&self.file.outline.blocks[block]);
+        let before = self.file.block_text(self.file.block(block));
         let goes_on = lines::after_marker(before.trim_start()).is_some()
             && !first.is_passage()
             && !self.habits.bullet.is_loose;
@@ -318,9 +317,8 @@ impl<'a> Planner<'a> {
     /// others, or else in the longest. A list that is in the project's order stays so.
     fn join(&mut self, lists: &[Vec<usize>], entries: &[&Entry]) -> Result<()> {
         let (file, habit) = (self.file, &self.habits.bullet);
-        let title = |list: &Vec<usize>| {
-            file.heading_over(list[0]).map_or("", |it| &file.outline.headings[it].title)
-        };
+        let title =
+            |list: &Vec<usize>| file.heading_over(list[0]).map_or("", |it| &file.heading(it).title);
         let ranks: Vec<Vec<Rank>> = lists
             .iter()
             .map(|list| list.iter().map(|&it| Rank::of(file.entry(it), habit)).collect())
@@ -343,7 +341,7 @@ impl<'a> Planner<'a> {
             };
             let neighbour = list[at.saturating_sub(1)];
             let block = file.bullet(neighbour).block;
-            let first_line = file.block_text(&file.outline.blocks[block]);
+            let first_line = file.block_text(file.block(block));
             let words = lines::after_marker(first_line.trim_start()).unwrap_or(first_line);
             let marker = &first_line[..first_line.len() - words.len()];
             // krel indents some urgent bullets by one.
@@ -401,17 +399,12 @@ impl<'a> Planner<'a> {
             return Ok(());
         };
         let is_apart = |&index: &usize| {
-            let heading = &file.outline.headings[index];
+            let heading = file.heading(index);
             heading.purpose != Purpose::Baseline
                 && habit.frames.iter().all(|it| key_of(&it.title) != key_of(&heading.title))
         };
         let outermost = file.ancestry(Some(next)).take_while(is_apart).last().unwrap_or(next);
-        self.edits.push(Edit::before(
-            file,
-            file.outline.headings[outermost].block,
-            text,
-            Spacing::Around,
-        ));
+        self.edits.push(Edit::before(file, file.heading(outermost).block, text, Spacing::Around));
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ use foldhash::HashSet;
 use crate::formats::changelog::{Changelog, Purpose, plain, releases};
 use crate::model::{Entry, Notes, Place, PullId, Release};
 use crate::render::Options;
+use crate::text::list_some;
 use edits::Edit;
 use target::Target;
 
@@ -173,9 +174,7 @@ fn as_headed<'a>(file: &'a Changelog, release: &'a Release) -> &'a Release {
     let is_named = |title: &str| {
         let title = plain(title);
         let mut names = title.split('/').skip(1).filter_map(|part| part.split_whitespace().next());
-        names.any(|name| {
-            releases::version_in(name).and_then(Release::parse).as_ref() == Some(release)
-        })
+        names.any(|name| releases::release_in(name).as_ref() == Some(release))
     };
     let mut headings = file.outline.headings.iter();
     let headed = headings.find_map(|heading| match &heading.purpose {
@@ -212,9 +211,5 @@ fn repeats(target: &Target, added: &[&Entry]) -> Vec<String> {
 
 /// `#11, #12 and 3 more`.
 pub fn name_pulls(ids: &[PullId]) -> String {
-    let names: Vec<String> = ids.iter().take(MOST_NAMED).map(PullId::to_string).collect();
-    match ids.len() - names.len() {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
+    list_some(ids, MOST_NAMED)
 }

@@ -42,8 +42,7 @@ impl<'t> Opening<'t> {
     pub fn of(target: &'t Target<'t>) -> Self {
         let (file, release) = (target.file, target.publication.release);
         let range = target.publication.notes.range.as_ref();
-        let stated =
-            range.and_then(|it| Release::parse(releases::version_in(it.from.as_deref()?)?));
+        let stated = range.and_then(|it| releases::release_in(it.from.as_deref()?));
         let is_previous_stated = stated.is_some();
         let earlier = target.past.all().iter().map(|written| written.release);
         let previous = stated.or_else(|| previous_of(release, earlier));
@@ -55,11 +54,8 @@ impl<'t> Opening<'t> {
         if surroundings.heading.is_none() && !is_unheaded {
             surroundings = Surroundings::default();
         }
-        let nearest = target
-            .past
-            .all()
-            .iter()
-            .find_map(|it| Some(it.file.outline.headings[it.heading?].level));
+        let nearest =
+            target.past.all().iter().find_map(|it| Some(it.file.heading(it.heading?).level));
         let level = nearest.unwrap_or_else(|| level_of_first(&file.outline.headings));
         Self { target, surroundings, previous, is_previous_stated, is_unheaded, level }
     }
@@ -126,7 +122,7 @@ impl<'t> Opening<'t> {
         text.extend([body.trim_end(), "\n\n", &fill(closing)]);
         let (at, is_divided) = position(self.target);
         if is_divided {
-            text += file.block_text(&file.outline.blocks[at - 1]);
+            text += file.block_text(file.block(at - 1));
         }
         let mut edits = vec![Edit::before(file, at, text, Spacing::Around)];
         let definition = definition.as_ref().and_then(|pattern| occasion.fill(pattern));

@@ -36,8 +36,7 @@ pub fn check_new_release(target: &Target) -> Result<()> {
         .iter()
         .find(|heading| matches!(heading.purpose, Purpose::Release(_)))
         .map(|heading| heading.level);
-    let names_release =
-        |word| releases::version_in(word).and_then(Release::parse).as_ref() == Some(release);
+    let names_release = |word| releases::release_in(word).as_ref() == Some(release);
     let mut doubtful = headings.iter().filter(|heading| {
         heading.purpose == Purpose::Topic && level.is_none_or(|level| heading.level <= level)
     });

@@ -97,7 +97,7 @@ impl<'a> Target<'a> {
 }
 
 pub fn bullets_of(file: &Changelog, release: &Release) -> Vec<usize> {
-    let place = |index: &usize| &file.outline.blocks[file.bullet(*index).block].place;
+    let place = |index: &usize| &file.block(file.bullet(*index).block).place;
     (0..file.outline.bullets.len())
         .filter(|index| place(index).release() == Some(release))
         .collect()

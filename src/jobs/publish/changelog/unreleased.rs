@@ -50,7 +50,7 @@ fn move_all(target: &Target) -> Result<Option<Promotion>> {
         file.outline.notes.entries.iter().filter(|it| it.place == Place::Unreleased).count();
     let (Some(first), Some(last), 1..) = (own.first(), own.last(), moved) else { return Ok(None) };
 
-    let level = |block: &Block| block.section.map_or(0, |own| file.outline.headings[own].level);
+    let level = |block: &Block| block.section.map_or(0, |own| file.heading(own).level);
     let is_empty_heading = |at: usize| {
         let ends = |next: &Block| next.role == Role::Heading && level(next) <= level(&own[at]);
         own[at].role == Role::Heading && own.get(at + 1).is_none_or(ends)
@@ -102,7 +102,7 @@ fn move_late_notes(target: &Target) -> Option<Promotion> {
 pub fn with_link_moved_on(file: &Changelog, release: &Release) -> String {
     let is_link = |block: &&Block| match block.role {
         Role::Heading => {
-            block.section.is_some_and(|it| file.outline.headings[it].purpose == Purpose::Unreleased)
+            block.section.is_some_and(|it| file.heading(it).purpose == Purpose::Unreleased)
         }
         Role::Skipped(What::LinkDefinitions) => {
             file.block_text(block).to_lowercase().starts_with("[unreleased]")

@@ -45,8 +45,7 @@ impl Sections {
             examples.iter().find(|it| it.manner().is_some_and(|it| it.key() == winner))?;
         let mut manner = nearest.manner()?;
         let file = nearest.written.file;
-        let below_release =
-            nearest.written.heading.map_or(2, |it| file.outline.headings[it].level + 1);
+        let below_release = nearest.written.heading.map_or(2, |it| file.heading(it).level + 1);
         let top_level = manner.top_level().unwrap_or(below_release).min(6);
         if layout.written.changes && is_sectioned {
             let frames =

@@ -2,6 +2,7 @@
 
 use super::{Heading, Role, SectionHabit};
 use crate::formats::changelog::{self, Changelog, Purpose, Role as BlockRole, WrittenRelease};
+use crate::model::titles::is_must_read;
 use crate::model::{Kind, Notice};
 use crate::render::habits::kinds::Taker;
 
@@ -42,14 +43,13 @@ pub fn key_of(title: &str) -> String {
 /// The heading of the section that something under `nearest` is in: the outermost that warns, or
 /// else the nearest that tells a kind or the lack of one, or else `nearest` itself.
 pub fn section_over(file: &Changelog, nearest: Option<usize>) -> Option<usize> {
-    let purpose = |index: &usize| &file.outline.headings[*index].purpose;
+    let purpose = |index: &usize| &file.heading(*index).purpose;
     let above: Vec<usize> =
         file.ancestry(nearest).filter(|it| *purpose(it) != Purpose::Baseline).collect();
     let warning =
         above.iter().rfind(|it| matches!(purpose(it), Purpose::Urgent | Purpose::Notice(_)));
     let tells_kind = |index: &&usize| {
-        matches!(purpose(index), Purpose::Kind(_))
-            || is_for_the_rest(&file.outline.headings[**index].title)
+        matches!(purpose(index), Purpose::Kind(_)) || is_for_the_rest(&file.heading(**index).title)
     };
     warning.or(above.iter().find(tells_kind)).or(above.first()).copied()
 }
@@ -64,7 +64,7 @@ pub fn sections_of(written: &WrittenRelease) -> Vec<ListedSection> {
     let has_credits = !written.bullets().is_empty();
     let mut all: Vec<ListedSection> = Vec::new();
     for index in written.span.clone() {
-        let block = &file.outline.blocks[index];
+        let block = file.block(index);
         if !matches!(block.role, BlockRole::Note | BlockRole::Notice | BlockRole::Sequel) {
             continue;
         }
@@ -83,7 +83,7 @@ pub fn sections_of(written: &WrittenRelease) -> Vec<ListedSection> {
     all.retain(|section| {
         let is_credited = |&block: &usize| !file.bullets_in(&(block..block + 1)).is_empty();
         let is_pointer = |&block: &usize| {
-            let text = file.block_text(&file.outline.blocks[block]);
+            let text = file.block_text(file.block(block));
             text.contains("://") && !text.trim().contains(char::is_whitespace)
         };
         let is_known = section.habit.role.is_notice() || !section.habit.kinds.is_empty();
@@ -121,10 +121,10 @@ pub fn habit_of(file: &Changelog, index: Option<usize>) -> SectionHabit {
 
 /// krel's "(No, really, …)", as a heading or as a line of prose.
 fn subtitle_of(file: &Changelog, index: usize) -> Option<Heading> {
-    let heading = &file.outline.headings[index];
+    let heading = file.heading(index);
     let next = file.outline.blocks.get(heading.block + 1)?;
     let text = file.block_text(next);
-    let is_subtitle = text.contains("No, really") && !text.contains('\n');
+    let is_subtitle = is_must_read(text) && !text.contains('\n');
     let title = changelog::plain(text.trim_start_matches('#'));
     is_subtitle.then(|| Heading {
         level: heading.level + 1,

@@ -52,8 +52,8 @@ impl Heading {
     }
 
     pub(super) fn of(file: &Changelog, index: usize) -> Self {
-        let heading = &file.outline.headings[index];
-        let markdown = file.block_as_model(&file.outline.blocks[heading.block]);
+        let heading = file.heading(index);
+        let markdown = file.block_as_model(file.block(heading.block));
         Self { level: heading.level, title: heading.title.clone(), markdown }
     }
 
