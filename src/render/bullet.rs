@@ -10,6 +10,7 @@ use crate::text::references::Definitions;
 use crate::text::spans::Spans;
 use crate::text::{escape, marks, printable, splice};
 
+/// One more than markdown's deepest heading, so that every heading in a text is escaped.
 const NO_HEADINGS: usize = 7;
 const ROOM_FOR_A_CREDIT: usize = 200;
 
@@ -47,6 +48,11 @@ pub fn render_under(entry: &Entry, heading_warns: bool, options: Options) -> Str
         }
     }
     indent(bullet)
+}
+
+/// Splits a list's notes into its items: the notes of one group are one item.
+pub fn items<'l, 'e>(entries: &'l [&'e Entry]) -> impl Iterator<Item = &'l [&'e Entry]> {
+    entries.chunk_by(|a, b| a.group.is_some() && a.group == b.group)
 }
 
 /// One item of a list, without its marker: a note, or the notes of one group under their label. The

@@ -52,7 +52,7 @@ pub fn push_section(out: &mut String, section: &Section, dates_passages: bool, o
         passages.partition(|text| text.starts_with('#'));
     untitled.iter().for_each(|text| out.extend([text, "\n\n"]));
     let habit = options.bullet_habit();
-    let items = notes.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
+    let items = bullet::items(&notes);
     for item in parallel::map(items, |item| bullet::item(item, &section.title, options)) {
         bullet::push_with_marker(out, &habit.marker, &item);
         out.push_str(if habit.is_loose { "\n\n" } else { "\n" });

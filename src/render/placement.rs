@@ -2,10 +2,12 @@
 //! publisher ask here.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
+
 use std::collections::BTreeMap;
 
-use super::habits::{BulletHabit, Heading, Order, Role, SectionHabit, Sections, key_of};
+use super::habits::{
+    BulletHabit, Order, SectionHabit, SectionHeading, SectionRole, Sections, key_of,
+};
 use super::{GroupBy, Options, subgroups};
 use crate::model::{Entry, Field, Kind, Notice, Place, Sig, Taxonomy, slug};
 use crate::text::lines;
@@ -13,9 +15,9 @@ use crate::text::lines;
 #[derive(Clone)]
 pub struct Section<'a> {
     pub title: String,
-    pub role: Role,
-    /// The headings that open it. A frame that the section before it has opened is not among them.
-    pub headings: Vec<Heading>,
+    pub role: SectionRole,
+    /// The headings that open it. A parent heading that the section before it has opened is not among them.
+    pub headings: Vec<SectionHeading>,
     /// The level of its own heading.
     pub level: usize,
     pub entries: Vec<&'a Entry>,
@@ -42,7 +44,7 @@ pub fn unsorted<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>>
     for (place, entries) in places.into_iter().rev().chain(unknown) {
         let mut sections = of_one_release(&entries, options);
         if let Some(first) = sections.first_mut() {
-            first.headings.insert(0, Heading::plain(1, place.title()));
+            first.headings.insert(0, SectionHeading::plain(1, place.title()));
         }
         all.append(&mut sections);
     }
@@ -53,12 +55,14 @@ pub fn unsorted<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>>
 pub fn section_of(entry: &Entry, sections: &Sections, taxonomy: &Taxonomy) -> usize {
     let is_security_fix = entry.notice == Some(Notice::Security) && !entry.is_passage();
     match entry.notice {
-        _ if entry.action_required && sections.is_urgent_apart => sections.of_role(Role::Urgent),
-        Some(Notice::Security) if sections.is_security_apart || !is_security_fix => {
-            sections.of_role(Role::Security)
+        _ if entry.action_required && sections.is_urgent_apart => {
+            sections.of_role(SectionRole::Urgent)
         }
-        Some(Notice::Upgrade) => sections.of_role(Role::Urgent),
-        Some(Notice::KnownIssue) => sections.of_role(Role::KnownIssues),
+        Some(Notice::Security) if sections.is_security_apart || !is_security_fix => {
+            sections.of_role(SectionRole::Security)
+        }
+        Some(Notice::Upgrade) => sections.of_role(SectionRole::Urgent),
+        Some(Notice::KnownIssue) => sections.of_role(SectionRole::KnownIssues),
         _ => {
             let for_security =
                 if is_security_fix { sections.of_kind(&Kind::new("security")) } else { None };
@@ -73,7 +77,7 @@ pub fn section_of(entry: &Entry, sections: &Sections, taxonomy: &Taxonomy) -> us
 /// Whether a section that takes no kind bears the name of an entry's stated area or SIG, or any
 /// section that of its group, as `Removed` does.
 fn is_named_for(section: &SectionHabit, entry: &Entry) -> bool {
-    let is_topic = section.role == Role::Changes && section.kinds.is_empty();
+    let is_topic = section.role == SectionRole::Changes && section.kinds.is_empty();
     entry.group.as_deref() == Some(section.title())
         || (is_topic && names(section.title(), entry, !entry.is_inferred(Field::Areas)))
 }
@@ -104,15 +108,15 @@ fn of_one_release<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a
         listed.retain(|(habit, _)| habit.role.is_notice());
         listed.extend(by_label(entries.iter().filter(is_change).copied(), options));
     }
-    let (mut sections, mut open_frames) = (Vec::new(), Vec::new());
+    let (mut sections, mut open_parents) = (Vec::new(), Vec::new());
     for (habit, entries) in listed {
         let open = habit
-            .frames
+            .parents
             .iter()
-            .zip(&open_frames)
-            .take_while(|(own, open): &(_, &Heading)| own.title == open.title)
+            .zip(&open_parents)
+            .take_while(|(own, open): &(_, &SectionHeading)| own.title == open.title)
             .count();
-        let headings = habit.frames[open..].iter().chain(&habit.heading).chain(&habit.subtitle);
+        let headings = habit.parents[open..].iter().chain(&habit.heading).chain(&habit.subtitle);
         let section = Section {
             title: habit.title().to_owned(),
             role: habit.role,
@@ -121,7 +125,7 @@ fn of_one_release<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a
             entries,
         };
         sections.extend(subgroups::split(section, options));
-        open_frames = habit.frames.iter().chain(&habit.heading).cloned().collect();
+        open_parents = habit.parents.iter().chain(&habit.heading).cloned().collect();
     }
     sections
 }
@@ -145,20 +149,25 @@ fn by_label<'a>(
         }
         labels.into_iter().for_each(|label| lists.entry(label).or_default().push(entry));
     }
-    let (frame, none) =
+    let (parent, none) =
         if is_by_sig { ("Changes by SIG", "No SIG") } else { ("Changes by Area", "No area") };
-    let frames = Vec::from_iter(options.layout.changes.as_ref().map(|_| Heading::plain(2, frame)));
+    let parents =
+        Vec::from_iter(options.layout.changes.as_ref().map(|_| SectionHeading::plain(2, parent)));
     let section = |title: &str, role| {
-        Cow::Owned(SectionHabit::under(&frames, Heading::plain(2 + frames.len(), title), role))
+        Cow::Owned(SectionHabit::under(
+            &parents,
+            SectionHeading::plain(2 + parents.len(), title),
+            role,
+        ))
     };
     let mut all = Vec::new();
     for (label, entries) in lists {
         let title =
             if is_by_sig { format!("SIG {}", Sig::new(label).title()) } else { label.to_owned() };
-        all.push((section(&title, Role::Changes), entries));
+        all.push((section(&title, SectionRole::Changes), entries));
     }
     if !rest.is_empty() {
-        all.push((section(none, Role::Rest), rest));
+        all.push((section(none, SectionRole::Rest), rest));
     }
     all
 }
@@ -176,7 +185,7 @@ pub fn sort(entries: &mut [&Entry], habit: &BulletHabit) {
 pub enum Rank<'a> {
     Passage,
     Advice,
-    Bullet { tag: usize, is_calm: bool, number: i64, words: [u8; 48], text: &'a str },
+    Bullet { tag: usize, is_calm: bool, number: i64, words: SortKey, text: &'a str },
 }
 
 impl<'a> Rank<'a> {
@@ -212,19 +221,22 @@ impl<'a> Rank<'a> {
         Self::Bullet { tag, is_calm, number, words: sort_key(&entry.text), text: &entry.text }
     }
 
-    /// Compares only their tags.
-    pub fn cmp_tags(&self, other: &Self) -> Ordering {
+    /// Only two bullets can differ in that.
+    pub fn has_tag_of(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Bullet { tag: a, .. }, Self::Bullet { tag: b, .. }) => a.cmp(b),
-            _ => Ordering::Equal,
+            (Self::Bullet { tag: a, .. }, Self::Bullet { tag: b, .. }) => a == b,
+            _ => true,
         }
     }
 }
 
+/// The start of a text, which is enough to tell most bullets apart and needs no allocation.
+type SortKey = [u8; 48];
+
 /// Bullets sort as words do, whatever marker, backticks, quotes or capitals they start with.
-pub fn sort_key(text: &str) -> [u8; 48] {
+pub fn sort_key(text: &str) -> SortKey {
     let text = lines::after_marker(text).map_or(text, str::trim_start);
-    let mut key = [0; 48];
+    let mut key: SortKey = [0; _];
     let letters =
         text.bytes().filter(|byte| !matches!(byte, b'`' | b'"' | b'\'' | b'*' | b'[' | b'\\'));
     key.iter_mut().zip(letters).for_each(|(slot, letter)| *slot = letter.to_ascii_lowercase());

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::habits::Occasion;
+use super::habits::ReleaseValues;
 use super::pattern::{Pattern, Slot};
 use super::{Options, markdown, template, toc};
 use crate::model::{Entry, ModuleChange, Notes, Release};
@@ -97,8 +97,8 @@ fn intro(options: Options) -> String {
         ("{previous}", Slot::PreviousRelease),
         ("{minor}", Slot::Minor),
     ];
-    let occasion = Occasion { release: options.release, previous: options.previous, today: "" };
-    let fill = |line: &str| occasion.fill(&Pattern::replacing(line, &slots));
+    let values = ReleaseValues { release: options.release, previous: options.previous, today: "" };
+    let fill = |line: &str| values.fill(&Pattern::replacing(line, &slots));
     intro.lines().filter_map(fill).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::habits::Heading;
+use super::habits::SectionHeading;
 use super::placement::Section;
 use super::{GroupBy, Options};
 use crate::curate::areas::Areas;
@@ -45,7 +45,7 @@ pub fn split<'a>(mut section: Section<'a>, options: Options) -> Vec<Section<'a>>
     section.entries = uncredited;
     let group = |(title, entries): (&str, Vec<&'a Entry>)| Section {
         title: title.to_owned(),
-        headings: vec![Heading::plain(section.level + 1, title)],
+        headings: vec![SectionHeading::plain(section.level + 1, title)],
         level: section.level + 1,
         role: section.role,
         entries,
@@ -57,9 +57,12 @@ pub fn split<'a>(mut section: Section<'a>, options: Options) -> Vec<Section<'a>>
 fn area_titles(entries: &[&Entry], options: Options) -> Vec<Option<String>> {
     let areas = Areas::new(options.taxonomy);
     // As a heading, a bare `security` or `test` would say what sort of notes these are.
-    let title = |area: &str| match changelog::is_mere_topic(area, options.taxonomy) {
-        true => area.to_owned(),
-        false => format!("area/{area}"),
+    let title = |area: &str| {
+        if changelog::is_mere_topic(area, options.taxonomy) {
+            area.to_owned()
+        } else {
+            format!("area/{area}")
+        }
     };
     entries.iter().map(|entry| areas.most_telling(entry).map(title)).collect()
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::model::Release;
-use crate::render::habits::Occasion;
+use crate::render::habits::ReleaseValues;
 use crate::render::pattern::{Pattern, Slot};
 
 /// Where a release's files live, with `{minor}` (1.2), `{version}` (1.2.0) and `{release}` (v1.2.0)
@@ -59,8 +59,8 @@ impl Layout {
 fn fill(pattern: &str, release: &Release) -> Result<String> {
     let slots =
         [("{minor}", Slot::Minor), ("{version}", Slot::Version), ("{release}", Slot::Release)];
-    let occasion = Occasion { release: Some(release.as_str()), ..Occasion::default() };
-    let path = occasion.fill(&Pattern::replacing(pattern, &slots)).unwrap_or_default();
+    let values = ReleaseValues { release: Some(release.as_str()), ..ReleaseValues::default() };
+    let path = values.fill(&Pattern::replacing(pattern, &slots)).unwrap_or_default();
     let path = path.trim_start_matches("./").trim_end_matches('/').to_owned();
     let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
     ensure!(

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::kinds::{Taker, taker_of};
-use super::vote::{Vote, merge_order};
+use super::tags::{self, Tag, kind_word};
+use super::vote::Vote;
 use super::{CreditHabit, Past};
-use crate::formats::changelog::{Changelog, Credit, Role as BlockRole};
-use crate::model::{Entry, Field, Kind, Meaning, Notice, Taxonomy};
+use crate::formats::changelog::{Changelog, Credit, Role};
+use crate::model::{Entry, Field, Meaning, Taxonomy};
 use crate::render::pattern::{Pattern, Slot};
 use crate::render::placement::sort_key;
 use crate::render::{Layout, Links};
@@ -43,18 +43,6 @@ pub enum Order {
     Alphabetical,
     OldestFirst,
     NewestFirst,
-}
-
-/// A tag or an emoji that opens bullets.
-#[derive(Clone, Debug)]
-struct Tag {
-    /// With the space after it.
-    text: String,
-    meanings: Vec<Meaning>,
-    /// It is a word such as `**Feature:**`, which is read back as part of the note.
-    is_in_text: bool,
-    /// The kinds whose notes get it.
-    takes: Vec<Kind>,
 }
 
 impl BulletHabit {
@@ -113,7 +101,7 @@ impl BulletHabit {
                 .winner()
                 .unwrap_or(!is_krels),
             is_learned: true,
-            tags: tags(past, is_tagged, is_worded, taxonomy),
+            tags: tags::learn(past, is_tagged, is_worded, taxonomy),
             area: if is_worded { None } else { area(past) },
         }
     }
@@ -121,20 +109,7 @@ impl BulletHabit {
     /// The tag for an entry's kinds, with its rank among the tags. A kind that the project has never
     /// tagged gets none.
     pub fn tag_of(&self, entry: &Entry) -> Option<(usize, &str)> {
-        let is_security = entry.notice == Some(Notice::Security);
-        let first = |fits: &dyn Fn(&Tag) -> bool| self.tags.iter().position(fits);
-        // `[CHANGE/BUGFIX]` is for a note of just those kinds.
-        let is_combined = |tag: &Tag| {
-            let has = |kind: &Kind| tag.meanings.contains(&Meaning::Kind(kind.clone()));
-            entry.kinds.len() > 1
-                && tag.meanings.len() == entry.kinds.len()
-                && entry.kinds.iter().all(has)
-        };
-        let at = first(&|tag| is_security && tag.meanings == [Meaning::Security])
-            .or_else(|| first(&is_combined))
-            .or_else(|| {
-                entry.kinds.iter().find_map(|kind| first(&|tag| tag.takes.contains(kind)))
-            })?;
+        let at = tags::position_for(entry, &self.tags)?;
         Some((at, &self.tags[at].text))
     }
 
@@ -165,15 +140,14 @@ fn marker_and_spacing(past: &Past) -> (String, bool) {
     let (mut markers, mut loose) = (Vote::default(), Vote::default());
     for (written, weight) in past.listing() {
         let (file, blocks) = (written.file, written.blocks());
-        let share =
-            weight / blocks.iter().filter(|it| it.role == BlockRole::Note).count().max(1) as f32;
-        for (at, block) in blocks.iter().enumerate().filter(|(_, it)| it.role == BlockRole::Note) {
+        let share = weight / blocks.iter().filter(|it| it.role == Role::Note).count().max(1) as f32;
+        for (at, block) in blocks.iter().enumerate().filter(|(_, it)| it.role == Role::Note) {
             let text = file.block_text(block);
             let marker = lines::marker_of(text);
             if marker.contains(['-', '*', '+']) {
                 markers.add(marker, share);
             }
-            if blocks.get(at + 1).is_some_and(|next| next.role == BlockRole::Note) {
+            if blocks.get(at + 1).is_some_and(|next| next.role == Role::Note) {
                 loose.add(file.gap_after(block) == "\n\n" && !text.contains('\n'), share);
             }
         }
@@ -199,63 +173,6 @@ fn order(past: &Past) -> Order {
         vote.add(if a.id() <= b.id() { Order::OldestFirst } else { Order::NewestFirst }, weight);
     }
     vote.winner().unwrap_or(Order::Alphabetical)
-}
-
-/// Unless most bullets are tagged, only a tag for urgent notes counts.
-fn tags(past: &Past, is_tagged: bool, is_worded: bool, taxonomy: &Taxonomy) -> Vec<Tag> {
-    const MOST_TAGS: usize = 32;
-    let (mut uses, mut order) = (Vote::default(), Vec::new());
-    for (written, weight) in past.listing() {
-        let mut texts: Vec<&str> = Vec::new();
-        for at in written.bullets() {
-            let word = kind_word(&written.file.entry(at).text, taxonomy);
-            let text = match word {
-                Some((word, _)) if is_worded => word,
-                _ => written.file.tag_text(at),
-            };
-            if !text.is_empty() && !texts.contains(&text) && texts.len() < MOST_TAGS {
-                texts.push(text);
-                uses.add(text, weight);
-            }
-        }
-        merge_order(&mut order, &texts);
-    }
-    let read = |(text, _): (&str, f32)| {
-        let meanings = match kind_word(text, taxonomy) {
-            Some((_, kind)) if is_worded => vec![kind],
-            _ => Marks::read(text, taxonomy, TagCase::Capitals).meanings,
-        };
-        Tag { text: text.to_owned(), meanings, is_in_text: is_worded, takes: Vec::new() }
-    };
-    let mut tags: Vec<Tag> = uses.ranking().into_iter().map(read).collect();
-    tags.retain(|tag| {
-        !tag.meanings.is_empty() && (is_tagged || is_worded || tag.meanings == [Meaning::Urgent])
-    });
-    // `[FEATURE]` and `[ENHANCEMENT]` may mean one kind. The one that bears its name wins.
-    let kind_of = |tag: &Tag| match &tag.meanings[..] {
-        [Meaning::Kind(kind)] => Some(kind.clone()),
-        _ => None,
-    };
-    tags.sort_by_key(|tag| {
-        kind_of(tag).is_none_or(|kind| !tag.text.to_lowercase().contains(kind.as_str()))
-    });
-    let taker =
-        |tag: &Tag| Taker::of(if kind_of(tag).is_some() { &tag.text } else { "" }, kind_of(tag));
-    let takers: Vec<Taker> = tags.iter().map(taker).collect();
-    for kind in taxonomy.kinds().chain(takers.iter().flat_map(|taker| &taker.own)) {
-        if let Some(at) = taker_of(kind, &takers, taxonomy) {
-            tags[at].takes.push(kind.clone());
-        }
-    }
-    tags.sort_by_key(|tag| order.iter().position(|text| *text == tag.text));
-    tags
-}
-
-/// The `**Feature:** ` or `[Fix] ` that opens a text, and the kind that it means.
-fn kind_word<'t>(text: &'t str, taxonomy: &Taxonomy) -> Option<(&'t str, Meaning)> {
-    let (name, rest) = split_prefix(text)?;
-    let kind = taxonomy.meaning(&name.to_lowercase()).filter(Meaning::is_kind)?;
-    Some((&text[..text.len() - rest.len()], kind))
 }
 
 fn area(past: &Past) -> Option<(Pattern, bool)> {

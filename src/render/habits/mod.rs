@@ -2,7 +2,7 @@
 //! and its list of modules. They are learned by a vote over its [`Past`] releases. The built-in
 //! layout is just the habits that nobody had to learn, so one writer serves both.
 //!
-//! What stands around the notes, from the release's heading to the file's name, are its [`Surroundings`].
+//! What stands around the notes, such as the release's heading, are its [`Surroundings`].
 
 mod bullets;
 pub mod credits;
@@ -12,14 +12,17 @@ mod modules;
 mod past;
 mod sections;
 mod surroundings;
+mod tags;
+mod versions;
 mod vote;
 
 pub use bullets::{BulletHabit, Order};
 pub use credits::CreditHabit;
 pub use modules::{ModuleHabit, short_version};
 pub use past::Past;
-pub use sections::{Heading, Role, SectionHabit, Sections, key_of, section_over};
-pub use surroundings::{Occasion, Surroundings, file_name_like, start_of, without_v};
+pub use sections::{SectionHabit, SectionHeading, SectionRole, Sections, key_of, section_over};
+pub use surroundings::{Surroundings, start_of};
+pub use versions::{ReleaseValues, file_name_like, without_v};
 
 use super::{Layout, Links};
 use crate::model::Taxonomy;

@@ -1,6 +1,6 @@
 //! How a project lists the Go modules that a release changes, and writing that list.
 
-use super::{Heading, Past};
+use super::{Past, SectionHeading};
 use crate::formats::changelog::modules::NONE;
 use crate::formats::changelog::{Role, WrittenRelease};
 use crate::model::{ModuleChange, What};
@@ -11,9 +11,9 @@ const PARTS: [&str; 3] = ["Added", "Changed", "Removed"];
 
 #[derive(Clone, Debug)]
 pub struct ModuleHabit {
-    heading: Heading,
+    heading: SectionHeading,
     /// A model for the headings of its parts, unless it is one list.
-    part: Option<Heading>,
+    part: Option<SectionHeading>,
     marker: String,
     /// The versions of a module on GitHub link to its tree or to a comparison, and one that
     /// only names a commit is shortened to that.
@@ -27,8 +27,8 @@ pub struct ModuleHabit {
 impl ModuleHabit {
     pub fn built_in(level: usize) -> Self {
         Self {
-            heading: Heading::plain(level, "Dependencies"),
-            part: Some(Heading::plain(level + 1, PARTS[0])),
+            heading: SectionHeading::plain(level, "Dependencies"),
+            part: Some(SectionHeading::plain(level + 1, PARTS[0])),
             marker: "- ".to_owned(),
             has_links: false,
             writes_empty_parts: false,
@@ -47,8 +47,8 @@ impl ModuleHabit {
         let top = if is_part { file.heading(own).parent? } else { own };
         let bullet = lines().find(|line| line.starts_with(['-', '*']));
         Some(Self {
-            heading: Heading::of(file, top),
-            part: is_part.then(|| Heading::of(file, own)),
+            heading: SectionHeading::of(file, top),
+            part: is_part.then(|| SectionHeading::of(file, own)),
             marker: format!("{} ", bullet.map_or("-", |line| &line[..1])),
             has_links: lines().any(|line| line.contains("](")),
             writes_empty_parts: lines().any(|line| line == NONE),
@@ -107,9 +107,12 @@ fn page_on_github(module: &str, versions: &[&str]) -> Option<String> {
     let is_major = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
     let folder: String =
         folders.iter().filter(|part| !is_major(part)).flat_map(|it| [*it, "/"]).collect();
-    let revision = |version: &&str| match version.starts_with('v') {
-        true => [&folder, version.trim_end_matches("+incompatible")].concat(),
-        false => (*version).to_owned(),
+    let revision = |version: &&str| {
+        if version.starts_with('v') {
+            [&folder, version.trim_end_matches("+incompatible")].concat()
+        } else {
+            (*version).to_owned()
+        }
     };
     let revisions: Vec<String> = versions.iter().map(revision).collect();
     let page = if versions.len() == 1 { "tree" } else { "compare" };

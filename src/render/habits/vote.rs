@@ -1,3 +1,5 @@
+//! Finds what most releases agree on: one choice, or an order.
+
 use std::hash::Hash;
 
 use foldhash::HashMap;

@@ -8,7 +8,7 @@ mod release_notes;
 use foldhash::HashMap;
 use pulldown_cmark_escape::escape_html;
 
-use super::upgrade::{About, Contents, Part, Role};
+use super::upgrade::{About, Dating, Document, Segment};
 use super::{Options, markdown};
 use crate::model::{Entry, Kind, Notes, Place, Release, Sig};
 use crate::text::{escape, lines, printable};
@@ -21,22 +21,22 @@ const SCRIPT: &str = concat!(include_str!("search.js"), include_str!("page.js"))
 const NOTES_IN_A_LIST: usize = 50;
 
 pub fn page(notes: &Notes, about: &About, options: Options) -> String {
-    let (parts, closing) = if about.is_upgrade() {
-        let contents = Contents::of(notes, about);
-        (contents.body(about, options), contents.closing(about))
+    let (segments, closing) = if about.is_upgrade() {
+        let document = Document::of(notes, about);
+        (document.body(about, options), document.closing(about))
     } else {
-        (release_notes::parts(notes, about, options), Vec::new())
+        (release_notes::segments(notes, about, options), Vec::new())
     };
     let mut body =
         Body { html: String::new(), about, numbers: HashMap::default(), open_levels: Vec::new() };
-    body.push_parts(&parts);
+    body.push_segments(&segments);
     if !notes.dependencies.is_empty() {
         let modules = markdown::modules(&notes.dependencies, options);
         body.html.push_str("<section><div class=\"story modules\">");
         prose::push(&mut body.html, &modules, Headings::Below(0));
         body.html.push_str("</div></section>\n");
     }
-    body.push_parts(&closing);
+    body.push_segments(&closing);
     let mut summary = String::new();
     prose::push(&mut summary, &about.summary(notes).join("\n\n"), Headings::None);
     let title = text(&about.title(notes));
@@ -62,31 +62,31 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn push_parts(&mut self, parts: &[Part]) {
-        for part in parts {
-            for (level, title) in &part.headings {
+    fn push_segments(&mut self, segments: &[Segment]) {
+        for segment in segments {
+            for (level, title) in &segment.headings {
                 self.open_section(*level);
                 self.html.push_str(&format!("<h{level}>{}</h{level}>\n", text(title)));
             }
-            for (level, title) in &part.titles {
+            for (level, title) in &segment.titles {
                 self.open_section(*level);
                 let heading = format!("{} {title}", "#".repeat(*level));
                 prose::push(&mut self.html, &heading, Headings::Below(0));
             }
             let headings =
                 Headings::Below(self.open_levels.last().map_or(0, |level| level.saturating_sub(2)));
-            if let Some(lead) = part.lead {
+            if let Some(lead) = segment.lead {
                 prose::push(&mut self.html, lead, Headings::None);
             }
-            for list in part.entries.chunks(NOTES_IN_A_LIST) {
+            for list in segment.entries.chunks(NOTES_IN_A_LIST) {
                 self.html
                     .push_str(&format!("<ul class=\"notes\" style=\"--notes: {}\">\n", list.len()));
-                list.iter().for_each(|entry| self.push_note(entry, part, headings));
+                list.iter().for_each(|entry| self.push_note(entry, segment, headings));
                 self.html.push_str("</ul>\n");
             }
-            if let Some(story) = part.story {
+            if let Some(story) = segment.story {
                 self.html.push_str("<div class=\"story\"");
-                if let Place::In(release) = &part.place {
+                if let Place::In(release) = &segment.place {
                     self.html.extend([" data-release=\"", &text(release.as_str()), "\""]);
                 }
                 self.html.push('>');
@@ -110,10 +110,10 @@ impl Body<'_> {
         }
     }
 
-    fn push_note(&mut self, entry: &Entry, part: &Part, headings: Headings) {
+    fn push_note(&mut self, entry: &Entry, segment: &Segment, headings: Headings) {
         let next = self.numbers.len();
         let number = *self.numbers.entry(std::ptr::from_ref(entry)).or_insert(next);
-        let is_apart = matches!(part.role, Role::Undated | Role::Later);
+        let is_apart = matches!(segment.dating, Dating::Undated | Dating::Later);
         let release = if is_apart { None } else { entry.release().map(Release::as_str) };
         let facets: [(&str, Vec<&str>); 5] = [
             ("only", entry.is_urgent().then_some("urgent").into_iter().collect()),
@@ -133,7 +133,7 @@ impl Body<'_> {
             out.extend([" data-", name, "=\"", &text(&values.join(",")), "\""]);
         }
         out.push('>');
-        if let Some(group) = part.group(entry) {
+        if let Some(group) = segment.group(entry) {
             out.push_str("<div class=\"group\">");
             prose::push(out, group, Headings::None);
             out.push_str("</div>");
@@ -149,7 +149,7 @@ impl Body<'_> {
         for label in release.map(str::to_owned).into_iter().chain(sigs).chain(entry.areas.clone()) {
             out.extend(["<span>", &text(&label), "</span> "]);
         }
-        for tag in entry.tags.iter().chain(&part.remarks(entry, self.about)) {
+        for tag in entry.tags.iter().chain(&segment.remarks(entry, self.about)) {
             out.extend(["<span class=\"tag\">", &text(tag), "</span> "]);
         }
         out.push_str("</p></li>\n");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{About, Part, Role};
+use super::{About, Dating, Segment};
 use crate::curate::Window;
 use crate::formats::changelog::Story;
 use crate::model::{Entry, Notes, Place, Release, What};
@@ -34,12 +34,12 @@ pub fn to_tell<'a>(notes: &'a Notes, about: &About) -> BTreeMap<Place, Vec<&'a s
     told
 }
 
-/// A part for each story of one release. A title that several stories share is given once, and a
+/// A segment for each story of one release. A title that several stories share is given once, and a
 /// story without any comes first, where it cannot be taken for another's end.
-pub fn parts<'a>(texts: &[&'a str], place: &Place, top_level: usize) -> Vec<Part<'a>> {
+pub fn segments<'a>(texts: &[&'a str], place: &Place, top_level: usize) -> Vec<Segment<'a>> {
     let mut stories: Vec<Story> = texts.iter().map(|text| Story::parse(text)).collect();
     stories.sort_by_key(|story| !story.titles.is_empty());
-    let mut parts = Vec::new();
+    let mut segments = Vec::new();
     let mut open: &[&str] = &[];
     for story in &stories {
         let mut shared = open.iter().zip(&story.titles).take_while(|(a, b)| a == b).count();
@@ -48,16 +48,16 @@ pub fn parts<'a>(texts: &[&'a str], place: &Place, top_level: usize) -> Vec<Part
             shared = shared.saturating_sub(1);
         }
         let levels = (top_level..).map(|level| level.min(DEEPEST_LEVEL));
-        parts.push(Part {
+        segments.push(Segment {
             titles: levels.zip(story.titles.iter().copied()).skip(shared).collect(),
             story: Some(story.body),
-            role: Role::Dated,
+            dating: Dating::Dated,
             place: place.clone(),
-            ..Part::default()
+            ..Segment::default()
         });
         open = &story.titles;
     }
-    parts
+    segments
 }
 
 /// Candidates tell drafts of their release's story. The last one's is told if the release has none.

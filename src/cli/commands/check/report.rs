@@ -37,7 +37,8 @@ impl Preview {
         let standard = Options::new(&config.taxonomy);
         let options = Options { links: Links::Plain, layout: &config.layout, ..standard };
         let listed = placement::sections(&[&entry], options).remove(0);
-        let is_guessed = listed.role == habits::Role::Changes && entry.is_inferred(Field::Kinds);
+        let is_guessed =
+            listed.role == habits::SectionRole::Changes && entry.is_inferred(Field::Kinds);
         let section = listed.title + if is_guessed { " (guessed)" } else { "" };
         let built_in = format!("- {}", bullet::render(&entry, options));
         let bullet =

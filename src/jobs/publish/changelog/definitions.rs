@@ -28,42 +28,46 @@ fn at_end(file: &Changelog, lines: String) -> Edit {
     }
 }
 
-pub fn of_heading(file: &Changelog, release: &Release, line: String) -> Edit {
-    let versions =
-        listed(file).into_iter().filter_map(|(at, label)| Some((at, Release::parse(label)?)));
-    let versions: Vec<(usize, Release)> = versions.collect();
-    let is_rising = versions.first().map(|it| &it.1) < versions.last().map(|it| &it.1);
-    match (versions.iter().find(|(_, other)| (other < release) != is_rising), versions.last()) {
-        (Some(&(next, _)), _) => Edit::before(file, next, line, Spacing::None),
-        (None, Some(&(last, _))) => Edit::after(file, last, line, Spacing::None),
-        (None, None) => at_end(file, line),
-    }
+/// Puts a line before the peer at `position`, or after the last. `None` if there are no peers.
+fn among<T>(file: &Changelog, peers: &[(usize, T)], position: usize, line: &str) -> Option<Edit> {
+    Some(match peers.get(position) {
+        Some((next, _)) => Edit::before(file, *next, line.to_owned(), Spacing::None),
+        None => Edit::after(file, peers.last()?.0, line.to_owned(), Spacing::None),
+    })
 }
 
-/// A list that is sorted stays so.
+pub fn of_heading(file: &Changelog, release: &Release, line: String) -> Edit {
+    let peers =
+        listed(file).into_iter().filter_map(|(at, label)| Some((at, Release::parse(label)?)));
+    let peers: Vec<(usize, Release)> = peers.collect();
+    let is_rising = peers.first().map(|it| &it.1) < peers.last().map(|it| &it.1);
+    let position = peers.iter().position(|(_, other)| (other < release) != is_rising);
+    among(file, &peers, position.unwrap_or(peers.len()), &line)
+        .unwrap_or_else(|| at_end(file, line))
+}
+
+/// PRs go among PRs, and logins among logins. A list that is sorted stays so.
 pub fn of_credits(target: &Target, entries: &[&Entry]) -> Vec<Edit> {
     let file = target.file;
-    let mut wanted = markdown::definitions(entries, target.options());
-    wanted.retain(|line| label_of(line).is_some_and(|label| file.definitions.get(label).is_none()));
-    let is_login = |label: &str| label.starts_with('@');
+    let wanted = markdown::definitions(entries, target.options());
     let (mut edits, mut unplaced) = (Vec::new(), Vec::new());
     for are_logins in [false, true] {
+        let is_of_sort = |label: &str| label.starts_with('@') == are_logins;
         let mut peers = listed(file);
-        peers.retain(|(_, label)| is_login(label) == are_logins && Release::parse(label).is_none());
+        peers.retain(|(_, label)| is_of_sort(label) && Release::parse(label).is_none());
         let keys: Vec<String> = peers.iter().map(|(_, label)| label.to_lowercase()).collect();
         let is_sorted = keys.is_sorted();
         for line in &wanted {
-            let key = label_of(line).unwrap_or_default().to_lowercase();
-            let place = if is_sorted { keys.partition_point(|own| *own < key) } else { keys.len() };
-            match (peers.get(place), peers.last()) {
-                _ if is_login(&key) != are_logins => {}
-                (Some(&(next, _)), _) => {
-                    edits.push(Edit::before(file, next, line.clone(), Spacing::None))
-                }
-                (None, Some(&(last, _))) => {
-                    edits.push(Edit::after(file, last, line.clone(), Spacing::None))
-                }
-                (None, None) => unplaced.push(line.as_str()),
+            let Some(label) = label_of(line) else { continue };
+            if !is_of_sort(label) || file.definitions.get(label).is_some() {
+                continue;
+            }
+            let key = label.to_lowercase();
+            let position =
+                if is_sorted { keys.partition_point(|own| *own < key) } else { keys.len() };
+            match among(file, &peers, position, line) {
+                Some(edit) => edits.push(edit),
+                None => unplaced.push(line.as_str()),
             }
         }
     }

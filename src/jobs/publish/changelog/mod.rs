@@ -9,6 +9,7 @@ pub mod excerpt;
 mod late;
 mod listed;
 mod new_release;
+mod position;
 mod refusals;
 mod target;
 #[cfg(test)]

@@ -1,44 +1,45 @@
-//! Plans a release that the file does not have yet: where it goes, and what stands around its notes.
+//! Plans a release that the file does not have yet: its notes, and what stands around them.
 
 use anyhow::Result;
 use foldhash::HashSet;
 
 use super::edits::{Edit, Spacing};
 use super::listed::line_keys;
+use super::position::{level_of_first, position};
 use super::target::Target;
 use super::{Plan, definitions};
 use crate::formats::changelog::releases::{self, baseline_of};
-use crate::formats::changelog::{Block, Heading, Purpose, Role, WrittenRelease};
-use crate::model::{Entry, Release, What};
-use crate::render::habits::{Occasion, Surroundings, start_of};
+use crate::model::{Entry, Release};
+use crate::render::habits::{ReleaseValues, Surroundings};
 use crate::render::pattern::Pattern;
 use crate::text::lines;
 
 pub fn plan<'a>(target: &Target<'a>) -> Result<Plan<'a>> {
     let added: Vec<&Entry> = target.publication.notes.entries.iter().collect();
-    let opening = Opening::of(target);
-    let advice = opening.advice();
+    let new = NewRelease::of(target);
+    let advice = new.advice();
     let entries: Vec<&Entry> = advice.iter().chain(added.iter().copied()).collect();
-    let written = target.write_whole(&entries, opening.level, opening.previous.as_ref())?;
-    let mut edits = opening.around(&written.text);
+    let written = target.write_whole(&entries, new.level, new.previous.as_ref())?;
+    let mut edits = new.around(&written.text);
     edits.extend(definitions::of_credits(target, &added));
     Ok(Plan { edits, added, warnings: Vec::from_iter(written.warning), ..Plan::default() })
 }
 
 /// All of a new release but its notes.
-pub struct Opening<'t> {
+pub struct NewRelease<'t> {
     target: &'t Target<'t>,
     surroundings: Surroundings,
     /// The release that it counts from.
     previous: Option<Release>,
     /// The notes' range says which that is.
     is_previous_stated: bool,
+    /// Only the file's name tells the release.
     is_unheaded: bool,
-    /// That of its heading.
+    /// The level of its heading.
     level: usize,
 }
 
-impl<'t> Opening<'t> {
+impl<'t> NewRelease<'t> {
     pub fn of(target: &'t Target<'t>) -> Self {
         let (file, release) = (target.file, target.publication.release);
         let range = target.publication.notes.range.as_ref();
@@ -60,10 +61,14 @@ impl<'t> Opening<'t> {
         Self { target, surroundings, previous, is_previous_stated, is_unheaded, level }
     }
 
-    fn occasion(&self) -> Occasion<'_> {
+    fn values(&self) -> ReleaseValues<'_> {
         let publication = self.target.publication;
         let previous = self.previous.as_ref().map(Release::as_str);
-        Occasion { release: Some(publication.release.as_str()), previous, today: publication.today }
+        ReleaseValues {
+            release: Some(publication.release.as_str()),
+            previous,
+            today: publication.today,
+        }
     }
 
     /// The urgent bullets that every release repeats, unless the notes or the intro bring their own.
@@ -76,14 +81,14 @@ impl<'t> Opening<'t> {
             return Vec::new();
         }
         let texts =
-            self.surroundings.advice.iter().filter_map(|pattern| self.occasion().fill(pattern));
+            self.surroundings.advice.iter().filter_map(|pattern| self.values().fill(pattern));
         texts.map(|text| Entry { text, action_required: true, ..Entry::default() }).collect()
     }
 
     /// The edits that put the release into the file, with `body` for its notes.
     pub fn around(&self, body: &str) -> Vec<Edit> {
         let (file, publication) = (self.target.file, self.target.publication);
-        let occasion = self.occasion();
+        let values = self.values();
         // The project's intro, or a draft's own prose, may have a standing line already.
         let written: HashSet<String> = line_keys(body).collect();
         let has_baseline = body.lines().any(|line| baseline_of(line).is_some());
@@ -92,7 +97,7 @@ impl<'t> Opening<'t> {
             !is_second_baseline && line_keys(text).any(|key| !written.contains(&key))
         };
         let fill = |patterns: &[Pattern]| {
-            patterns.iter().filter_map(|it| occasion.fill(it)).filter(is_wanted).collect::<String>()
+            patterns.iter().filter_map(|it| values.fill(it)).filter(is_wanted).collect::<String>()
         };
         let Surroundings { file_opening, above, heading, definition, opening, closing, .. } =
             &self.surroundings;
@@ -101,7 +106,7 @@ impl<'t> Opening<'t> {
         text += &fill(above);
         let usual_heading = format!("{} {}\n\n", "#".repeat(self.level), publication.release);
         match heading {
-            Some(heading) => text += &occasion.fill(heading).unwrap_or(usual_heading),
+            Some(heading) => text += &values.fill(heading).unwrap_or(usual_heading),
             None if self.is_unheaded => {}
             None => text.extend([
                 usual_heading,
@@ -125,7 +130,7 @@ impl<'t> Opening<'t> {
             text += file.block_text(file.block(at - 1));
         }
         let mut edits = vec![Edit::before(file, at, text, Spacing::Around)];
-        let definition = definition.as_ref().and_then(|pattern| occasion.fill(pattern));
+        let definition = definition.as_ref().and_then(|pattern| values.fill(pattern));
         edits.extend(
             definition.map(|line| definitions::of_heading(file, publication.release, line)),
         );
@@ -156,58 +161,4 @@ fn previous_of<'a>(
         (is_start, (*other).clone())
     };
     earlier.max_by_key(rank).cloned()
-}
-
-/// A file's first release stands beside `Unreleased`, or else under its title.
-fn level_of_first(headings: &[Heading]) -> usize {
-    const DEEPEST: usize = 4;
-    let unreleased = headings.iter().find(|heading| heading.purpose == Purpose::Unreleased);
-    match (unreleased, headings.first()) {
-        (Some(unreleased), _) => unreleased.level,
-        (None, Some(first)) if first.purpose == Purpose::Baseline => first.level,
-        (None, Some(title)) => title.level + 1,
-        (None, None) => 1,
-    }
-    .min(DEEPEST)
-}
-
-/// The block that the new release goes before, and whether a rule divides releases there.
-fn position(target: &Target) -> (usize, bool) {
-    let (file, own) = (target.file, target.publication.release);
-    let (headings, blocks) = (&file.outline.headings, &file.outline.blocks);
-    let series = headings.iter().filter(|it| matches!(it.purpose, Purpose::Series(_))).count();
-    let (mut starts, mut releases): (Vec<(usize, &Release)>, Vec<&Release>) = Default::default();
-    for heading in headings {
-        match &heading.purpose {
-            Purpose::Release(release) => {
-                starts.push((heading.block, release));
-                releases.push(release);
-            }
-            // The only series of a file is its title.
-            Purpose::Series(first)
-                if series > 1 && first.version().line() != own.version().line() =>
-            {
-                starts.push((heading.block, first));
-            }
-            _ => {}
-        }
-    }
-    // Notes that only the file's name dates keep their release below a newer one if they say
-    // what they count from.
-    if let Some(first) = headings.first()
-        && first.purpose == Purpose::Baseline
-        && starts.is_empty()
-    {
-        return (first.block, false);
-    }
-    let is_rising = releases.first() < releases.last();
-    let Some(&(next, release)) = starts.iter().find(|(_, other)| (*other < own) != is_rising)
-    else {
-        let is_definition = |block: &&Block| block.role == Role::Skipped(What::LinkDefinitions);
-        return (blocks.len() - blocks.iter().rev().take_while(is_definition).count(), false);
-    };
-    let at = start_of(&WrittenRelease { file, release, heading: None, span: next..next });
-    let follows_rule =
-        |block: usize| block > 0 && lines::is_rule(file.block_text(&blocks[block - 1]).trim());
-    (at, follows_rule(at) && starts.last().is_some_and(|(last, _)| follows_rule(*last)))
 }

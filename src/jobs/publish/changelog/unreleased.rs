@@ -6,7 +6,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::edits::{self, Edit};
-use super::new_release::Opening;
+use super::new_release::NewRelease;
 use super::target::{Target, is_closing};
 use crate::formats::changelog::{Block, Changelog, Purpose, Role, releases};
 use crate::model::{Notes, Place, PullId, Release, What};
@@ -66,7 +66,7 @@ fn move_all(target: &Target) -> Result<Option<Promotion>> {
     let emptied = splice(file.text, [(first.span.start..last.span.end, skeleton.as_str())]);
     let emptied = publication.read(&emptied)?;
     let body: Vec<&str> = lines::with_offsets(&body).map(|(_, line)| line).collect();
-    let edits = Opening::of(&Target::new(&emptied, publication)).around(&body.join("\n"));
+    let edits = NewRelease::of(&Target::new(&emptied, publication)).around(&body.join("\n"));
     Ok(Some(Promotion {
         text: edits::apply(&emptied, &edits),
         notes: publication.notes.clone(),

@@ -1,13 +1,13 @@
 //! Learns a project's sections, and finds one for each kind of note that it has never had.
 
-use super::example::{Example, Manner, seen_sections};
+use super::example::{HeadingStyle, PastRelease, seen_sections};
 use super::listed::{ListedSection, key_of, sections_of};
 use super::order::in_order;
-use super::{Heading, Role, SectionHabit, Sections};
+use super::{SectionHabit, SectionHeading, SectionRole, Sections};
 use crate::curate::classify;
 use crate::model::{Kind, Meaning, Taxonomy};
 use crate::render::Layout;
-use crate::render::habits::kinds::{Taker, taker_of};
+use crate::render::habits::kinds::{KindLabel, label_for};
 use crate::render::habits::vote::Vote;
 use crate::render::habits::{BulletHabit, Past};
 
@@ -31,39 +31,39 @@ impl Sections {
         bullet: &BulletHabit,
     ) -> Option<Self> {
         let example =
-            |(written, weight)| Example { written, sections: sections_of(written), weight };
-        let mut examples: Vec<Example> = past.listing().into_iter().map(example).collect();
+            |(written, weight)| PastRelease { written, sections: sections_of(written), weight };
+        let mut examples: Vec<PastRelease> = past.listing().into_iter().map(example).collect();
         let vote: Vote<bool> =
             examples.iter().filter_map(|it| Some((it.is_sectioned()?, it.weight))).collect();
         let is_sectioned = vote.winner().unwrap_or(true);
         examples.retain(|example| example.is_sectioned() != Some(!is_sectioned));
 
-        let manners: Vote<_> =
-            examples.iter().filter_map(|it| Some((it.manner()?.key(), it.weight))).collect();
-        let winner = manners.winner()?;
-        let nearest =
-            examples.iter().find(|it| it.manner().is_some_and(|it| it.key() == winner))?;
-        let mut manner = nearest.manner()?;
+        let styles: Vote<_> =
+            examples.iter().filter_map(|it| Some((it.style()?.key(), it.weight))).collect();
+        let winner = styles.winner()?;
+        let nearest = examples.iter().find(|it| it.style().is_some_and(|it| it.key() == winner))?;
+        let mut style = nearest.style()?;
         let file = nearest.written.file;
         let below_release = nearest.written.heading.map_or(2, |it| file.heading(it).level + 1);
-        let top_level = manner.top_level().unwrap_or(below_release).min(6);
+        let top_level = style.top_level().unwrap_or(below_release).min(6);
         if layout.written.changes && is_sectioned {
-            let frames =
-                Vec::from_iter(layout.changes.iter().map(|it| Heading::plain(top_level, it)));
-            if frames.iter().map(|it| &it.title).ne(manner.frames.iter().map(|it| &it.title)) {
-                manner = Manner {
-                    model: Some(Heading::plain(top_level + frames.len(), "title")),
-                    frames,
+            let parents = Vec::from_iter(
+                layout.changes.iter().map(|it| SectionHeading::plain(top_level, it)),
+            );
+            if parents.iter().map(|it| &it.title).ne(style.parents.iter().map(|it| &it.title)) {
+                style = HeadingStyle {
+                    model: Some(SectionHeading::plain(top_level + parents.len(), "title")),
+                    parents,
                 };
             }
         }
 
         let mut learner = Learner {
-            sections: seen_sections(&examples, &manner, top_level),
+            sections: seen_sections(&examples, &style, top_level),
             is_krels: nearest.written.is_sorted_by_krel(),
             examples: &examples,
             built_in: Sections::built_in(layout, taxonomy, top_level),
-            manner,
+            style,
             taxonomy,
         };
         let had =
@@ -72,7 +72,7 @@ impl Sections {
         let is_urgent_apart = if layout.written.urgent {
             layout.urgent.is_some()
         } else {
-            had(Role::Urgent)
+            had(SectionRole::Urgent)
                 || (is_sectioned && layout.urgent.is_some() && !learner.has_urgent_notes())
         };
         let goes_by_kind = bullet.tag_meaning(Meaning::Security).is_some()
@@ -82,13 +82,13 @@ impl Sections {
             learner.sections,
             &examples,
             &learner.built_in,
-            learner.manner.top_level().is_some(),
+            learner.style.top_level().is_some(),
         );
         Some(Self {
             rest: all.iter().position(|section| key_of(section.title()) == rest)?,
             all,
             is_urgent_apart,
-            is_security_apart: had(Role::Security) || !goes_by_kind,
+            is_security_apart: had(SectionRole::Security) || !goes_by_kind,
             top_level,
         })
     }
@@ -97,8 +97,8 @@ impl Sections {
 struct Learner<'a> {
     /// The most used first, until they are put in order.
     sections: Vec<SectionHabit>,
-    examples: &'a [Example<'a>],
-    manner: Manner,
+    examples: &'a [PastRelease<'a>],
+    style: HeadingStyle,
     built_in: Sections,
     is_krels: bool,
     taxonomy: &'a Taxonomy,
@@ -106,12 +106,15 @@ struct Learner<'a> {
 
 impl Learner<'_> {
     /// Takes from each section the kind that its heading means, to give the kinds out anew.
-    fn takers(&mut self) -> Vec<Taker> {
-        let taker = |section: &mut SectionHabit| {
+    fn labels(&mut self) -> Vec<KindLabel> {
+        let label = |section: &mut SectionHabit| {
             let own = section.kinds.pop();
-            Taker::of(if section.role == Role::Changes { section.title() } else { "" }, own)
+            KindLabel::of(
+                if section.role == SectionRole::Changes { section.title() } else { "" },
+                own,
+            )
         };
-        self.sections.iter_mut().map(taker).collect()
+        self.sections.iter_mut().map(label).collect()
     }
 
     /// Returns the key of the one list.
@@ -126,8 +129,8 @@ impl Learner<'_> {
             main.into_iter().for_each(|section| lists.add(section.key(), example.weight));
             apart.add(example.changes().any(|it| is_dependencies(&it)), example.weight);
         }
-        let (takers, dependency) = (self.takers(), Kind::new("dependency"));
-        let own = takers.iter().position(|taker| taker.own.as_ref() == Some(&dependency));
+        let (labels, dependency) = (self.labels(), Kind::new("dependency"));
+        let own = labels.iter().position(|label| label.own.as_ref() == Some(&dependency));
         if let Some(at) = own
             && apart.winner() == Some(true)
         {
@@ -138,7 +141,7 @@ impl Learner<'_> {
 
     /// Gives each kind a section. Returns the key of the one for the rest.
     fn sort_by_kind(&mut self) -> String {
-        let (takers, taxonomy) = (self.takers(), self.taxonomy);
+        let (labels, taxonomy) = (self.labels(), self.taxonomy);
         let is_stock =
             |title: &str| taxonomy.sections.iter().any(|it| key_of(&it.title) == key_of(title));
         let titles = self.examples.iter().flat_map(|example| {
@@ -148,29 +151,29 @@ impl Learner<'_> {
         // A project that uses the stock titles would use the others too.
         let uses_stock_titles =
             self.is_krels || titles.collect::<Vote<bool>>().winner() == Some(true);
-        let taker = |name: &str| taker_of(&Kind::new(name), &takers, taxonomy);
-        let own_rest = self.sections.iter().position(|section| section.role == Role::Rest);
-        let rest = if self.is_krels { own_rest } else { own_rest.or(taker("cleanup")) };
+        let label = |name: &str| label_for(&Kind::new(name), &labels, taxonomy);
+        let own_rest = self.sections.iter().position(|section| section.role == SectionRole::Rest);
+        let rest = if self.is_krels { own_rest } else { own_rest.or(label("cleanup")) };
         let rest_title =
             if self.is_krels { self.built_in.all[self.built_in.rest].title() } else { "Other" };
         let rest = rest.unwrap_or_else({
             let title = rest_title.to_owned();
-            || self.add(title, Role::Rest)
+            || self.add(title, SectionRole::Rest)
         });
-        for kind in taxonomy.kinds().chain(takers.iter().flat_map(|taker| &taker.own)) {
+        for kind in taxonomy.kinds().chain(labels.iter().flat_map(|label| &label.own)) {
             let name = kind.as_str();
             let broader =
                 BROADER.iter().find(|(narrow, _)| *narrow == name).map(|(_, broad)| *broad);
             let is_minor = name == "cleanup" || broader == Some("cleanup");
-            let mut section = taker(name);
+            let mut section = label(name);
             if section.is_none() && name == "dependency" {
                 section = self.holder_of(kind);
             }
             if section.is_none() && !uses_stock_titles {
-                section = broader.and_then(taker).or(if is_minor { Some(rest) } else { own_rest });
+                section = broader.and_then(label).or(if is_minor { Some(rest) } else { own_rest });
             }
             let title = taxonomy.section_title(std::slice::from_ref(kind));
-            let at = section.unwrap_or_else(|| self.add(title.to_owned(), Role::Changes));
+            let at = section.unwrap_or_else(|| self.add(title.to_owned(), SectionRole::Changes));
             self.sections[at].kinds.push(kind.clone());
         }
         key_of(self.sections[rest].title())
@@ -203,10 +206,10 @@ impl Learner<'_> {
     }
 
     /// Returns the index of the section, which may have been added before.
-    fn add(&mut self, title: String, role: Role) -> usize {
+    fn add(&mut self, title: String, role: SectionRole) -> usize {
         let known = self.sections.iter().position(|it| key_of(it.title()) == key_of(&title));
         known.unwrap_or_else(|| {
-            self.sections.push(self.manner.section(&title, role, self.built_in.top_level));
+            self.sections.push(self.style.section(&title, role, self.built_in.top_level));
             self.sections.len() - 1
         })
     }
@@ -214,23 +217,23 @@ impl Learner<'_> {
     /// Leaves one section for each sort of notice: the most used, or else a new one.
     fn add_notices(&mut self, layout: &Layout) {
         let is_krels_title = layout.urgent == Layout::standard().urgent;
-        for role in Role::NOTICES {
+        for role in SectionRole::NOTICES {
             let stock = self.built_in.all[self.built_in.of_role(role)].clone();
             let own = self.sections.iter().find(|section| section.role == role).cloned();
             self.sections.retain(|section| section.role != role);
             let mut section = own.unwrap_or_else(|| {
-                let is_foreign = role == Role::Urgent && is_krels_title && !self.is_krels;
+                let is_foreign = role == SectionRole::Urgent && is_krels_title && !self.is_krels;
                 let title = if is_foreign { "Breaking Changes" } else { stock.title() };
                 let subtitle = if self.is_krels { stock.subtitle.clone() } else { None };
                 SectionHabit {
                     subtitle,
-                    ..self.manner.section(title, role, self.built_in.top_level)
+                    ..self.style.section(title, role, self.built_in.top_level)
                 }
             });
-            if role == Role::Urgent && layout.written.urgent {
+            if role == SectionRole::Urgent && layout.written.urgent {
                 section.heading = section.heading.map(|heading| heading.retitled(stock.title()));
             }
-            if role == Role::Urgent && layout.written.urgent_subtitle {
+            if role == SectionRole::Urgent && layout.written.urgent_subtitle {
                 section.subtitle = stock.subtitle;
             }
             self.sections.push(section);

@@ -1,10 +1,10 @@
 //! The sections that one written release has.
 
-use super::{Heading, Role, SectionHabit};
-use crate::formats::changelog::{self, Changelog, Purpose, Role as BlockRole, WrittenRelease};
+use super::{SectionHabit, SectionHeading, SectionRole};
+use crate::formats::changelog::{self, Changelog, Purpose, Role, WrittenRelease};
 use crate::model::titles::is_must_read;
 use crate::model::{Kind, Notice};
-use crate::render::habits::kinds::Taker;
+use crate::render::habits::kinds::KindLabel;
 
 /// No real release has more.
 const MOST_SECTIONS: usize = 64;
@@ -23,14 +23,14 @@ impl ListedSection {
         key_of(self.habit.title())
     }
 
-    pub fn taker(&self) -> Taker {
-        let title = if self.habit.role == Role::Changes { self.habit.title() } else { "" };
-        Taker::of(title, self.habit.kinds.first().cloned())
+    pub fn label(&self) -> KindLabel {
+        let title = if self.habit.role == SectionRole::Changes { self.habit.title() } else { "" };
+        KindLabel::of(title, self.habit.kinds.first().cloned())
     }
 
     /// Whether it sorts notes by kind. Projects that do not often still set dependencies apart.
     pub fn sorts_by_kind(&self) -> bool {
-        let Taker { own, usual } = self.taker();
+        let KindLabel { own, usual } = self.label();
         own.or(usual).is_some_and(|kind| kind != Kind::new("dependency"))
     }
 }
@@ -65,7 +65,7 @@ pub fn sections_of(written: &WrittenRelease) -> Vec<ListedSection> {
     let mut all: Vec<ListedSection> = Vec::new();
     for index in written.span.clone() {
         let block = file.block(index);
-        if !matches!(block.role, BlockRole::Note | BlockRole::Notice | BlockRole::Sequel) {
+        if !matches!(block.role, Role::Note | Role::Notice | Role::Sequel) {
             continue;
         }
         let heading = section_over(file, block.section);
@@ -97,36 +97,39 @@ pub fn habit_of(file: &Changelog, index: Option<usize>) -> SectionHabit {
     let headings = &file.outline.headings;
     let above =
         file.ancestry(index).skip(1).filter(|&it| headings[it].purpose != Purpose::Baseline);
-    let mut frames: Vec<Heading> = above.map(|frame| Heading::of(file, frame)).collect();
-    frames.reverse();
+    let mut parents: Vec<SectionHeading> =
+        above.map(|parent| SectionHeading::of(file, parent)).collect();
+    parents.reverse();
     let (role, kinds) = match index.map(|index| &headings[index].purpose) {
-        Some(Purpose::Urgent | Purpose::Notice(Notice::Upgrade)) => (Role::Urgent, Vec::new()),
-        Some(Purpose::Notice(Notice::Security)) => (Role::Security, Vec::new()),
-        Some(Purpose::Notice(Notice::KnownIssue)) => (Role::KnownIssues, Vec::new()),
-        Some(Purpose::Kind(kind)) => (Role::Changes, vec![kind.clone()]),
-        Some(Purpose::Topic) if !index.is_some_and(|it| is_for_the_rest(&headings[it].title)) => {
-            (Role::Changes, Vec::new())
+        Some(Purpose::Urgent | Purpose::Notice(Notice::Upgrade)) => {
+            (SectionRole::Urgent, Vec::new())
         }
-        _ => (Role::Rest, Vec::new()),
+        Some(Purpose::Notice(Notice::Security)) => (SectionRole::Security, Vec::new()),
+        Some(Purpose::Notice(Notice::KnownIssue)) => (SectionRole::KnownIssues, Vec::new()),
+        Some(Purpose::Kind(kind)) => (SectionRole::Changes, vec![kind.clone()]),
+        Some(Purpose::Topic) if !index.is_some_and(|it| is_for_the_rest(&headings[it].title)) => {
+            (SectionRole::Changes, Vec::new())
+        }
+        _ => (SectionRole::Rest, Vec::new()),
     };
-    let heading = index.map(|index| Heading::of(file, index));
+    let heading = index.map(|index| SectionHeading::of(file, index));
     SectionHabit {
         role,
         kinds,
-        frames,
+        parents,
         heading,
         subtitle: index.and_then(|it| subtitle_of(file, it)),
     }
 }
 
 /// krel's "(No, really, …)", as a heading or as a line of prose.
-fn subtitle_of(file: &Changelog, index: usize) -> Option<Heading> {
+fn subtitle_of(file: &Changelog, index: usize) -> Option<SectionHeading> {
     let heading = file.heading(index);
     let next = file.outline.blocks.get(heading.block + 1)?;
     let text = file.block_text(next);
     let is_subtitle = is_must_read(text) && !text.contains('\n');
     let title = changelog::plain(text.trim_start_matches('#'));
-    is_subtitle.then(|| Heading {
+    is_subtitle.then(|| SectionHeading {
         level: heading.level + 1,
         title,
         markdown: file.block_as_model(next),

@@ -18,7 +18,7 @@ use crate::text::escape;
 /// What a section is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Role {
+pub enum SectionRole {
     Security,
     Urgent,
     KnownIssues,
@@ -28,7 +28,7 @@ pub enum Role {
     Rest,
 }
 
-impl Role {
+impl SectionRole {
     pub const NOTICES: [Self; 3] = [Self::Security, Self::Urgent, Self::KnownIssues];
 
     pub fn is_notice(self) -> bool {
@@ -37,14 +37,14 @@ impl Role {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Heading {
+pub struct SectionHeading {
     pub level: usize,
     pub title: String,
     /// Its line, with the line ends after it.
     pub markdown: String,
 }
 
-impl Heading {
+impl SectionHeading {
     pub fn plain(level: usize, title: &str) -> Self {
         let level = level.min(6);
         let markdown = format!("{} {}\n\n", "#".repeat(level), escape::inline(title));
@@ -57,7 +57,7 @@ impl Heading {
         Self { level: heading.level, title: heading.title.clone(), markdown }
     }
 
-    /// Another title in the manner of this heading, which may be a line such as `BUG FIXES:`.
+    /// Another title in the style of this heading, which may be a line such as `BUG FIXES:`.
     pub fn retitled(&self, title: &str) -> Self {
         let (own, bare) = (self.title.trim_end_matches(':'), title.trim_end_matches(':'));
         let is_shouted = self.level == LABEL_LEVEL && own == own.to_uppercase();
@@ -69,13 +69,13 @@ impl Heading {
 
 #[derive(Clone, Debug)]
 pub struct SectionHabit {
-    pub role: Role,
+    pub role: SectionRole,
     pub kinds: Vec<Kind>,
     /// The headings above its own, such as `Changes by Kind`, the outermost first.
-    pub frames: Vec<Heading>,
+    pub parents: Vec<SectionHeading>,
     /// Absent for a list that stands right under its release.
-    pub heading: Option<Heading>,
-    pub subtitle: Option<Heading>,
+    pub heading: Option<SectionHeading>,
+    pub subtitle: Option<SectionHeading>,
 }
 
 impl SectionHabit {
@@ -83,11 +83,11 @@ impl SectionHabit {
         self.heading.as_ref().map_or("", |heading| &heading.title)
     }
 
-    pub fn under(frames: &[Heading], heading: Heading, role: Role) -> Self {
+    pub fn under(parents: &[SectionHeading], heading: SectionHeading, role: SectionRole) -> Self {
         Self {
             role,
             kinds: Vec::new(),
-            frames: frames.to_vec(),
+            parents: parents.to_vec(),
             heading: Some(heading),
             subtitle: None,
         }
@@ -96,7 +96,7 @@ impl SectionHabit {
 
 #[derive(Clone, Debug)]
 pub struct Sections {
-    /// In order. Each of [`Role::NOTICES`] has one.
+    /// In order. Each of [`SectionRole::NOTICES`] has one.
     pub all: Vec<SectionHabit>,
     /// The index of the one for the notes that no other takes.
     pub rest: usize,
@@ -110,25 +110,34 @@ pub struct Sections {
 
 impl Sections {
     pub fn built_in(layout: &Layout, taxonomy: &Taxonomy, top_level: usize) -> Self {
-        let notice =
-            |title: &str, role| SectionHabit::under(&[], Heading::plain(top_level, title), role);
-        let mut urgent = notice(layout.urgent.as_deref().unwrap_or("Upgrading"), Role::Urgent);
+        let notice = |title: &str, role| {
+            SectionHabit::under(&[], SectionHeading::plain(top_level, title), role)
+        };
+        let mut urgent =
+            notice(layout.urgent.as_deref().unwrap_or("Upgrading"), SectionRole::Urgent);
         urgent.subtitle =
-            layout.urgent_subtitle.as_ref().map(|it| Heading::plain(top_level + 1, it));
-        let mut all =
-            vec![notice(SECURITY, Role::Security), urgent, notice(KNOWN_ISSUES, Role::KnownIssues)];
-        let frames: Vec<Heading> =
-            layout.changes.iter().map(|it| Heading::plain(top_level, it)).collect();
+            layout.urgent_subtitle.as_ref().map(|it| SectionHeading::plain(top_level + 1, it));
+        let mut all = vec![
+            notice(SECURITY, SectionRole::Security),
+            urgent,
+            notice(KNOWN_ISSUES, SectionRole::KnownIssues),
+        ];
+        let parents: Vec<SectionHeading> =
+            layout.changes.iter().map(|it| SectionHeading::plain(top_level, it)).collect();
         let titled = |title: &str, role| {
-            SectionHabit::under(&frames, Heading::plain(top_level + frames.len(), title), role)
+            SectionHabit::under(
+                &parents,
+                SectionHeading::plain(top_level + parents.len(), title),
+                role,
+            )
         };
         for section in &taxonomy.sections {
             all.push(SectionHabit {
                 kinds: section.kinds.clone(),
-                ..titled(&section.title, Role::Changes)
+                ..titled(&section.title, SectionRole::Changes)
             });
         }
-        all.push(titled(UNCATEGORIZED, Role::Rest));
+        all.push(titled(UNCATEGORIZED, SectionRole::Rest));
         Self {
             rest: all.len() - 1,
             all,
@@ -139,7 +148,7 @@ impl Sections {
     }
 
     /// The index of the section for a notice.
-    pub fn of_role(&self, role: Role) -> usize {
+    pub fn of_role(&self, role: SectionRole) -> usize {
         self.all.iter().position(|section| section.role == role).unwrap_or(self.rest)
     }
 

@@ -1,14 +1,14 @@
 //! Puts a project's sections in order.
 
-use super::example::Example;
-use super::{Role, SectionHabit, Sections, key_of};
+use super::example::PastRelease;
+use super::{SectionHabit, SectionRole, Sections, key_of};
 use crate::render::habits::vote::merge_order;
 
 /// As the nearest releases order them. Those that no release has had go where the built-in layout
 /// has them. `has_headings` tells that the sections of changes have real headings.
 pub fn in_order(
     sections: Vec<SectionHabit>,
-    examples: &[Example],
+    examples: &[PastRelease],
     built_in: &Sections,
     has_headings: bool,
 ) -> Vec<SectionHabit> {
@@ -23,12 +23,13 @@ pub fn in_order(
     let with_kinds = |stock: &SectionHabit| {
         let takes_them =
             |own: &SectionHabit| stock.kinds.iter().any(|kind| own.kinds.contains(kind));
-        sections.iter().position(|own| own.role == Role::Changes && takes_them(own))
+        sections.iter().position(|own| own.role == SectionRole::Changes && takes_them(own))
     };
     merge_order(&mut order, &Vec::from_iter(built_in.all.iter().filter_map(with_kinds)));
     // A notice runs on to the next heading of its level, so without such headings it comes last.
-    let may_lead =
-        |it: &&SectionHabit| it.role.is_notice() && (has_headings || it.role == Role::Urgent);
+    let may_lead = |it: &&SectionHabit| {
+        it.role.is_notice() && (has_headings || it.role == SectionRole::Urgent)
+    };
     let notices = built_in.all.iter().filter(may_lead).filter_map(position);
     let first_change = order.iter().find(|&&at| !sections[at].role.is_notice()).copied();
     merge_order(&mut order, &Vec::from_iter(notices.chain(first_change)));
