@@ -3,15 +3,13 @@
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
+use super::MOST_QUOTED;
 use super::listed::{Listed, Mention, key};
 use super::target::Target;
 use crate::model::{Action, Decision, Entry, PullId};
 use crate::text::blank::Blank;
 use crate::text::sameness::say_the_same;
 use crate::text::{excerpt, split_prefix};
-
-/// How many bytes of a note a warning quotes.
-const MOST_QUOTED: usize = 60;
 
 #[derive(Default)]
 pub struct Differences<'a> {

@@ -31,6 +31,8 @@ use target::Target;
 
 /// The most PRs that one message names.
 const MOST_NAMED: usize = 20;
+/// How many bytes of a text a warning quotes.
+const MOST_QUOTED: usize = 60;
 
 /// What is to be published, and how.
 #[derive(Clone, Copy)]

@@ -7,12 +7,13 @@ use super::edits::{Edit, Spacing};
 use super::listed::line_keys;
 use super::position::{level_of_first, position};
 use super::target::Target;
-use super::{Plan, definitions};
+use super::{MOST_QUOTED, Plan, definitions};
 use crate::formats::changelog::releases::{self, baseline_of};
 use crate::model::{Entry, Release};
 use crate::render::habits::{ReleaseValues, Surroundings};
 use crate::render::pattern::Pattern;
-use crate::text::lines;
+use crate::text::marks::has_version;
+use crate::text::{excerpt, lines};
 
 pub fn plan<'a>(target: &Target<'a>) -> Result<Plan<'a>> {
     let added: Vec<&Entry> = target.publication.notes.entries.iter().collect();
@@ -22,7 +23,9 @@ pub fn plan<'a>(target: &Target<'a>) -> Result<Plan<'a>> {
     let written = target.write_whole(&entries, new.level, new.previous.as_ref())?;
     let mut edits = new.around(&written.text);
     edits.extend(definitions::of_credits(target, &added));
-    Ok(Plan { edits, added, warnings: Vec::from_iter(written.warning), ..Plan::default() })
+    let mut warnings = new.copied_versions(&written.text);
+    warnings.extend(written.warning);
+    Ok(Plan { edits, added, warnings, ..Plan::default() })
 }
 
 /// All of a new release but its notes.
@@ -89,13 +92,8 @@ impl<'t> NewRelease<'t> {
     pub fn around(&self, body: &str) -> Vec<Edit> {
         let (file, publication) = (self.target.file, self.target.publication);
         let values = self.values();
-        // The project's intro, or a draft's own prose, may have a standing line already.
-        let written: HashSet<String> = line_keys(body).collect();
-        let has_baseline = body.lines().any(|line| baseline_of(line).is_some());
-        let is_wanted = |text: &String| {
-            let is_second_baseline = has_baseline && baseline_of(text.trim_end()).is_some();
-            !is_second_baseline && line_keys(text).any(|key| !written.contains(&key))
-        };
+        let own = OwnLines::of(body);
+        let is_wanted = |text: &String| own.lack(text);
         let fill = |patterns: &[Pattern]| {
             patterns.iter().filter_map(|it| values.fill(it)).filter(is_wanted).collect::<String>()
         };
@@ -137,6 +135,24 @@ impl<'t> NewRelease<'t> {
         edits
     }
 
+    /// A warning for each standing line that is copied with a version in it, such as a supported one.
+    fn copied_versions(&self, body: &str) -> Vec<String> {
+        if self.target.publication.options.layout.intro.is_some() {
+            return Vec::new();
+        }
+        let own = OwnLines::of(body);
+        let standing = self.surroundings.opening.iter().chain(&self.surroundings.closing);
+        let copied = standing.filter(|it| it.literals().any(has_version));
+        let texts = copied.filter_map(|it| self.values().fill(it)).filter(|text| own.lack(text));
+        let warning = |text: String| {
+            format!(
+                "\"{}\" is copied from the last release; check its version",
+                excerpt(&text, MOST_QUOTED)
+            )
+        };
+        texts.map(warning).collect()
+    }
+
     /// Without an example, a release says what it counts from only if that is certain.
     fn usual_baseline(&self) -> Option<String> {
         let named = self.target.file.outline.own_release.as_ref();
@@ -144,6 +160,32 @@ impl<'t> NewRelease<'t> {
         let since = if self.is_previous_stated { self.previous.as_ref() } else { named }?;
         Some(format!("{} Changelog since {since}\n\n", "#".repeat(self.level + 1)))
     }
+}
+
+/// The lines that a release's notes bring along, from the project's intro or a draft's own prose.
+struct OwnLines {
+    shapes: HashSet<String>,
+    has_baseline: bool,
+}
+
+impl OwnLines {
+    fn of(body: &str) -> Self {
+        let has_baseline = body.lines().any(|line| baseline_of(line).is_some());
+        Self { shapes: shapes(body).into_iter().collect(), has_baseline }
+    }
+
+    /// Whether a standing line says something that they do not, even with other numbers.
+    fn lack(&self, standing: &str) -> bool {
+        if self.has_baseline && baseline_of(standing.trim_end()).is_some() {
+            return false;
+        }
+        shapes(standing).iter().any(|shape| !self.shapes.contains(shape))
+    }
+}
+
+/// A key for each line, which leaves out its digits.
+fn shapes(text: &str) -> Vec<String> {
+    line_keys(&text.replace(|c: char| c.is_ascii_digit(), "")).collect()
 }
 
 /// The release that this one counts from: a final release counts from the last final one, and a

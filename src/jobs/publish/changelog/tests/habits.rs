@@ -1,6 +1,6 @@
 //! A new release is written like the ones before it.
 
-use super::{OIL, check, publish};
+use super::*;
 
 const MIXED: &str = "### Feature\n- Add a cog. (#5, @dev-b)\n### Bug or Regression\n- Oil it. (#7, @dev-a)\n\
     ### Documentation\n- Describe it. (#8, @dev-a)\n";
@@ -138,4 +138,30 @@ fn a_heading_with_two_versions_is_one_release() {
     for release in ["v2.1.0", "v0.7.0"] {
         check(OIL, release, &["## v2.1.0/v0.7.0\n- Oil it. (#7)\n"]);
     }
+}
+
+#[test]
+fn a_standing_line_with_a_version_gives_way_to_the_notes_own_or_is_copied_with_a_warning() {
+    let old = "## v2.0.2\n\nBuilt for Gearbox 9.1.\n\n- B. (#2)\n\n## v2.0.1\n\nBuilt for Gearbox 9.1.\n\n- A. (#1)\n";
+    let copied = publish("log.md", old, OIL, "v2.0.3", false).unwrap();
+    assert_eq!(copied.text.matches("Gearbox 9.1").count(), 3);
+    assert_eq!(
+        copied.warnings,
+        ["\"Built for Gearbox 9.1.\" is copied from the last release; check its version"]
+    );
+
+    let (taxonomy, stories) = (Taxonomy::default(), ["Built for Gearbox 9.2.".to_owned()]);
+    let publication = Publication {
+        name: "log.md",
+        release: &Release::parse("v2.0.3").unwrap(),
+        notes: &changelog::read("notes.md", OIL, &taxonomy).unwrap().notes,
+        siblings: &[],
+        keep_edits: false,
+        promote: false,
+        today: "2031-05-06",
+        options: Options { stories: &stories, ..Options::new(&taxonomy) },
+    };
+    let own = update(old, publication).unwrap();
+    assert_eq!(own.text, format!("## v2.0.3\n\nBuilt for Gearbox 9.2.\n\n- Oil it. (#7)\n\n{old}"));
+    assert!(own.warnings.is_empty());
 }
