@@ -146,6 +146,17 @@ fn keeping_edits_names_a_note_without_a_pr_that_it_leaves_out() {
 }
 
 #[test]
+fn keeping_edits_names_a_map_whose_wording_is_not_used() {
+    let (place, log) = (Place::new(), "## v1.1.0\n\n- Oiled gears (#1)\n- Waxed them (#2)\n");
+    place.write("log.md", log);
+    place.write("maps/pr-1-map.yaml", "pr: 1\nreleasenote:\n  text: Greased every cog.\n");
+    let notes = log.replace("Waxed them", "wax");
+    let run = place.pipe("publish changelog --file log.md --keep-edits --maps maps -", &notes).ok();
+    run.says(&["wins over the map of #1; "]);
+    assert_eq!(place.read("log.md"), log);
+}
+
+#[test]
 fn output_leaves_a_marked_file_that_it_would_spoil() {
     for (old, flags, words) in [
         ("Ours.\n<!-- BEGIN relnote -->\nOurs too.\n", "", ["out.md:2", "<!-- END relnote -->"]),

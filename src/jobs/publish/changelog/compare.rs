@@ -3,10 +3,10 @@
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::MOST_QUOTED;
 use super::listed::{Listed, Mention, key};
 use super::target::Target;
-use crate::model::{Action, Decision, Entry, PullId};
+use super::{MOST_QUOTED, name_pulls};
+use crate::model::{Action, Decision, Entry, Mapping, PullId};
 use crate::text::blank::Blank;
 use crate::text::sameness::say_the_same;
 use crate::text::{excerpt, split_prefix};
@@ -31,6 +31,8 @@ struct Comparison<'t, 'a> {
     claimed: HashSet<usize>,
     /// How many of each PR's bullets have been looked at by [`Comparison::claim_any`].
     passed: HashMap<PullId, usize>,
+    /// The PRs that have a map, and a bullet that says something else and stays.
+    overruled_maps: Vec<PullId>,
     found: Differences<'a>,
 }
 
@@ -40,6 +42,7 @@ pub fn compare<'a>(target: &Target<'a>, listed: &Listed) -> Result<Differences<'
         listed,
         claimed: HashSet::default(),
         passed: HashMap::default(),
+        overruled_maps: Vec::new(),
         found: Differences::default(),
     };
     // Equal texts are paired first, so that each of a PR's notes finds its own bullet.
@@ -54,6 +57,11 @@ pub fn compare<'a>(target: &Target<'a>, listed: &Listed) -> Result<Differences<'
     if target.publication.keep_edits {
         unmatched.into_iter().for_each(|entry| comparison.find_edited(entry));
         comparison.withdraw_decided();
+        if !comparison.overruled_maps.is_empty() {
+            comparison.found.warnings.push(format!(
+"the file's wording wins over the map of {}; to use a map's, delete its bullet and run this again",
+name_pulls(&comparison.overruled_maps)));
+        }
     } else {
         comparison.replace_and_remove(unmatched);
     }
@@ -112,7 +120,12 @@ impl<'a> Comparison<'_, 'a> {
             return self.add(entry);
         }
         match self.claim_any(entry) {
-            Some(bullet) => self.warn_if_not_urgent(entry, &[bullet]),
+            Some(bullet) => {
+                self.warn_if_not_urgent(entry, &[bullet]);
+                if entry.mapping == Mapping::Reworded {
+                    self.overruled_maps.extend(entry.id());
+                }
+            }
             None => self.found.warnings.push(format!(
                 "{} has a bullet, so its further note \"{}\" is not added; add it by hand",
                 entry.name(),
