@@ -447,6 +447,19 @@ fn bullets_joined_by_hand_stay_joined_and_an_unseen_correction_waits() {
 }
 
 #[test]
+fn the_suggested_review_collects_as_the_run_did() {
+    let team = Team::new();
+    let publish = || team.0.run("publish pr --into ../notes --from-git --note-from title");
+    publish().ok();
+    team.edit("origin", BRANCH, "release-notes-draft.md", |draft| {
+        draft.replacen("A change", "A small change", 1)
+    });
+    team.follow(&publish().refused(&["relnote review --from-git --note-from title --into"]));
+    publish().ok();
+    assert_has(&team.on_branch("release-notes-draft.md"), &["A small change"]);
+}
+
+#[test]
 fn a_bullet_that_no_map_can_bring_back_names_the_setting() {
     let team = Team::new();
     team.0.place.write(".relnote.yaml", "exclude: {labels: [quiet]}\n");

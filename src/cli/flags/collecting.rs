@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{RepoFlag, files};
 use crate::formats::description::NoteFrom;
@@ -53,6 +53,24 @@ pub struct Collecting {
 }
 
 impl Collecting {
+    /// The given flags that decide which notes are collected, for a command that relnote suggests.
+    pub fn as_typed(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        if self.from_git {
+            flags.push("--from-git".to_owned());
+        }
+        if self.incremental {
+            flags.push("--incremental".to_owned());
+        }
+        if let Some(source) = self.note_from.and_then(|source| source.to_possible_value()) {
+            flags.push(with_value("--note-from", source.get_name()));
+        }
+        flags.extend(self.tag_prefix.iter().map(|prefix| with_value("--tag-prefix", prefix)));
+        flags.extend(self.changed_paths.iter().map(|path| with_value("--path", path)));
+        flags.extend(self.require_label.iter().map(|label| with_value("--require-label", label)));
+        flags
+    }
+
     /// The flags that are also settings override those.
     pub fn source(
         &self,
@@ -78,6 +96,14 @@ impl Collecting {
         let Self { incremental, offline, .. } = *self;
         let paths = self.changed_paths.clone();
         load::NotesFrom::Git(CollectRequest { range, release, incremental, paths, offline, cache })
+    }
+}
+
+fn with_value(flag: &str, value: &str) -> String {
+    if value.is_empty() || value.contains(' ') {
+        format!("{flag} \"{value}\"")
+    } else {
+        format!("{flag} {value}")
     }
 }
 

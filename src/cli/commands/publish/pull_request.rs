@@ -58,6 +58,7 @@ fn review_command(to: &Destination, common: &Common) -> String {
     let mut words = vec!["relnote review".to_owned()];
     words.extend(common.source.paths.iter().map(|path| path.display().to_string()));
     words.extend(common.source.range.iter().map(|range| format!("--range {range}")));
+    words.extend(common.source.collecting.as_typed());
     words.extend(common.release.iter().map(|release| format!("--release {release}")));
     words.extend(common.shaping.curating.maps.iter().map(|it| format!("--maps {}", it.display())));
     format!("{} --into {}", words.join(" "), to.into.display())
