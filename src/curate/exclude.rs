@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::ledger::Ledger;
 use crate::model::{Entry, Pull, Rule};
+use crate::text::blank::Blank;
 
 /// PRs that are never published.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -16,6 +17,9 @@ pub struct Exclude {
     /// Regular expressions, each looked for in a PR's title.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub titles: Vec<Pattern>,
+    /// The same, but a PR whose author wrote a note in a block is kept.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub titles_without_block: Vec<Pattern>,
 }
 
 /// A login in any letter case. `*` at the start stands for anything, as in `*[bot]`.
@@ -47,8 +51,8 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Exclude {
-    /// Why the PR is excluded, if it is.
-    pub fn reason(&self, pull: &Pull) -> Option<String> {
+    /// Why a PR of this entry is excluded, if it is.
+    pub fn reason(&self, pull: &Pull, entry: &Entry) -> Option<String> {
         let is_listed = |login: &String| self.authors.iter().any(|listed| listed.matches(login));
         if !pull.authors.is_empty() && pull.authors.iter().all(is_listed) {
             return Some(format!("`exclude.authors` has its author, {}", pull.authors[0]));
@@ -57,18 +61,29 @@ impl Exclude {
             return Some(format!("`exclude.labels` has its label {label}"));
         }
         let title = pull.title.as_deref()?;
-        let Pattern(pattern) = self.titles.iter().find(|pattern| pattern.0.is_match(title))?;
-        Some(format!("its title matches `{pattern}`, of `exclude.titles`"))
+        if let Some(Pattern(pattern)) = self.titles.iter().find(|it| it.0.is_match(title)) {
+            return Some(format!("its title matches `{pattern}`, of `exclude.titles`"));
+        }
+        let Pattern(pattern) = self.titles_without_block.iter().find(|it| it.0.is_match(title))?;
+        let lacks_block = entry.from_title || Blank::of(entry.source()) == Some(Blank::Empty);
+        lacks_block
+            .then(|| format!("its title matches `{pattern}`, of `exclude.titles_without_block`"))
     }
 }
 
 /// A note that credits several PRs goes only if each of them is excluded.
 pub fn apply(entries: &mut Vec<Entry>, exclude: &Exclude, ledger: &mut Ledger) {
-    if exclude.authors.is_empty() && exclude.labels.is_empty() && exclude.titles.is_empty() {
+    let Exclude { authors, labels, titles, titles_without_block } = exclude;
+    if authors.is_empty()
+        && labels.is_empty()
+        && titles.is_empty()
+        && titles_without_block.is_empty()
+    {
         return;
     }
     entries.retain(|entry| {
-        let reasons: Option<Vec<String>> = entry.pulls.iter().map(|p| exclude.reason(p)).collect();
+        let reasons: Option<Vec<String>> =
+            entry.pulls.iter().map(|p| exclude.reason(p, entry)).collect();
         let Some(reason) = reasons.and_then(|reasons| reasons.into_iter().next()) else {
             return true;
         };

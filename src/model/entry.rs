@@ -59,6 +59,9 @@ pub struct Entry {
     /// The source ended this note with `...`, so a whole copy is preferred.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut_off: bool,
+    /// The text was taken from the PR's title, and not from a block.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub from_title: bool,
 }
 
 /// Where an entry stands in time.

@@ -143,6 +143,7 @@ fn take_title(entry: &mut Entry, title: &str, dialect: Dialect) {
     }
     entry.action_required |= entry.pulls[0].has_label(ACTION_LABEL) || marks::is_urgent(title);
     entry.text = marks.rest.to_owned();
+    entry.from_title = true;
     if let Some(prefix) = &marks.prefix {
         entry.text = marks::with_capital(marks.rest);
         if entry.areas.is_empty() {

@@ -12,7 +12,8 @@ pub fn read(commit: &Commit, reverted: Option<String>, reader: &ChangeReader) ->
     let data = as_unnumbered_pull(commit);
     let mut notes = Notes::default();
     for mut entry in reader.scope.template.read(&data, config.dialect(reader.repos)).0.notes {
-        let excluded = config.exclude.reason(&entry.pulls[0]).map(|why| (Rule::Excluded, why));
+        let excluded =
+            config.exclude.reason(&entry.pulls[0], &entry).map(|why| (Rule::Excluded, why));
         entry.pulls.clear();
         entry.place = range.release.clone().into();
         match reverted.clone().map(|why| (Rule::Revert, why)).or(excluded) {

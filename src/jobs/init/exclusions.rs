@@ -55,7 +55,7 @@ pub fn add(settings: String, changelog: &Path, report: Report) -> String {
         *list += &format!("    - '{}'  # {cited} of {pulls} cited\n", value.replace('\'', "''"));
     }
     let mut exclude = format!("# PRs that the changelog left out of {releases}\nexclude:\n");
-    for (key, list) in [("authors", authors), ("titles", titles)] {
+    for (key, list) in [("authors", authors), ("titles_without_block", titles)] {
         if !list.is_empty() {
             exclude += &format!("  {key}:\n{list}");
         }

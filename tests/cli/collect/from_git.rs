@@ -195,4 +195,11 @@ fn init_excludes_what_the_last_release_did_not_cite() {
     project.run("init").ok().says(&["left 3 sorts of PR out of v1.2.0"]);
     assert_has(&project.place.read(".relnote.yaml"), &["- 'helper[bot]'  # 0 of 5 cited"]);
     assert_eq!(project.collected("--from-git"), [61, 62, 63, 64]);
+
+    // A learnt prefix spares a note that its author wrote. One under `titles` does not.
+    project.commit("ci: sign the binaries (#71)\n\n```release-note\nSign the binaries\n```");
+    assert_eq!(project.collected("--from-git"), [61, 62, 63, 64, 71]);
+    let learnt = project.place.read(".relnote.yaml");
+    project.place.write(".relnote.yaml", learnt.replace("titles_without_block:", "titles:"));
+    assert_eq!(project.collected("--from-git"), [61, 62, 63, 64]);
 }
