@@ -25,6 +25,7 @@ pub struct Entry {
     pub kinds: Vec<Kind>,
     #[serde(default)]
     pub action_required: bool,
+    /// The fields that hold a guess.
     #[serde(default)]
     pub inferred: Vec<Field>,
     #[serde(flatten)]
@@ -116,6 +117,11 @@ impl Entry {
         self.pulls.iter().map(Pull::id)
     }
 
+    /// Its PRs, then those that they are cherry-picks of.
+    pub fn ids_and_parents(&self) -> impl Iterator<Item = PullId> {
+        self.ids().chain(self.pulls.iter().flat_map(Pull::parents))
+    }
+
     pub fn is_mapped(&self) -> bool {
         self.mapping != Mapping::Unmapped
     }
@@ -165,15 +171,15 @@ impl Entry {
     /// Takes on all that another entry has but its text. A stated kind or area outranks a guess.
     /// Leaves duplicate PRs and labels in place; call [`Entry::settle`] once after the last merge.
     pub fn absorb(&mut self, mut other: Entry) {
-        for (field, ours, theirs) in [
+        for (field, we_have_it, they_have_it) in [
             (Field::Areas, !self.areas.is_empty(), !other.areas.is_empty()),
             (Field::Kinds, !self.kinds.is_empty(), !other.kinds.is_empty()),
         ] {
-            if theirs && !other.is_inferred(field) {
+            if they_have_it && !other.is_inferred(field) {
                 self.forget_guess(field);
-            } else if ours {
+            } else if we_have_it {
                 other.forget_guess(field);
-            } else if theirs {
+            } else if they_have_it {
                 self.mark_inferred(field);
             }
         }
@@ -252,6 +258,7 @@ impl Entry {
     }
 }
 
+/// Removes repeats, and keeps the order.
 fn keep_first<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
     items.dedup();
     if items.len() > 1 {
@@ -292,6 +299,7 @@ pub enum Notice {
     Upgrade,
 }
 
+/// Where in a file something was read.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     pub file: Arc<str>,

@@ -1,3 +1,5 @@
+//! Kinds and SIGs: the labels `kind/*` and `sig/*`, which sort a note.
+
 use serde::{Deserialize, Serialize};
 
 /// Words spelled as a label is: `API Machinery` gives `api-machinery`.

@@ -86,7 +86,8 @@ impl Finding {
         Self { pull: entry.id(), ..Self::at(entry.origin.clone(), rule, message) }
     }
 
-    /// What fails a description is only a warning once the PR is merged.
+    /// A finding about no one note. It is at most a warning, since an error is for `check` to
+    /// report, while the PR is still open.
     pub fn at(origin: Option<Origin>, rule: Rule, message: impl Into<String>) -> Self {
         let severity = rule.default_level().severity().unwrap_or(Severity::Note);
         let severity = severity.min(Severity::Warning);

@@ -14,9 +14,7 @@ mod version;
 pub use entry::{Cve, DocLink, Entry, Field, Impact, Mapping, Notice, Origin, Place};
 pub use label::{Kind, Sig, slug};
 pub use ledger::{Action, Decision, FileError, Finding, Remark, Severity};
-pub use pull::{
-    GITHUB_HOST, Provenance, Pull, PullAddress, PullData, PullId, Repo, Revert, Standing,
-};
+pub use pull::{GITHUB_HOST, Provenance, Pull, PullAddress, PullData, PullId, Repo, Revert};
 #[cfg(test)]
 pub use rule::RuleDoc;
 pub use rule::{Level, Page, Rule, Rules};
@@ -26,13 +24,14 @@ pub use version::{Release, Version};
 
 use serde::{Deserialize, Serialize};
 
+/// All that was read, and all that curation has to say about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
     /// The repository that the notes are about, once [`Notes::settle_home`] has found it.
     #[serde(default, skip_serializing)]
     pub home: Option<Repo>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub range: Option<Range>,
+    pub range: Option<GitRange>,
     pub entries: Vec<Entry>,
     #[serde(default)]
     pub decisions: Vec<Decision>,
@@ -54,7 +53,9 @@ impl Notes {
         if self.entries.is_empty() {
             (self.home, self.entries) = (other.home, other.entries);
         } else {
-            self.home.take_if(|home| Some(&*home) != other.home.as_ref());
+            if self.home != other.home {
+                self.home = None;
+            }
             self.entries.append(&mut other.entries);
         }
         self.decisions.append(&mut other.decisions);
@@ -76,12 +77,13 @@ impl Notes {
         let is_abroad = |repo: &Repo| Some(repo) != self.home.as_ref();
         for pull in self.entries.iter_mut().flat_map(|entry| &mut entry.pulls) {
             pull.repo = pull.repo.take().or_else(|| given.cloned());
-            let is_abroad = pull.repo.as_ref().is_some_and(is_abroad);
-            pull.standing = if is_abroad { Standing::Abroad } else { Standing::Home };
+            pull.is_abroad = pull.repo.as_ref().is_some_and(is_abroad);
         }
         for decision in &mut self.decisions {
             let repo = decision.repo.clone().filter(|repo| self.home.is_some() && is_abroad(repo));
-            decision.pull.iter_mut().for_each(|id| id.repo.clone_from(&repo));
+            if let Some(id) = &mut decision.pull {
+                id.repo = repo;
+            }
         }
     }
 
@@ -90,9 +92,9 @@ impl Notes {
     fn commonest_repo(&self) -> Option<&Repo> {
         const MOST_BARE_NUMBERS_TO_A_LINK: usize = 20;
         let pulls = || self.entries.iter().flat_map(|entry| &entry.pulls);
-        let has_home = pulls().any(|pull| pull.standing == Standing::Home);
+        let has_home = pulls().any(|pull| !pull.is_abroad);
         let mut counts = foldhash::HashMap::default();
-        for pull in pulls().filter(|pull| pull.standing == Standing::Home || !has_home) {
+        for pull in pulls().filter(|pull| !pull.is_abroad || !has_home) {
             pull.repo.iter().for_each(|repo| *counts.entry(repo).or_insert(0) += 1);
         }
         let (repo, links) = counts.into_iter().max_by_key(|&(repo, count)| (count, repo))?;
@@ -103,7 +105,7 @@ impl Notes {
 
 /// The git range that notes were collected from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Range {
+pub struct GitRange {
     /// Absent for a clone that has no remote.
     pub repo: Option<Repo>,
     /// Absent for a first release.
@@ -123,6 +125,7 @@ pub struct ModuleChange {
     pub to: Option<String>,
 }
 
-fn is_false(value: &bool) -> bool {
+/// For serde's `skip_serializing_if`.
+pub fn is_false(value: &bool) -> bool {
     !value
 }

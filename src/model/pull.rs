@@ -127,14 +127,6 @@ impl fmt::Display for PullId {
     }
 }
 
-/// Whether a PR is of the repository that the notes are about.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Standing {
-    #[default]
-    Home,
-    Abroad,
-}
-
 /// Where the facts about a PR came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Provenance {
@@ -174,8 +166,9 @@ pub struct Pull {
     #[serde(default)]
     pub repo: Option<Repo>,
     pub number: u64,
+    /// It is of another repository than the one that the notes are about.
     #[serde(skip)]
-    pub standing: Standing,
+    pub is_abroad: bool,
     #[serde(default)]
     pub authors: Vec<String>,
     /// Set for an Enterprise Server only.
@@ -204,6 +197,7 @@ pub struct Pull {
     pub shipped_as: Option<u64>,
 }
 
+/// A PR that another undoes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Revert {
     pub pull: u64,
@@ -262,8 +256,7 @@ impl Pull {
 
     pub fn set_host(&mut self, host: &str) {
         let site = host.strip_prefix("www.").or(host.strip_prefix("redirect.")).unwrap_or(host);
-        let public = site.eq_ignore_ascii_case(GITHUB_HOST);
-        self.host = (!public).then(|| host.into());
+        self.host = if site.eq_ignore_ascii_case(GITHUB_HOST) { None } else { Some(host.into()) };
     }
 
     pub fn host(&self) -> &str {
@@ -288,8 +281,18 @@ impl Pull {
 
     /// Another PR of the same repository.
     pub fn sibling(&self, number: u64) -> PullId {
-        let repo = if self.standing == Standing::Abroad { self.repo.clone() } else { None };
+        let repo = if self.is_abroad { self.repo.clone() } else { None };
         PullId { repo, number }
+    }
+
+    /// The PRs that it is a cherry-pick of.
+    pub fn parents(&self) -> impl Iterator<Item = PullId> + Clone {
+        self.picks.iter().map(|&number| self.sibling(number))
+    }
+
+    /// Sorts PRs as they were merged if that is known, and else as they were opened.
+    pub fn time_order(&self) -> (Provenance, u64) {
+        (self.provenance, self.number)
     }
 
     pub fn has_label(&self, name: &str) -> bool {

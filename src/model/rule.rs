@@ -42,6 +42,7 @@ macro_rules! rules {
         impl Rule {
             pub const ALL: &[Self] = &[$(Self::$rule),*];
 
+            /// Its line of the table below.
             fn row(self) -> (&'static str, Page, Level, &'static str) {
                 match self {
                     $(Self::$rule => ($name, Page::$page, Level::$level, concat!($($outcome)?)),)*

@@ -16,11 +16,17 @@ pub struct Skipped {
 }
 
 impl Skipped {
+    /// A title whose words are news, such as `v1.2.0 [YANKED]`, as a story of its own.
+    pub fn telling_title(title: String, origin: Origin, place: Place) -> Self {
+        Self { origin, what: What::Story, place, text: Some(title) }
+    }
+
     pub fn line_count(&self) -> usize {
         self.origin.end_line.map_or(0, |end| end.saturating_sub(self.origin.line)) + 1
     }
 }
 
+/// What sort of thing a skipped part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum What {

@@ -79,10 +79,6 @@ impl From<Kind> for Meaning {
 }
 
 impl Meaning {
-    fn named(name: &str) -> Self {
-        Kind::new(name).into()
-    }
-
     pub fn is_kind(&self) -> bool {
         matches!(self, Self::Kind(_))
     }

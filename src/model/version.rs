@@ -13,13 +13,14 @@ pub struct Version {
     pub major: u64,
     pub minor: u64,
     pub patch: u64,
-    pre: Vec<Part>,
+    pre: Vec<SuffixPart>,
     /// What follows a `+`, by which some projects tell their releases apart.
-    build: Vec<Part>,
+    build: Vec<SuffixPart>,
 }
 
+/// The `rc` or the `1` of `rc.1`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Part {
+enum SuffixPart {
     Number(u64),
     Word(String),
 }
@@ -82,7 +83,7 @@ fn opens_with_stage(text: &str) -> bool {
 }
 
 /// The runs of digits and of letters in `rc.1` or `gear10`.
-fn parts(mut rest: &str) -> Option<Vec<Part>> {
+fn parts(mut rest: &str) -> Option<Vec<SuffixPart>> {
     let mut parts = Vec::new();
     while !rest.is_empty() {
         rest = rest.strip_prefix(['-', '.']).unwrap_or(rest);
@@ -91,9 +92,11 @@ fn parts(mut rest: &str) -> Option<Vec<Part>> {
         let (part, tail) = rest.split_at(digits.max(letters));
         parts.push(match part {
             "" => return None,
-            "a" => Part::Word("alpha".to_owned()),
-            "b" => Part::Word("beta".to_owned()),
-            _ => part.parse().map_or_else(|_| Part::Word(part.to_lowercase()), Part::Number),
+            "a" => SuffixPart::Word("alpha".to_owned()),
+            "b" => SuffixPart::Word("beta".to_owned()),
+            _ => part
+                .parse()
+                .map_or_else(|_| SuffixPart::Word(part.to_lowercase()), SuffixPart::Number),
         });
         rest = tail;
     }
@@ -133,6 +136,20 @@ impl Release {
     pub fn of_branch(name: &str) -> Option<Self> {
         let version = name.strip_prefix("release-").or_else(|| name.strip_prefix("release/"))?;
         Some(Self::numbered(Version::parse(version.trim_end_matches(".x"))?.core()))
+    }
+
+    /// The release that a candidate leads up to, spelled as the candidate is.
+    pub fn to_final(&self) -> Option<Self> {
+        let name = self.as_str();
+        let numbers = &name[name.find(|c: char| c.is_ascii_digit())?..];
+        let suffix = numbers.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Self::parse(name[..name.len() - suffix.len()].trim_end_matches('.'))
+    }
+
+    /// Of the releases that list a note, the least by this is said to bring it: the earliest,
+    /// but a final release in place of its candidates.
+    pub fn arrival_order(&self) -> impl Ord {
+        (self.version().core(), self.version().is_prerelease(), self)
     }
 
     pub fn version(&self) -> &Version {

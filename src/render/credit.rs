@@ -9,7 +9,7 @@ use super::habits::credits::{CreditPattern, Reference};
 use super::habits::{BulletHabit, CreditHabit};
 use super::pattern::Slot;
 use crate::formats::changelog::attribution::{MOST_PULLS_OF_AN_AUTHOR, Position};
-use crate::model::{Entry, Pull, Standing};
+use crate::model::{Entry, Pull};
 use crate::text::escape;
 use crate::text::references::is_login;
 
@@ -118,8 +118,7 @@ impl<'a> CreditWriter<'a> {
     pub fn push_pull(self, out: &mut String, pull: &Pull) {
         let pattern = &self.pattern.pull.text;
         // `GH-12` cannot say that a PR is another repository's.
-        let can_name_it =
-            pull.standing == Standing::Home || pattern.has(Slot::Id) || pattern.has(Slot::Repo);
+        let can_name_it = !pull.is_abroad || pattern.has(Slot::Id) || pattern.has(Slot::Repo);
         if !can_name_it || !pattern.push_to(out, |slot| self.value(slot, pull, "")) {
             out.push_str(&pull.id().to_string());
         }

@@ -7,12 +7,14 @@ use super::lines;
 use crate::model::Remark;
 
 /// How much other text, such as an attribution, may stand between two pieces.
-const GAP: usize = 2048;
+const GAP_BETWEEN_LINES: usize = 2048;
+const GAP_BETWEEN_WORDS: usize = 80;
 
 /// The pieces that stand in the source just as they do in the text.
 pub struct Alignment {
     /// Each piece's span in the text, and its offset in the source.
     pieces: Vec<(Range<usize>, usize)>,
+    /// Where in the source the note starts.
     from: usize,
 }
 
@@ -20,6 +22,7 @@ impl Alignment {
     pub fn new(text: &str, source: &str, from: usize) -> Self {
         let mut pieces = Vec::new();
         let mut cursor = from;
+        // Looks for a piece at most `gap` after the last one, and tells whether it is there.
         let mut place = |start: usize, piece: &str, gap: usize| {
             let window = &source[cursor..source.floor_char_boundary(cursor + piece.len() + gap)];
             if piece.is_empty() {
@@ -32,10 +35,10 @@ impl Alignment {
         };
         for (start, line) in lines::with_offsets(text) {
             let mut start = start + line.len() - line.trim_start().len();
-            if !place(start, line.trim(), GAP) {
+            if !place(start, line.trim(), GAP_BETWEEN_LINES) {
                 // Escapes or folding changed the line, but most of its words are as they were.
                 for word in line.trim().split(' ') {
-                    place(start, word, 80);
+                    place(start, word, GAP_BETWEEN_WORDS);
                     start += word.len() + 1;
                 }
             }

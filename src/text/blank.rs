@@ -10,6 +10,7 @@ use super::is_listed;
 pub const NOTE_TEMPLATE: &str = "<what changed for users, or NONE>";
 pub const DEPRECATION_TEMPLATE: &str = "Deprecated <what>. Use <its replacement> instead.";
 
+/// The way in which a text says nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blank {
     Empty,

@@ -27,8 +27,8 @@ pub fn html(text: String) -> String {
 /// Undoes [`html`], and the escape that [`blocks`] gives an opening number.
 pub fn undo(mut text: String) -> String {
     let Some(first) = memchr::memchr(b'\\', text.as_bytes()) else { return text };
-    if lines::opening_number(&[&text[..first], &text[first + 1..]].concat()) == Some(&text[..first])
-    {
+    let unescaped = [&text[..first], &text[first + 1..]].concat();
+    if lines::opening_number(&unescaped) == Some(&text[..first]) {
         text.remove(first);
     }
     if !text.contains("\\<") {
@@ -43,8 +43,7 @@ pub fn undo(mut text: String) -> String {
 fn opens_tag(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('<') else { return false };
     let inner = &rest[..rest.find(['<', '>', ' ', '\n']).unwrap_or(rest.len())];
-    let is_autolink = rest[inner.len()..].starts_with('>')
-        && (inner.starts_with("https://") || inner.starts_with("http://"));
+    let is_autolink = rest[inner.len()..].starts_with('>') && super::opens_with_web_address(inner);
     !is_autolink && rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
 }
 
@@ -78,10 +77,11 @@ pub fn blocks(text: String, shallowest_heading: usize) -> String {
             || lines::link_definition(content).is_some();
         let at = start + line.len() - content.len();
         // A code span may run over several lines. Only a workflow command acts from within one.
-        if (acts && indent < 4 && !code.contains(at)) || content.starts_with("::") {
+        if (acts && indent < lines::CODE_INDENT && !code.contains(at)) || content.starts_with("::")
+        {
             offsets.push(at);
         }
-        offsets.extend(line.match_indices("##[").map(|(at, _)| start + at + 2));
+        offsets.extend(line.match_indices("##[").map(|(at, _)| start + at + "##".len()));
     }
     let mut text = insert_backslashes(&text, offsets.into_iter());
     if let Some((fence, column)) = fences.open {
@@ -103,8 +103,7 @@ pub fn inline(text: &str) -> String {
 pub fn web_url(url: &str) -> Option<String> {
     const MARKUP: &AsciiSet =
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'"').add(b'\\').add(b'`');
-    (url.starts_with("https://") || url.starts_with("http://"))
-        .then(|| utf8_percent_encode(url, MARKUP).to_string())
+    super::opens_with_web_address(url).then(|| utf8_percent_encode(url, MARKUP).to_string())
 }
 
 #[cfg(test)]

@@ -1,5 +1,10 @@
 //! The shapes of single markdown lines.
 
+/// Markdown takes a line with this much indentation for code.
+pub const CODE_INDENT: usize = 4;
+/// The level of `######`.
+pub const DEEPEST_HEADING: usize = 6;
+
 /// Each line with its offset, whichever of LF, CRLF or CR ends it.
 pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;
@@ -73,7 +78,8 @@ pub fn after_marker(line: &str) -> Option<&str> {
     };
     let (gap, content) = split_indent(rest);
     // Markers are taken off one by one, so a long line of them must not be read through each time.
-    (gap > 0 && !(line.len() < 256 && is_rule(line))).then_some(content)
+    const LONGEST_RULE: usize = 255;
+    if gap == 0 || (line.len() <= LONGEST_RULE && is_rule(line)) { None } else { Some(content) }
 }
 
 /// The list marker that opens a text, with the space around it. Empty if there is none.
@@ -99,8 +105,9 @@ pub fn is_rule(line: &str) -> bool {
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let level = line.bytes().take_while(|&b| b == b'#').count();
     let rest = &line[level..];
-    ((1..=6).contains(&level) && (rest.is_empty() || rest.starts_with([' ', '\t', '\u{a0}'])))
-        .then(|| (level, rest.trim().trim_end_matches('#').trim_end()))
+    ((1..=DEEPEST_HEADING).contains(&level)
+        && (rest.is_empty() || rest.starts_with([' ', '\t', '\u{a0}'])))
+    .then(|| (level, rest.trim().trim_end_matches('#').trim_end()))
 }
 
 /// The label and target of an unindented `[label]: target`.
@@ -111,6 +118,7 @@ pub fn link_definition(line: &str) -> Option<(&str, &str)> {
     words.next().is_none_or(|title| title.starts_with(['"', '\'', '('])).then_some((label, target))
 }
 
+/// The run of backticks or tildes that opens a block of code.
 #[derive(Clone, Copy, Debug)]
 pub struct Fence {
     mark: char,
@@ -154,7 +162,7 @@ impl Fences {
     pub fn is_code(&mut self, line: &str) -> bool {
         let (indent, content) = split_indent(line);
         if let Some((fence, column)) = self.open {
-            if indent < column + 4 && fence.is_closed_by(content) {
+            if indent < column + CODE_INDENT && fence.is_closed_by(content) {
                 self.open = None;
             }
             return true;
@@ -164,6 +172,12 @@ impl Fences {
             Fence::open(item).map(|(fence, _)| (fence, indent + content.len() - item.len()));
         self.open.is_some()
     }
+}
+
+/// Whether a text's last line is fenced code, or the fence that closes it.
+pub fn ends_in_code(text: &str) -> bool {
+    let mut fences = Fences::default();
+    text.lines().fold(false, |_, line| fences.is_code(line))
 }
 
 /// As [`after_marker`], for a note that is no list. There, the `404.` of "404. That is…" is text.
@@ -188,6 +202,7 @@ pub fn tidy(text: &str) -> String {
         return text.to_owned();
     }
     let is_list = with_offsets(text).skip(1).any(|(_, line)| after_marker(line).is_some());
+    // The columns that the markers took, which later lines lose too.
     let mut shift = 0;
     while !is_list && let Some(rest) = after_own_marker(text) {
         shift += text.len() - rest.len();
@@ -206,9 +221,11 @@ pub fn tidy(text: &str) -> String {
             tidy.extend(std::iter::repeat_n(' ', indent.saturating_sub(shift)));
         }
         let item = if fences.open.is_none() { after_marker(content) } else { None };
-        let line_start = tidy.rfind('\n').map_or(0, |at| at + 1);
+        let line_start = start_of_last(&tidy);
         match item {
             Some(mut item) => {
+                // A sub-bullet keeps only the first of its markers.
+
                 tidy.push_str(&content[..content.len() - item.len()]);
                 while let Some(rest) = after_marker(item) {
                     item = rest;
@@ -232,7 +249,7 @@ pub fn move_headings(markdown: &str, from: usize, to: usize) -> String {
     let mut fences = Fences::default();
     let prose = with_offsets(markdown).filter(|(_, line)| !fences.is_code(line));
     let headings = prose.filter_map(|(at, line)| Some((at, heading(line)?.0)));
-    let signs = |own: usize| &"######"[..(own + to).saturating_sub(from).clamp(1, 6)];
+    let signs = |own: usize| &"######"[..(own + to).saturating_sub(from).clamp(1, DEEPEST_HEADING)];
     super::splice(markdown, headings.map(|(at, own)| (at..at + own, signs(own))))
 }
 

@@ -7,9 +7,12 @@ pub mod facts;
 pub mod lines;
 pub mod marks;
 pub mod parallel;
+pub mod piece;
 pub mod references;
 pub mod sameness;
+pub mod sequence;
 pub mod spans;
+pub mod terms;
 pub mod verbs;
 
 use std::borrow::Cow;
@@ -21,6 +24,15 @@ pub use sameness::digest;
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let head = text.get(..prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then(|| &text[prefix.len()..])
+}
+
+/// Whether a text opens with one of the ASCII `starts`, in any letter case.
+pub fn opens_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| strip_prefix_any_case(text, start).is_some())
+}
+
+pub fn opens_with_web_address(text: &str) -> bool {
+    text.starts_with("https://") || text.starts_with("http://")
 }
 
 /// Where a lower-case ASCII `word` occurs, in any letter case.
@@ -37,6 +49,7 @@ pub fn find_any_case<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = u
     )
 }
 
+/// Whether a text has one of the lower-case `words` anywhere, in any letter case.
 pub fn mentions(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| find_any_case(text, word).next().is_some())
 }
@@ -54,6 +67,7 @@ pub fn capitalize(text: &str) -> String {
 /// A leading `component:` or `[component]`, and the text after it.
 pub fn split_prefix(text: &str) -> Option<(&str, &str)> {
     const LONGEST: usize = 48;
+    const MOST_WORDS: usize = 3;
     let head = &text.as_bytes()[..text.len().min(LONGEST)];
     let (name, rest) = if text.starts_with('[') {
         let end = memchr::memchr(b']', head)?;
@@ -64,9 +78,14 @@ pub fn split_prefix(text: &str) -> Option<(&str, &str)> {
     };
     let name = name.trim_matches(['`', '*', ' ']);
     let is_name = !name.is_empty()
-        && name.split(' ').count() <= 3
+        && name.split(' ').count() <= MOST_WORDS
         && name.bytes().all(|b| b.is_ascii_alphanumeric() || b" -_./`".contains(&b));
     (is_name && rest.starts_with([' ', '\n'])).then(|| (name, rest.trim_start()))
+}
+
+/// A text without the prefix that [`split_prefix`] finds, if it has one.
+pub fn after_prefix(text: &str) -> &str {
+    split_prefix(text).map_or(text, |(_, rest)| rest)
 }
 
 /// The start of a text on one line, for messages.
@@ -86,10 +105,11 @@ pub fn excerpt(text: &str, most: usize) -> String {
 
 /// The name that `wrong` is most likely a slip for.
 pub fn closest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_SIMILARITY: f64 = 0.8;
     let wrong = wrong.to_lowercase();
     let scored = names.map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
     scored
-        .filter(|(score, _)| *score > 0.8)
+        .filter(|(score, _)| *score > LEAST_SIMILARITY)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
 }
@@ -132,10 +152,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
+    // Unlike `all`, a fold does not stop early, so the compiler can test many bytes at a time.
     let plain = text.bytes().fold(true, |plain, b| plain & (matches!(b, b' '..=b'~' | b'\n')));
     if plain || !text.contains(obeyed) {
         return Cow::Borrowed(text);
     }
+    // Unicode has a picture of each ASCII control character, from U+2400 on.
     let picture = |c: char| if c < ' ' { char::from_u32(0x2400 + c as u32) } else { None };
     text.chars().map(|c| if obeyed(c) { picture(c).unwrap_or('\u{fffd}') } else { c }).collect()
 }
@@ -145,6 +167,11 @@ pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })
+}
+
+/// A [`stable_hash`] as files store it. The `letter` keeps YAML from reading it as a number.
+pub fn short_hash(letter: char, bytes: impl IntoIterator<Item = u8>) -> String {
+    format!("{letter}{:08x}", stable_hash(bytes) >> 32)
 }
 
 /// Makes replacements, which must be in order and must not overlap.

@@ -63,6 +63,7 @@ pub fn literals(text: &str) -> Vec<String> {
     Parser::new(&text.replace('<', "(")).filter_map(literal).collect()
 }
 
+/// The spans of code, and perhaps those of links.
 fn markup(text: &str, links_too: bool) -> Vec<Range<usize>> {
     if !text.contains(['`', '\n', '[']) {
         return Vec::new();
@@ -99,6 +100,7 @@ fn urls(text: &str) -> Vec<Range<usize>> {
 fn enclosed(text: &str, markup: &Spans) -> Vec<Range<usize>> {
     const PAIRS: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('<', '>')];
     let mut found = Vec::new();
+    // Where each pair was opened, if it is open.
     let mut open = [None; PAIRS.len()];
     for (at, c) in text.char_indices().filter(|(_, c)| !c.is_alphanumeric() && *c != ' ') {
         let Some(pair) = PAIRS.iter().position(|&(left, right)| c == left || c == right) else {

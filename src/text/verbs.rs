@@ -30,7 +30,7 @@ pub struct Verb {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum VerbForm {
     Base,
     ThirdPerson,
     Past,
@@ -46,14 +46,14 @@ static TABLE: LazyLock<Vec<Verb>> = LazyLock::new(|| {
     VERBS.split_whitespace().map(verb).collect()
 });
 
-static FORMS: LazyLock<HashMap<String, (&'static Verb, Form)>> = LazyLock::new(|| {
+static FORMS: LazyLock<HashMap<String, (&'static Verb, VerbForm)>> = LazyLock::new(|| {
     let forms = |verb: &'static Verb| {
         let stem = stem(verb.base);
         let takes_es = ["s", "x", "sh", "ch", "i"].iter().any(|end| stem.ends_with(end));
         [
-            (verb.base.to_owned(), (verb, Form::Base)),
-            (stem + if takes_es { "es" } else { "s" }, (verb, Form::ThirdPerson)),
-            (verb.past.clone(), (verb, Form::Past)),
+            (verb.base.to_owned(), (verb, VerbForm::Base)),
+            (stem + if takes_es { "es" } else { "s" }, (verb, VerbForm::ThirdPerson)),
+            (verb.past.clone(), (verb, VerbForm::Past)),
         ]
     };
     TABLE.iter().flat_map(forms).collect()
@@ -67,23 +67,36 @@ fn stem(base: &str) -> String {
     }
 }
 
-pub fn look_up(word: &str) -> Option<(&'static Verb, Form)> {
-    let mut buffer = [0; 16];
+/// The verb that a word is a form of, in any letter case.
+pub fn look_up(word: &str) -> Option<(&'static Verb, VerbForm)> {
+    const LONGEST_VERB: usize = 16;
+    let mut buffer = [0; LONGEST_VERB];
     let lower = buffer.get_mut(..word.len())?;
     lower.copy_from_slice(word.as_bytes());
     lower.make_ascii_lowercase();
     FORMS.get(std::str::from_utf8(lower).ok()?).copied()
 }
 
+/// The form that a word is in, if it is a verb.
+pub fn form_of(word: &str) -> Option<VerbForm> {
+    look_up(word).map(|(_, form)| form)
+}
+
+/// The verb that a note opens with, after any `component:`.
+pub fn leading_verb(text: &str) -> Option<&'static Verb> {
+    look_up(leading_word(text).1).map(|(verb, _)| verb)
+}
+
 pub fn opens_in_past(text: &str) -> bool {
-    look_up(leading_word(text).1).is_some_and(|(_, form)| form == Form::Past)
+    form_of(leading_word(text).1) == Some(VerbForm::Past)
 }
 
 /// The verb that undoes what this one does.
 pub fn opposite(verb: &Verb) -> Option<&'static str> {
     const PAIRS: [[&str; 2]; 4] =
         [["enable", "disable"], ["add", "remove"], ["allow", "disallow"], ["lock", "unlock"]];
-    PAIRS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == verb.base)?]))
+    let mut both_ways = PAIRS.into_iter().flat_map(|[one, other]| [(one, other), (other, one)]);
+    both_ways.find(|(own, _)| *own == verb.base).map(|(_, opposite)| opposite)
 }
 
 /// The verbs that are never anything else, and so show where a sentence's predicate starts.
@@ -94,9 +107,8 @@ pub const AUXILIARIES: [&str; 18] = [
 
 /// Whether a text says what happened. "IPv6 support" only names a thing.
 pub fn has_verb(text: &str) -> bool {
-    let is_finite = |word: &str| {
-        AUXILIARIES.contains(&word) || look_up(word).is_some_and(|(_, form)| form == Form::Past)
-    };
+    let is_finite =
+        |word: &str| AUXILIARIES.contains(&word) || form_of(word) == Some(VerbForm::Past);
     let (start, first) = leading_word(text);
     // "Support for IPv6" opens with a noun.
     let is_noun =
@@ -106,7 +118,7 @@ pub fn has_verb(text: &str) -> bool {
 
 /// The offset and spelling of a note's first word after any `component:`.
 pub fn leading_word(text: &str) -> (usize, &str) {
-    let rest = super::split_prefix(text).map_or(text, |(_, rest)| rest);
+    let rest = super::after_prefix(text);
     let rest = rest.trim_start_matches(['"', '\'']);
     let length = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'-').count();
     (text.len() - rest.len(), &rest[..length])

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use crate::curate::dedupe;
 use crate::model::Version;
-use crate::text::split_prefix;
+use crate::text::after_prefix;
+use crate::text::sequence::{Step, fits};
 
 /// What is stated later than this is not what the note is about.
 const MOST_WORDS: usize = 48;
@@ -20,53 +21,32 @@ const VERSION: Classes = 1 << 2;
 const ADVISORY: Classes = 1 << 3;
 const END: Classes = 1 << 4;
 
-#[derive(Clone, Copy)]
-enum Step {
-    One(Classes),
-    Optional(Classes),
-    AnyBut(Classes),
-}
-
-struct Pattern {
+struct KindPattern {
     kind: &'static str,
-    steps: Vec<Step>,
-    /// The classes of each [`Step::One`], by which most notes are ruled out at once.
+    steps: Vec<Step<Classes>>,
+    /// The classes of each step that must take a word, by which most notes are ruled out at once.
     needs: Vec<Classes>,
 }
 
 #[derive(Default)]
 struct Grammar {
     classes_of_word: HashMap<&'static str, Classes>,
-    patterns: Vec<Pattern>,
+    patterns: Vec<KindPattern>,
 }
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::read(include_str!("stated.txt")));
 
 pub fn kind(text: &str) -> Option<&'static str> {
-    let words = GRAMMAR.classes_in(split_prefix(text).map_or(text, |(_, rest)| rest));
+    let words = GRAMMAR.classes_in(after_prefix(text));
     let present = words.iter().fold(0, |all, word| all | word);
-    let applies = |pattern: &&Pattern| {
-        pattern.needs.iter().all(|classes| classes & present != 0) && fits(&pattern.steps, &words)
+    let has = |classes: &Classes, word: &Classes| classes & word != 0;
+    let applies = |pattern: &&KindPattern| {
+        pattern.needs.iter().all(|classes| classes & present != 0)
+            && fits(&pattern.steps, &words, has)
     };
     match GRAMMAR.patterns.iter().find(applies) {
         Some(pattern) if pattern.kind != "open" => Some(pattern.kind),
         _ => dedupe::is_bump(text).then_some("dependency"),
-    }
-}
-
-/// Whether the words open as the steps say.
-fn fits(steps: &[Step], words: &[Classes]) -> bool {
-    let Some((step, later)) = steps.split_first() else { return true };
-    let opens_with = |classes| words.first().is_some_and(|word| word & classes != 0);
-    match *step {
-        Step::One(classes) => opens_with(classes) && fits(later, &words[1..]),
-        Step::Optional(classes) => {
-            (opens_with(classes) && fits(later, &words[1..])) || fits(later, words)
-        }
-        Step::AnyBut(classes) => {
-            let run = words.iter().take_while(|word| *word & classes == 0).count();
-            (0..=run).any(|skipped| fits(later, &words[skipped..]))
-        }
     }
 }
 
@@ -85,18 +65,24 @@ impl Grammar {
             }
         }
         let union = |names: &str| names.split('|').fold(0, |all, name| all | bits[name]);
-        let step = |spelling: &str| match (spelling.strip_prefix('~'), spelling.strip_suffix('?')) {
-            _ if spelling == "..." => Step::AnyBut(0),
-            (Some(names), _) => Step::AnyBut(union(names)),
-            (_, Some(names)) => Step::Optional(union(names)),
-            _ => Step::One(union(spelling)),
+        let step = |spelling: &str| {
+            let any_but = |words| Step { words, is_inverted: true, fewest: 0, most: usize::MAX };
+            let one_of = |words, fewest| Step { words, is_inverted: false, fewest, most: 1 };
+            if spelling == "..." {
+                any_but(0)
+            } else if let Some(names) = spelling.strip_prefix('~') {
+                any_but(union(names))
+            } else if let Some(names) = spelling.strip_suffix('?') {
+                one_of(union(names), 0)
+            } else {
+                one_of(union(spelling), 1)
+            }
         };
         for (kind, steps) in rows(patterns) {
-            let steps: Vec<Step> = steps.split(' ').map(step).collect();
-            let needed =
-                |step: &Step| if let Step::One(classes) = step { Some(*classes) } else { None };
-            let needs = steps.iter().filter_map(needed).collect();
-            grammar.patterns.push(Pattern { kind, steps, needs });
+            let steps: Vec<_> = steps.split(' ').map(step).collect();
+            let needs =
+                steps.iter().filter(|step| step.fewest > 0).map(|step| step.words).collect();
+            grammar.patterns.push(KindPattern { kind, steps, needs });
         }
         grammar
     }
@@ -109,9 +95,12 @@ impl Grammar {
             let is_plain = piece.bytes().all(|byte| byte.is_ascii_lowercase());
             let word = if is_plain { piece } else { bare(piece) };
             let listed = self.classes_of_word.get(word).copied();
-            found.push(
-                WORD | listed.unwrap_or_else(|| if is_plain { 0 } else { class_by_shape(word) }),
-            );
+            let classes = match listed {
+                Some(classes) => classes,
+                None if is_plain => 0,
+                None => class_by_shape(word),
+            };
+            found.push(WORD | classes);
             match piece.as_bytes().last() {
                 Some(b'.' | b';' | b':' | b'!') => found.push(END),
                 Some(b',') => found.push(self.classes_of_word[","]),

@@ -1,6 +1,6 @@
 use super::Note;
 use crate::model::{Remark, Rule};
-use crate::text::verbs::{self, Form};
+use crate::text::verbs::{self, VerbForm};
 use crate::text::{marker, mentions};
 
 #[cfg(test)]
@@ -33,7 +33,7 @@ pub fn check(note: &Note) -> Vec<Remark> {
     let text = text.as_deref().unwrap_or(note.text);
     let gives_order = |clause: &str| {
         let word = clause.split_whitespace().find(|word| !word.eq_ignore_ascii_case("please"));
-        word.and_then(verbs::look_up).is_some_and(|(_, form)| form == Form::Base)
+        word.and_then(verbs::form_of) == Some(VerbForm::Base)
     };
     if !note.action_required
         || mentions(text, &CUES)

@@ -3,7 +3,7 @@ use std::ops::Range;
 use super::Note;
 use super::{commands, vocabulary};
 use crate::model::{Remark, Rule, Version};
-use crate::text::split_prefix;
+use crate::text::after_prefix;
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -22,7 +22,7 @@ pub fn check(note: &Note) -> Vec<Remark> {
     {
         return vec![Remark::new(Rule::Backticks, at..at + 1, "close this backtick")];
     }
-    let prefix_end = split_prefix(note.text).map_or(0, |(_, rest)| note.text.len() - rest.len());
+    let prefix_end = note.text.len() - after_prefix(note.text).len();
     let mut remarks = Vec::new();
     let mut index = note.words.partition_point(|word| word.start < prefix_end);
     while index < note.words.len() {

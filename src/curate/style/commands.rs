@@ -3,7 +3,7 @@
 use super::backticks::is_flag;
 use super::{Note, vocabulary};
 use crate::text::is_listed;
-use crate::text::verbs::{self, AUXILIARIES, Form};
+use crate::text::verbs::{self, AUXILIARIES, VerbForm};
 
 /// The most words that are read as one command.
 const MOST_WORDS: usize = 10;
@@ -38,7 +38,7 @@ pub fn at(note: &Note, index: usize) -> Option<Command> {
     if !note.following(index, 2)?.starts_with('-') {
         return None;
     }
-    let is_verb = verbs::look_up(subcommand).is_some_and(|(_, form)| form == Form::Base);
+    let is_verb = verbs::form_of(subcommand) == Some(VerbForm::Base);
     let is_program =
         program.starts_with(char::is_lowercase) && !is_prose(program) && program != "not";
     let length = 1 + (1..MOST_WORDS).take_while(is_argument).count();
@@ -71,5 +71,5 @@ fn is_prose(word: &str) -> bool {
     is_listed(word, PROSE)
         || AUXILIARIES.contains(&word)
         || word.ends_with("ing")
-        || verbs::look_up(word).is_some_and(|(_, form)| form != Form::Base)
+        || verbs::form_of(word).is_some_and(|form| form != VerbForm::Base)
 }

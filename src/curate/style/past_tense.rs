@@ -1,6 +1,6 @@
 use super::{Note, backticks};
 use crate::model::{Remark, Rule};
-use crate::text::verbs::{self, AUXILIARIES, Form, Verb};
+use crate::text::verbs::{self, AUXILIARIES, Verb, VerbForm};
 use crate::text::{capitalize, is_listed, mentions};
 
 #[cfg(test)]
@@ -45,14 +45,15 @@ const MOST_WORDS: usize = 60;
 
 pub fn check(note: &Note) -> Vec<Remark> {
     let (start, word) = verbs::leading_word(note.text);
-    let Some((verb, form)) = verbs::look_up(word).filter(|(_, form)| *form != Form::Past) else {
+    let Some((verb, form)) = verbs::look_up(word).filter(|(_, form)| *form != VerbForm::Past)
+    else {
         return Vec::new();
     };
     let span = start..start + word.len();
     let Some(rest) = note.text[span.end..].strip_prefix([' ', '\n']) else { return Vec::new() };
     let sentence = Sentence::starting(rest);
     // An urgent note that opens with a bare verb may be telling the reader what to do.
-    if (note.action_required && form == Form::Base)
+    if (note.action_required && form == VerbForm::Base)
         || note.verbatim.overlaps(&span)
         || word == word.to_uppercase()
         || sentence.has_own_predicate()
@@ -65,7 +66,7 @@ pub fn check(note: &Note) -> Vec<Remark> {
         verb.past.clone()
     };
     let is_advice = mentions(&note.text[..start], &ADVICE);
-    let may_instruct = form == Form::Base && (is_advice || sentence.may_instruct(verb));
+    let may_instruct = form == VerbForm::Base && (is_advice || sentence.may_instruct(verb));
     let remark = |message| Remark::new(Rule::PastTense, span, message);
     let advice = format!("write `{past}`, in the past tense");
     vec![if may_instruct || sentence.may_follow_noun(verb) {
@@ -103,8 +104,7 @@ impl<'a> Sentence<'a> {
     }
 
     fn is_infinitive(&self, at: usize) -> bool {
-        self.word(at) == "to"
-            && verbs::look_up(self.word(at + 1)).is_some_and(|(_, form)| form == Form::Base)
+        self.word(at) == "to" && verbs::form_of(self.word(at + 1)) == Some(VerbForm::Base)
     }
 
     /// In "Update requests are now retried", the sentence's verb comes later.
@@ -151,8 +151,8 @@ impl<'a> Sentence<'a> {
         }
         // "Upgrade path requires…", "Drop rules apply…" and "Updates fail…" have a later verb.
         let is_predicate = |at: usize| match verbs::look_up(self.word(at)) {
-            Some((_, Form::ThirdPerson)) => at > 0,
-            Some((_, Form::Base)) => at > 0 && self.word(at - 1).ends_with('s'),
+            Some((_, VerbForm::ThirdPerson)) => at > 0,
+            Some((_, VerbForm::Base)) => at > 0 && self.word(at - 1).ends_with('s'),
             _ => false,
         };
         let main_clause =
@@ -162,7 +162,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// The `remove` of "Add X and remove Y", which a fix to the first verb alone would strand.
-    fn second_verb(&self, form: Form) -> Option<&str> {
+    fn second_verb(&self, form: VerbForm) -> Option<&str> {
         // A verb after "that" or "to stop" may belong to that clause.
         let in_main_clause =
             |&at: &usize| !is_listed(self.word(at), CLAUSE_OPENERS) && !self.is_infinitive(at);

@@ -16,7 +16,7 @@ pub fn check(note: &Note) -> Vec<Remark> {
     let paragraph = text.rsplit("\n\n").next().unwrap_or(text);
     let is_block = |line: &str| {
         let (indent, content) = lines::split_indent(line);
-        indent >= 4
+        indent >= lines::CODE_INDENT
             || lines::after_marker(content).is_some()
             || content.starts_with(['|', '#', '>'])
             || content.contains("```")
@@ -28,9 +28,13 @@ pub fn check(note: &Note) -> Vec<Remark> {
     let is_raw = last_word.contains(['/', '=']) && !last_word.ends_with([')', '`', '"', '\'']);
     let inner = text.trim_end_matches([')', '"', '\'', '*', '_', '”']);
     let is_open = inner.ends_with(|c: char| c.is_ascii_alphanumeric() || "`%]".contains(c));
-    let mut fences = lines::Fences::default();
-    let ends_in_code = text.lines().fold(false, |_, line| fences.is_code(line));
-    if !is_open || is_bare_url || is_raw || ends_in_code || paragraph.lines().any(is_block) {
+
+    if !is_open
+        || is_bare_url
+        || is_raw
+        || lines::ends_in_code(text)
+        || paragraph.lines().any(is_block)
+    {
         return Vec::new();
     }
     vec![

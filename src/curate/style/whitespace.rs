@@ -1,6 +1,6 @@
 use super::Note;
 use crate::model::{Remark, Rule};
-use crate::text::verbs::{self, Form};
+use crate::text::verbs::{self, VerbForm};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -15,7 +15,7 @@ pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
 fn may_be_folder(before: &str, after: &str) -> bool {
     let word = before.rsplit([' ', '\n']).next().unwrap_or(before);
     word.starts_with('-')
-        || verbs::look_up(word).is_some_and(|(_, form)| form == Form::Base)
+        || verbs::form_of(word) == Some(VerbForm::Base)
         || after.trim_start().starts_with(char::is_lowercase)
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::Window;
 use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Place, PullId, Release, Rule, Rules};
 use crate::text::sameness::Wording;
@@ -94,7 +93,7 @@ pub fn move_to_finals(entries: &mut [Entry], target: Option<&Release>) {
         let Some(own) = entry.release().filter(|own| own.version().is_prerelease()).cloned() else {
             continue;
         };
-        let Some(last) = Window::final_of(&own).filter(|last| Some(last) <= newest.as_ref()) else {
+        let Some(last) = own.to_final().filter(|last| Some(last) <= newest.as_ref()) else {
             continue;
         };
         entry.also_in.retain(|other| *other != last);

@@ -12,7 +12,7 @@ use crate::curate::ledger::Ledger;
 use crate::model::{Entry, Finding, Notice, Place, PullId, Release, Rule};
 use crate::text::blank::Blank;
 use crate::text::sameness::{self, Likeness, NoteIndex, Wording};
-use crate::text::{count, split_prefix};
+use crate::text::{after_prefix, count};
 
 /// How many PRs of a note are followed, and how many notes of a PR are compared.
 const MOST_FOLLOWED: usize = 32;
@@ -115,7 +115,7 @@ impl<'a> Listings<'a> {
 
 /// Each line's editors choose a note's `component:` anew, so a long note is known without it.
 fn key(entry: &Entry) -> u64 {
-    let body = Wording::of(split_prefix(&entry.text).map_or(&*entry.text, |(_, body)| body));
+    let body = Wording::of(after_prefix(&entry.text));
     if body.words().len() >= FEWEST_TELLING_WORDS {
         return body.key();
     }

@@ -59,16 +59,6 @@ impl Window {
         Ok(())
     }
 
-    /// The release that a candidate leads up to, spelled as the candidate is.
-    pub fn final_of(candidate: &Release) -> Option<Release> {
-        let name = candidate.as_str();
-        let start = name.find(|c: char| c.is_ascii_digit())?;
-        let length = name[start..].find(|c: char| !c.is_ascii_digit() && c != '.');
-        Release::parse(
-            name[..length.map_or(name.len(), |length| start + length)].trim_end_matches('.'),
-        )
-    }
-
     fn holds(&self, release: &Release) -> bool {
         self.since.as_ref().is_none_or(|since| release > since)
             && self.until.as_ref().is_none_or(|until| release <= until)

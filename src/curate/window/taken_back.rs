@@ -2,8 +2,8 @@
 //! `revert` cancels the two.
 
 use crate::model::{Entry, Release};
-use crate::text::facts::tokens::{Shape, tokens};
 use crate::text::sameness::{NoteIndex, Wording};
+use crate::text::terms::{Shape, terms};
 use crate::text::{is_listed, references, verbs};
 
 const REVERTING: &str = "revert reverts reverted undo undid rollback";
@@ -102,6 +102,6 @@ fn undone_by(later: &Entry, index: &NoteIndex<Handle>) -> Vec<usize> {
 /// The flag or identifier that a verb acts on, if one comes soon after it.
 fn first_name(text: &str) -> Option<String> {
     const REACH: usize = 6;
-    let mut near = tokens(text).into_iter().take(REACH);
-    near.find(|token| matches!(token.shape, Shape::Flag | Shape::Identifier)).map(|name| name.key)
+    let mut near = terms(text).into_iter().take(REACH);
+    near.find(|term| matches!(term.shape, Shape::Flag | Shape::Identifier)).map(|name| name.key)
 }

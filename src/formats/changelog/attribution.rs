@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use crate::model::{Pull, Release, Sig};
-use crate::text::references::Part::{Author, Commit, Label, Pull as PullPart, Sigs, Text};
+use crate::text::references::TokenKind::{Author, Commit, Label, Pull as PullToken, Sigs, Text};
 use crate::text::references::{self, Definitions, Lexer, Token, is_login, sigs_in};
 use crate::text::spans::Spans;
 use crate::text::{is_listed, lines};
@@ -65,12 +65,14 @@ impl Attribution {
         let mut found = Self { strength, pulls: Vec::with_capacity(1), ..Self::default() };
         let mut early_authors = Vec::new();
         // The PRs from this index on are those that the next author wrote.
-        let (mut first_open, mut is_closed) = (0, false);
+        let mut first_open = 0;
+        // An author has ended that group, so the next PR starts another.
+        let mut is_closed = false;
         for token in tokens {
-            match token.part {
-                PullPart(name) => {
-                    if std::mem::take(&mut is_closed) {
-                        first_open = found.pulls.len();
+            match token.kind {
+                PullToken(name) => {
+                    if is_closed {
+                        (first_open, is_closed) = (found.pulls.len(), false);
                     }
                     let authors = std::mem::take(&mut early_authors);
                     found.pulls.push(Pull { authors, ..name.to_pull() });
@@ -103,8 +105,9 @@ impl Attribution {
 
 /// The attribution that `text` ends with.
 pub fn ending(text: &str, definitions: &Definitions) -> Option<Attribution> {
+    const USUAL_TOKENS: usize = 16;
     references::first_sign(&text[lines::start_of_last(text)..])?;
-    let mut tokens = Vec::with_capacity(16);
+    let mut tokens = Vec::with_capacity(USUAL_TOKENS);
     tokens.extend(Lexer::with_definitions(text, definitions).skip_prose());
     behind(text, &tokens)
 }
@@ -115,7 +118,7 @@ pub fn within(text: &str, definitions: &Definitions) -> Option<Attribution> {
     memchr::memchr(b'@', text.as_bytes())?;
     let tokens: Vec<Token> = Lexer::with_definitions(text, definitions).skip_prose().collect();
     let closes_credit =
-        |&at: &usize| matches!(tokens[at - 1].part, Author(_)) && tokens[at].part == Text(")");
+        |&at: &usize| matches!(tokens[at - 1].kind, Author(_)) && tokens[at].kind == Text(")");
     (1..tokens.len()).rev().filter(closes_credit).take(MOST_TRIED).find_map(|at| {
         let found = behind(&text[..tokens[at].span.end], &tokens[..=at])?;
         let author = &tokens[at - 1].span;
@@ -130,19 +133,20 @@ pub fn opening(text: &str, definitions: &Definitions) -> Option<Attribution> {
         return None;
     }
     let lexer = Lexer::with_definitions(text, definitions);
-    let mut lexer = lexer.skip_while(|token| matches!(token.part, Label("x" | "X"))).peekable();
+    let mut lexer = lexer.skip_while(|token| matches!(token.kind, Label("x" | "X"))).peekable();
     let mut tokens: Vec<Token> = Vec::new();
     while let Some(mut token) = lexer.next() {
-        let next = lexer.peek().map(|next| next.part);
+        let next = lexer.peek().map(|next| next.kind);
         let written = &text[token.span.clone()];
         let is_glued = tokens.last().is_some_and(|last| last.span.end == token.span.start);
-        match (tokens.last().map(|last| last.part), token.part) {
-            (_, PullPart(_) | Author(_) | Commit(_)) if written.contains("](") => {}
-            (_, PullPart(_)) if written.starts_with("[PR #") => {}
-            (_, PullPart(name))
+        // Each arm is a token that goes on with the credit, after the token before it.
+        match (tokens.last().map(|last| last.kind), token.kind) {
+            (_, PullToken(_) | Author(_) | Commit(_)) if written.contains("](") => {}
+            (_, PullToken(_)) if written.starts_with("[PR #") => {}
+            (_, PullToken(name))
                 if name.is_bracketed && matches!(next, Some(Label(it)) if is_login(it)) => {}
-            (Some(PullPart(_) | Author(_)), Label(login)) if is_glued && is_login(login) => {
-                token.part = Author(login);
+            (Some(PullToken(_) | Author(_)), Label(login)) if is_glued && is_login(login) => {
+                token.kind = Author(login);
             }
             (Some(_), Text("Thanks")) if matches!(next, Some(Author(_))) => {}
             (Some(Text("Thanks")), Author(_)) | (Some(Author(_)), Text("!")) => {}
@@ -162,7 +166,7 @@ pub fn alone(text: &str, definitions: &Definitions) -> Option<Attribution> {
     let mut tokens: Vec<Token> = Vec::new();
     for token in Lexer::with_definitions(text, definitions) {
         let opens =
-            matches!(token.part, PullPart(name) if name.is_linked() || text.starts_with("http"));
+            matches!(token.kind, PullToken(name) if name.is_linked() || text.starts_with("http"));
         if tokens.is_empty() && !opens {
             return None;
         }
@@ -173,16 +177,16 @@ pub fn alone(text: &str, definitions: &Definitions) -> Option<Attribution> {
     is_one_run.then_some(Attribution { span: 0..text.len(), ..found })
 }
 
-/// `tokens` are the last of `text`.
+/// The attribution that `tokens`, the last of `text`, end with.
 fn behind(text: &str, tokens: &[Token]) -> Option<Attribution> {
     let is_trailer =
-        |token: &Token| matches!(token.part, Sigs(_) | Label(_) | Text("." | ":" | "…" | "**"));
+        |token: &Token| matches!(token.kind, Sigs(_) | Label(_) | Text("." | ":" | "…" | "**"));
     let last = tokens.iter().rposition(|token| !is_trailer(token))?;
     let run = closing_run(text, &tokens[..=last])?;
     let trailer = &text[tokens[last].span.end..];
-    let last_pull = run.iter().rposition(|token| matches!(token.part, PullPart(_)))?;
-    let parenthesis = run[..last_pull].iter().rposition(|token| token.part == Text("("));
-    let first_name = run.iter().position(|token| matches!(token.part, PullPart(_) | Author(_)));
+    let last_pull = run.iter().rposition(|token| matches!(token.kind, PullToken(_)))?;
+    let parenthesis = run[..last_pull].iter().rposition(|token| token.kind == Text("("));
+    let first_name = run.iter().position(|token| matches!(token.kind, PullToken(_) | Author(_)));
     let first = parenthesis.or(first_name)?;
     let strength = if parenthesis.is_some() { Strength::Parenthesised } else { Strength::Bare };
     let mut found = Attribution::of(&tokens[last + 1 - run.len() + first..], strength)?;
@@ -190,7 +194,7 @@ fn behind(text: &str, tokens: &[Token]) -> Option<Attribution> {
     if parenthesis.is_none() {
         before = before_bare(before, &run[first])?;
         // The run may end a parenthesis of the note's own: `(as asked in #12)`.
-        let count = |mark| run.iter().filter(|token| token.part == Text(mark)).count();
+        let count = |mark| run.iter().filter(|token| token.kind == Text(mark)).count();
         let is_in_aside = count(")") > count("(");
         let is_object = is_object(before, &run[first], &found.pulls[0], trailer);
         if found.strength == Strength::Bare && (is_in_aside || is_object) {
@@ -201,6 +205,7 @@ fn behind(text: &str, tokens: &[Token]) -> Option<Attribution> {
         }
         before = before.trim_end_matches([' ', '\t', '(']).trim_end_matches([',', '-', ' ']);
     } else if before.ends_with('\\') {
+        // An escaped parenthesis is the note's own.
         return None;
     }
     found.span = before.trim_end_matches([' ', '\t', '(']).len()..text.len();
@@ -211,18 +216,18 @@ fn behind(text: &str, tokens: &[Token]) -> Option<Attribution> {
 
 /// The run that `tokens` end with.
 fn closing_run<'t, 'a>(text: &str, tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
-    let ends_in_link = match tokens.last()?.part {
-        PullPart(name) => name.is_bracketed,
+    let ends_in_link = match tokens.last()?.kind {
+        PullToken(name) => name.is_bracketed,
         Author(_) | Commit(_) | Text(")" | "`") => false,
         _ => return None,
     };
     // Where a linked PR ends the line, a bare or credited one before it is part of a title, as is
     // anything in parentheses.
-    let is_of_title = |at: usize| match tokens[at].part {
+    let is_of_title = |at: usize| match tokens[at].kind {
         Text(")") => true,
-        PullPart(name) => {
-            let mut later = tokens[at + 1..].iter().map(|token| token.part);
-            let has_author = matches!(later.find(|part| !matches!(part, Text(_))), Some(Author(_)));
+        PullToken(name) => {
+            let mut later = tokens[at + 1..].iter().map(|token| token.kind);
+            let has_author = matches!(later.find(|kind| !matches!(kind, Text(_))), Some(Author(_)));
             (!name.is_bracketed || has_author) && !is_open(&text[..tokens[at].span.start])
         }
         _ => false,
@@ -233,15 +238,15 @@ fn closing_run<'t, 'a>(text: &str, tokens: &'t [Token<'a>]) -> Option<&'t [Token
 
 /// Whether a token is a reference, or may join two.
 fn is_in_run(tokens: &[Token], at: usize) -> bool {
-    let previous = at.checked_sub(1).map(|before| tokens[before].part);
+    let previous = at.checked_sub(1).map(|before| tokens[before].kind);
     let opens_item = matches!(previous, Some(Text("(" | ",")));
-    match tokens[at].part {
-        PullPart(_) | Author(_) | Commit(_) | Sigs(_) => true,
+    match tokens[at].kind {
+        PullToken(_) | Author(_) | Commit(_) | Sigs(_) => true,
         Text("," | ";" | "&" | "/" | "`" | "(" | ")" | "\n" | "by" | "and" | "in" | "both") => true,
         Text("with") => matches!(previous, Some(Author(_))),
         Text("PR") => opens_item || matches!(previous, Some(Text("Backport" | "Upstream"))),
         Text("Backport" | "Upstream") => {
-            opens_item && tokens.get(at + 1).is_some_and(|next| next.part == Text("PR"))
+            opens_item && tokens.get(at + 1).is_some_and(|next| next.kind == Text("PR"))
         }
         _ => false,
     }
@@ -255,7 +260,7 @@ fn before_bare<'a>(mut before: &'a str, first: &Token) -> Option<&'a str> {
     }
     let without_by =
         before.trim_end().strip_suffix("by").filter(|it| it.ends_with([' ', '(', '\n']));
-    Some(if matches!(first.part, Author(_)) { without_by.unwrap_or(before) } else { before })
+    Some(if matches!(first.kind, Author(_)) { without_by.unwrap_or(before) } else { before })
 }
 
 /// Whether a lone PR at the end of a line is the object of the sentence before it.
@@ -267,7 +272,7 @@ fn is_object(before: &str, token: &Token, pull: &Pull, trailer: &str) -> bool {
         return false;
     }
     // A link may have been wrapped onto a line of its own. A bare number there is too little.
-    let is_linked = matches!(token.part, PullPart(name) if name.is_linked());
+    let is_linked = matches!(token.kind, PullToken(name) if name.is_linked());
     let before = if is_linked { before.trim_end() } else { before.trim_end_matches(' ') };
     let word = before.rsplit([' ', '\n']).next().unwrap_or_default();
     let ends_sentence = trailer.starts_with('.') && !word.ends_with(['.', '!']);

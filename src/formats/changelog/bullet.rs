@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::attribution::{Attribution, MOST_PULLS_OF_AN_AUTHOR, Position};
-use super::list::Item;
-use super::source::ChangelogText;
-use super::{Bullet, Credit, heading, inline};
+use super::item::ListItem;
+use super::source::{ChangelogText, SUB_INDENT};
+use super::{Bullet, Credit, inline, title};
 use crate::model::{Entry, Place, Taxonomy};
 use crate::text::lines::{self, Fence, Fences};
 use crate::text::marks::{self, Marks, TagCase};
@@ -29,26 +29,22 @@ pub struct EntryMaker<'a> {
 
 impl EntryMaker<'_> {
     /// Appends the entries of `item`, each starting as a copy of `template`.
-    pub fn add(&mut self, mut item: Item, template: &Entry) {
+    pub fn add(&mut self, mut item: ListItem, template: &Entry) {
         let source = self.source;
+        // A lone credit at the very end of the last sub-bullet is that of the whole note.
         if item.attributions.is_empty() && item.credited() == 1 {
             let end = source.lines[item.lines.end - 1].end();
             item.attributions = take_closing(&mut item, end);
         }
         let is_label = item.attributions.is_empty() && item.credited() > 0;
-        let children = std::mem::take(&mut item.children);
-        let separate: Vec<Item> =
-            children.into_iter().filter(|c| is_label || c.credited() > 0).collect();
+        // The sub-bullets that are notes of their own. The others stay in the text.
+        let mut separate = std::mem::take(&mut item.children);
+        separate.retain(|child| is_label || child.credited() > 0);
         let text = text_of(source, &item, &separate);
         let labelled;
         let outer = template.group.as_deref().unwrap_or_default();
         let for_children = if is_label && outer.len() + text.len() <= LONGEST_LABEL {
-            let starts = separate.iter().map(|child| child.lines.start).chain([item.lines.end]);
-            let ends =
-                [item.lines.start].into_iter().chain(separate.iter().map(|child| child.lines.end));
-            let has_text =
-                |gap: &Range<usize>| source.lines[gap.clone()].iter().any(|line| !line.is_blank());
-            self.labels.extend(ends.zip(starts).map(|(from, to)| from..to).filter(has_text));
+            self.add_label_lines(&item, &separate);
             labelled = self.with_label(template, &text);
             &labelled
         } else {
@@ -60,13 +56,26 @@ impl EntryMaker<'_> {
         }
     }
 
+    /// Keeps the lines of a label that stand before, between and after its children.
+    fn add_label_lines(&mut self, label: &ListItem, children: &[ListItem]) {
+        let mut from = label.lines.start;
+        let end = label.lines.end..label.lines.end;
+        for child in children.iter().map(|child| &child.lines).chain([&end]) {
+            if self.source.lines[from..child.start].iter().any(|line| !line.is_blank()) {
+                self.labels.push(from..child.start);
+            }
+            from = child.end;
+        }
+    }
+
+    /// The template for the children of a bullet that only labels them.
     fn with_label(&self, template: &Entry, label: &str) -> Entry {
         let mut template = template.clone();
-        if let Some(kind) = heading::kind_in(label, self.taxonomy) {
+        if let Some(kind) = title::kind_in(label, self.taxonomy) {
             template.kinds = vec![kind];
             template.group = template.group.or(marks::removal_verb(label).map(Into::into));
         } else if !label.is_empty() {
-            template.action_required |= heading::makes_urgent(label);
+            template.action_required |= title::makes_urgent(label);
             template.group = Some(match &template.group {
                 Some(outer) => format!("{}: {label}", outer.trim_end_matches([':', '.'])).into(),
                 None => label.into(),
@@ -75,7 +84,7 @@ impl EntryMaker<'_> {
         template
     }
 
-    fn push(&mut self, item: Item, text: String, template: &Entry, has_children: bool) {
+    fn push(&mut self, item: ListItem, text: String, template: &Entry, has_children: bool) {
         let source = self.source;
         let mut entry =
             Entry { origin: Some(source.origin(item.lines.clone())), ..template.clone() };
@@ -85,15 +94,7 @@ impl EntryMaker<'_> {
         let tags = if marks.tags.end < text.len() { marks.tags } else { 0..0 };
         entry.text = text;
         entry.text.drain(tags.clone());
-        let credit = match &item.attributions[..] {
-            [] => None,
-            [only] => Some(match only.position {
-                Position::Front => Credit::Front(only.span.clone()),
-                Position::Behind => Credit::Behind(only.span.start..only.span.end - only.trailer),
-                Position::Inside => Credit::Inside,
-            }),
-            _ => Some(Credit::Scattered),
-        };
+        let credit = credit_of(&item.attributions);
         entry.cut_off = entry.text.ends_with("...") || entry.text.ends_with('…');
         item.attributions.into_iter().for_each(|found| credit_to(&mut entry, found));
         if credit == Some(Credit::Inside) {
@@ -103,22 +104,24 @@ impl EntryMaker<'_> {
         entry.sigs.dedup();
         let says_urgent = if self.is_sorted { marks::has_urgent_marker } else { marks::is_urgent };
         entry.action_required |= says_urgent(&entry.text);
-        entry
-            .group
-            .take_if(|group| marks::removal_verb(group).is_some() && has_own_verb(&entry.text));
+        if entry.group.as_deref().and_then(marks::removal_verb).is_some()
+            && has_own_verb(&entry.text)
+        {
+            entry.group = None;
+        }
         if let Some(credit) = credit
             && !entry.pulls.is_empty()
         {
-            let span =
-                source.lines[item.lines.start].begin..source.lines[item.lines.end - 1].finish;
-            let is_written_first = !matches!(credit, Credit::Front(_)) && !tags.is_empty();
-            let tag = Some(item.start + tags.start..item.start + tags.end)
-                .filter(|tag| is_written_first && source.text.get(tag.clone()).is_some());
+            let span = source.span(&item.lines);
+            let tag = item.start + tags.start..item.start + tags.end;
+            let opens_with_tag = !tag.is_empty()
+                && !matches!(credit, Credit::Front(_))
+                && source.text.get(tag.clone()).is_some();
             self.bullets.push(Bullet {
                 span,
                 start: item.start,
                 credit,
-                tag,
+                tag: opens_with_tag.then_some(tag),
                 block: self.block,
                 has_children,
             });
@@ -127,8 +130,21 @@ impl EntryMaker<'_> {
     }
 }
 
+/// Where the attributions of one bullet stand, if it has any.
+fn credit_of(attributions: &[Attribution]) -> Option<Credit> {
+    if attributions.len() > 1 {
+        return Some(Credit::Scattered);
+    }
+    let only = attributions.first()?;
+    Some(match only.position {
+        Position::Front => Credit::Front(only.span.clone()),
+        Position::Behind => Credit::Behind(only.span.start..only.span.end - only.trailer),
+        Position::Inside => Credit::Inside,
+    })
+}
+
 /// Takes the attributions of the sub-bullet that ends at `end`, if they close it.
-fn take_closing(item: &mut Item, end: usize) -> Vec<Attribution> {
+fn take_closing(item: &mut ListItem, end: usize) -> Vec<Attribution> {
     if item
         .attributions
         .last()
@@ -161,7 +177,7 @@ pub fn add_paragraph(entry: &mut Entry, source: &ChangelogText, lines: Range<usi
     entry.action_required |= marks::is_urgent(&text);
     // Indented code stays so, and loses only the bullet's margin.
     let indent = source.lines[lines.start].indent;
-    let margin = if indent >= 6 { 2 } else { indent };
+    let margin = if indent >= SUB_INDENT + lines::CODE_INDENT { SUB_INDENT } else { indent };
     entry.text.push('\n');
     text.trim_end().lines().for_each(|line| entry.text.extend(["\n", lines::dedent(line, margin)]));
     if let Some(origin) = &mut entry.origin {
@@ -169,13 +185,14 @@ pub fn add_paragraph(entry: &mut Entry, source: &ChangelogText, lines: Range<usi
     }
 }
 
+/// Whether a note under Removed or Deprecated makes sense without that word.
 fn has_own_verb(text: &str) -> bool {
     verbs::opens_in_past(text)
         || mentions(text, &["remov", "deprecat", "drop", "delet", "no longer"])
 }
 
 /// An item's own markdown, without its marker, its attributions or the `separate` sub-bullets.
-fn text_of(source: &ChangelogText, item: &Item, separate: &[Item]) -> String {
+fn text_of(source: &ChangelogText, item: &ListItem, separate: &[ListItem]) -> String {
     let mut text = String::new();
     let mut separate = separate.iter().map(|child| &child.lines).peekable();
     let mut attributions =
@@ -189,9 +206,10 @@ fn text_of(source: &ChangelogText, item: &Item, separate: &[Item]) -> String {
             continue;
         }
         let line = source.lines[index];
-        let written = &source.text[line.begin..line.finish];
+        let written = &source.text[line.outer_start..line.outer_end];
         let whole = line.start.max(item.start).min(line.end())..line.end();
         while attributions.next_if(|found| found.span.end < whole.start).is_some() {}
+        // The attribution that is to be cut out of this line.
         let cut =
             attributions.peek().filter(|found| found.span.start <= whole.end && !line.is_blank());
         let [before, after] =
@@ -218,15 +236,22 @@ fn text_of(source: &ChangelogText, item: &Item, separate: &[Item]) -> String {
             text.extend(std::iter::repeat_n(' ', line.indent.saturating_sub(margin)));
         }
         text.push_str(&source.text[before]);
-        if let Some(found) = cut.filter(|found| !found.closes.is_empty()) {
-            text.truncate(text.trim_end().len());
-            if found.closes == ")" || text.matches(found.closes).count() % 2 == 1 {
-                text.push_str(found.closes);
-            }
+        if let Some(found) = cut
+            && !found.closes.is_empty()
+        {
+            close(&mut text, found.closes);
         }
         text.push_str(&source.text[after]);
     }
     escape::undo(source.definitions.inline_links(lines::tidy(&text)))
+}
+
+/// Ends a text with the `)` or `**` that went with its attribution, if that is still open.
+fn close(text: &mut String, mark: &str) {
+    text.truncate(text.trim_end().len());
+    if mark == ")" || text.matches(mark).count() % 2 == 1 {
+        text.push_str(mark);
+    }
 }
 
 /// The parts of `line` before and after `cut`.

@@ -6,12 +6,12 @@ use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::model::{Pull, Repo};
-use crate::text::references::{Lexer, Part};
+use crate::text::references::{Lexer, TokenKind};
 use crate::text::splice;
 
 /// The repository whose PRs a file credits in this way, if it does so more often than by number.
 /// Elsewhere such a link is only a reference.
-pub fn convention(text: &str) -> Option<Repo> {
+pub fn credited_repo(text: &str) -> Option<Repo> {
     let count = |part: &str| memmem::find_iter(text.as_bytes(), part).count();
     let (mut by_number, to_pulls) = (count("(#"), count("/pull/"));
     // In most files the numbered credits are plainly enough, which spares reading every link.
@@ -23,7 +23,7 @@ pub fn convention(text: &str) -> Option<Repo> {
         *worded.entry(repo).or_default() += 1;
     }
     by_number += to_pulls.saturating_sub(worded.values().sum());
-    let (repo, count) = worded.into_iter().max_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)))?;
+    let (repo, count) = worded.into_iter().max_by_key(|(repo, count)| (*count, repo.clone()))?;
     (count > by_number).then_some(repo)
 }
 
@@ -36,20 +36,21 @@ struct Link<'a> {
 /// The links that lead to a PR, and whose words are not just that PR.
 fn worded_links(text: &str) -> impl Iterator<Item = Link<'_>> {
     Lexer::new(text).skip_prose().filter_map(|token| {
-        let Part::Link { words, target } = token.part else { return None };
+        let TokenKind::Link { words, target } = token.kind else { return None };
         let pull = Pull::from_url(target)?;
         let is_reference = words.contains(&pull.number.to_string());
         (!is_reference).then_some(Link { span: token.span, words, pull })
     })
 }
 
-fn links<'a>(text: &'a str, repo: &'a Repo) -> impl Iterator<Item = Link<'a>> {
+fn links_to<'a>(text: &'a str, repo: &'a Repo) -> impl Iterator<Item = Link<'a>> {
     worded_links(text).filter(move |link| link.pull.repo.as_ref() == Some(repo))
 }
 
+/// The PRs of `repo` that the words of a text link to, each once.
 pub fn pulls(text: &str, repo: &Repo) -> Vec<Pull> {
     let mut seen = foldhash::HashSet::default();
-    links(text, repo).map(|link| link.pull).filter(|pull| seen.insert(pull.number)).collect()
+    links_to(text, repo).map(|link| link.pull).filter(|pull| seen.insert(pull.number)).collect()
 }
 
 /// The text with only the words of its links to these PRs.
@@ -58,6 +59,6 @@ pub fn unlinked(text: &str, pulls: &[Pull]) -> String {
         return text.to_owned();
     };
     let credited: foldhash::HashSet<u64> = pulls.iter().map(|pull| pull.number).collect();
-    let own = links(text, repo).filter(|link| credited.contains(&link.pull.number));
+    let own = links_to(text, repo).filter(|link| credited.contains(&link.pull.number));
     splice(text, own.map(|link| (link.span, link.words)))
 }

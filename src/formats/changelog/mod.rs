@@ -1,11 +1,16 @@
 //! Reads a changelog once, into its [`Outline`]: blocks that account for every byte, and the
 //! entries that some of them hold.
+//!
+//! `source` cuts the file into lines, and `reader` walks them. Headings open a `scope`. A bullet
+//! goes through `list`, which finds its end, `item`, which finds its credit, and `bullet`, which
+//! makes its entries. All else is a `passage` or is `skipped`. Writers start from `document`.
 
 pub mod attribution;
 mod bullet;
 mod document;
-mod heading;
+
 mod inline;
+mod item;
 mod list;
 pub mod modules;
 mod outline;
@@ -13,15 +18,19 @@ mod passage;
 mod prose;
 mod reader;
 pub mod releases;
+mod scope;
 mod skipped;
 mod source;
 mod story;
 #[cfg(test)]
 mod tests;
+mod title;
 mod topics;
 
 pub use document::{Changelog, WrittenRelease};
-pub use heading::{LABEL_LEVEL, is_mere_topic, kind_in_words, plain};
+
 pub use outline::{Block, Bullet, Credit, Heading, Outline, Purpose, Role};
 pub use reader::{read, read_release};
+pub use scope::{LABEL_LEVEL, is_mere_topic};
 pub use story::Story;
+pub use title::{kind_in_words, plain};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::model::{ModuleChange, Place};
 use crate::text::lines;
+use crate::text::references::commit_id;
 
 /// What krel writes in place of an empty list.
 pub const NONE: &str = "_Nothing has changed._";
@@ -31,6 +32,7 @@ impl ModuleList {
         items.into_iter().filter(|item| is_module_line(item)).filter_map(|item| {
             let (module, versions) = item.split_once(": ")?;
             let versions = versions.split("](").next()?.replace(['[', '`'], "");
+            // Every second word is an arrow.
             let mut versions = versions.split_whitespace().step_by(2).map(str::to_owned);
             let (from, to) = match (versions.next(), versions.next()) {
                 (only, None) if !self.is_removed => (None, only),
@@ -47,10 +49,10 @@ pub fn is_module_line(text: &str) -> bool {
     let Some(path) = words.next().and_then(|path| path.strip_suffix(':')) else { return false };
     let is_version = |word: &str| {
         let word = word.trim_start_matches(['[', '`']);
-        let hex = word.bytes().take_while(u8::is_ascii_hexdigit).count();
-        hex >= 7 || word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
+        commit_id(word).is_some()
+            || word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
     };
-    match [(); 4].map(|()| words.next()) {
+    match [words.next(), words.next(), words.next(), words.next()] {
         [Some(version), None, ..] => path.contains(['.', '/']) && is_version(version),
         [_, Some("→"), Some(_), None] => true,
         [Some(old), Some("->"), Some(new), None] => is_version(old) && is_version(new),

@@ -6,11 +6,12 @@ use super::prose;
 use super::source::ChangelogText;
 use crate::model::{Entry, Notice, Place, What};
 use crate::text::blank::Blank;
-use crate::text::{escape, strip_prefix_any_case};
+use crate::text::{escape, lines, opens_with_any};
 
 /// The level at which a notice's own title is written.
 const TITLE_LEVEL: usize = 3;
 
+/// A passage while its blocks are read.
 pub struct Passage {
     entry: Entry,
     /// The level that the source gave its title.
@@ -21,7 +22,8 @@ pub struct Passage {
     parts: Vec<Range<usize>>,
     /// Those of them that are not bullets.
     prose: Vec<Range<usize>>,
-    /// Under an urgent heading, bullets are notes of their own unless prose surrounds them.
+    /// The entries of its bullets, while it is tentative. Under an urgent heading, bullets are notes
+    /// of their own unless prose surrounds them.
     bullets: Option<Vec<Entry>>,
 }
 
@@ -59,7 +61,7 @@ impl Passage {
     /// Whether a heading is part of this passage.
     pub fn holds(&self, level: usize) -> bool {
         let has_title = self.body_start > 0;
-        let is_open_ended = self.entry.notice != Some(Notice::Upgrade) || self.bullets.is_none();
+        let is_open_ended = self.entry.notice != Some(Notice::Upgrade) || !self.is_tentative();
         level > self.level && has_title && is_open_ended
     }
 
@@ -69,7 +71,7 @@ impl Passage {
     }
 
     fn write_heading(&mut self, level: usize, title: &str) {
-        let level = (level + TITLE_LEVEL).saturating_sub(self.level).min(6);
+        let level = (level + TITLE_LEVEL).saturating_sub(self.level).min(lines::DEEPEST_HEADING);
         let gap = if self.entry.text.ends_with('\n') { "\n" } else { "\n\n" };
         self.entry.text.extend([gap, &"#".repeat(level), " ", title, "\n"]);
     }
@@ -130,6 +132,7 @@ impl Passage {
 
 /// One sentence such as "No known issues reported".
 fn says_there_is_nothing(body: &str) -> bool {
+    const LONGEST: usize = 79;
     let starts = [
         "no known ",
         "there are no known ",
@@ -138,8 +141,8 @@ fn says_there_is_nothing(body: &str) -> bool {
         "nothing ",
         "none ",
     ];
-    body.len() < 80
+    body.len() <= LONGEST
         && !body.contains(". ")
         && !body.contains([',', '\n'])
-        && starts.iter().any(|start| strip_prefix_any_case(body, start).is_some())
+        && opens_with_any(body, &starts)
 }

@@ -1,9 +1,11 @@
 //! Tells what a bullet or a paragraph is, where it is no note.
 
-use super::{heading, modules, releases};
+use super::{modules, releases, title};
 use crate::model::{Release, What};
 use crate::text::blank::Blank;
-use crate::text::{lines, marks, mentions, strip_prefix_any_case, verbs};
+use crate::text::{
+    is_listed, lines, marks, mentions, opens_with_any, strip_prefix_any_case, verbs,
+};
 
 /// What a bullet without a credit is, unless it is a note.
 pub fn of_bullet(text: &str) -> Option<What> {
@@ -80,8 +82,7 @@ pub fn is_markup(line: &str) -> bool {
 pub fn of_paragraph(text: &str) -> What {
     const MOST_WORDS_IN_A_POINTER: usize = 24;
     let bare = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let opens =
-        |starts: &[&str]| starts.iter().any(|start| strip_prefix_any_case(bare, start).is_some());
+
     let is_short = text.split_whitespace().nth(MOST_WORDS_IN_A_POINTER).is_none();
     let is_only_link = text.starts_with(['[', '<'])
         && text.ends_with([')', '>'])
@@ -90,13 +91,13 @@ pub fn of_paragraph(text: &str) -> What {
         What::Modules
     } else if is_image(&text.replace("**", "")) {
         What::Downloads
-    } else if opens(&["thank", "special thanks", "many thanks"]) {
+    } else if opens_with_any(bare, &["thank", "special thanks", "many thanks"]) {
         What::Contributors
     } else if tallies_work(text) {
         What::Statistics
     } else if Blank::of(text).is_some()
         || (is_short && (is_only_link || dates_a_release(bare)))
-        || (is_short && opens(&["see ", "full changelog", "table of contents"]))
+        || (is_short && opens_with_any(bare, &["see ", "full changelog", "table of contents"]))
     {
         What::Prose
     } else {
@@ -116,12 +117,12 @@ pub fn under(promised: What, text: &str) -> What {
 
 /// A note with a PR of its own stands alone, unless its lead-in tells how mature it is or gives the
 /// only warning of it, or the note only names a thing.
-pub fn is_needed(lead_in: &str, note: &str, is_urgent: bool) -> bool {
+pub fn needs_lead_in(lead_in: &str, note: &str, is_urgent: bool) -> bool {
     const MOST_WORDS_IN_A_NAME: usize = 3;
     let is_name = (1..=MOST_WORDS_IN_A_NAME).contains(&note.split_whitespace().count())
         && !note.ends_with('.')
         && !verbs::has_verb(note);
-    let warns = !is_urgent && heading::is_a_warning(&lead_in.to_lowercase());
+    let warns = !is_urgent && title::is_a_warning(&lead_in.to_lowercase());
     names_a_stage(lead_in) || (lead_in.ends_with(':') && (is_name || warns))
 }
 
@@ -148,17 +149,28 @@ fn tallies_work(text: &str) -> bool {
 pub fn dates_a_release(text: &str) -> bool {
     let rest = strip_prefix_any_case(text, "release").map(|rest| rest.trim_start_matches('d'));
     rest.is_some_and(|rest| {
-        [" on", " date"].iter().any(|word| strip_prefix_any_case(rest, word).is_some())
-            && rest.contains(|c: char| c.is_ascii_digit())
+        opens_with_any(rest, &[" on", " date"]) && rest.contains(|c: char| c.is_ascii_digit())
     })
 }
 
 /// Whether a lead-in or a heading tells how mature the notes under it are.
 pub fn names_a_stage(label: &str) -> bool {
-    let is_stage = |word: &str| {
-        ["stable", "experimental", "alpha", "beta", "preview"]
-            .iter()
-            .any(|stage| word.eq_ignore_ascii_case(stage))
-    };
+    let is_stage = |word: &str| is_listed(word, "stable experimental alpha beta preview");
     label.split_whitespace().any(|word| is_stage(word.trim_matches(|c: char| !c.is_alphanumeric())))
+}
+
+pub fn looks_like_code(line: &str) -> bool {
+    let prose: String = line.split('`').step_by(2).collect();
+    let is_yaml = line.split_once(':').is_some_and(|(key, value)| {
+        key.starts_with(|c: char| c.is_ascii_lowercase())
+            && !key.contains(' ')
+            && !value.starts_with('/')
+            && value.split_whitespace().count() <= 1
+    });
+    is_yaml
+        || prose.ends_with(['{', '}', ';', '('])
+        || ["//", "/*", "#include", "import ", "def ", "func ", "fn ", "return ", "<"]
+            .iter()
+            .any(|start| line.starts_with(start))
+        || [" = ", ":=", "=>", "==", "()"].iter().any(|operator| prose.contains(operator))
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::heading::{self, plain};
 use super::source::ChangelogText;
+use super::title::{self, plain};
 use crate::model::{Release, Version};
 use crate::text::{find_any_case, is_listed, strip_prefix_any_case};
 
@@ -35,7 +35,7 @@ const MOST_WORDS_IN_A_TITLE: usize = 16;
 
 /// A heading that starts a release.
 #[derive(Clone)]
-pub struct Start {
+pub struct ReleaseHeading {
     pub release: Release,
     /// It names a minor line, whose releases have headings of their own.
     pub is_series: bool,
@@ -43,8 +43,8 @@ pub struct Start {
     component: String,
 }
 
-/// A heading that reads like a release's.
-struct Candidate {
+/// A title that reads like a release's. [`starts`] decides whether it is one.
+struct ReleaseTitle {
     release: Release,
     /// It has a patch number or a pre-release part.
     is_whole: bool,
@@ -72,7 +72,11 @@ pub fn version_in(word: &str) -> Option<&str> {
     }
     let starts = word.match_indices(['-', '/', '@', ':', '_']).map(|(at, _)| at + 1);
     let mut versions = [0].into_iter().chain(starts).map(|at| &word[at..]);
-    word.contains('.').then(|| versions.find(|version| Release::parse(version).is_some()))?
+    if word.contains('.') {
+        versions.find(|version| Release::parse(version).is_some())
+    } else {
+        None
+    }
 }
 
 /// What a version is glued to, as `client` is in `client-v1.2.0`.
@@ -85,85 +89,93 @@ pub fn component_in(word: &str) -> String {
 
 /// The components whose releases a file holds, if it holds those of several. One name that gives
 /// way to another for good, while the versions go on, is a project that was renamed.
-pub fn components(starts: &HashMap<usize, Start>) -> Vec<String> {
+pub fn components(starts: &HashMap<usize, ReleaseHeading>) -> Vec<String> {
     let named: BTreeMap<_, _> = starts.iter().filter(|(_, it)| !it.component.is_empty()).collect();
-    let named: Vec<&Start> = named.into_values().collect();
+    let named: Vec<&ReleaseHeading> = named.into_values().collect();
     let names: BTreeSet<&String> = named.iter().map(|start| &start.component).collect();
     let changes = || named.windows(2).filter(|two| two[0].component != two[1].component);
     let is_rising = named.first().map(|it| &it.release) < named.last().map(|it| &it.release);
-    let goes_on = |two: &[&Start]| {
+    let goes_on = |two: &[&ReleaseHeading]| {
         two[0].release != two[1].release && (two[0].release < two[1].release) == is_rising
     };
     let is_one = changes().count() < names.len() && changes().all(goes_on);
     if is_one { Vec::new() } else { names.into_iter().cloned().collect() }
 }
 
-/// `1.2` stands for v1.2.0.
+/// The release of a version, and whether that is written whole. `1.2` stands for v1.2.0.
 fn release_of(version: &str) -> Option<(Release, bool)> {
     let release = Release::parse(version)?;
     let is_whole = version.matches('.').count() >= 2 || release.version().is_prerelease();
     Some((if is_whole { release } else { Release::numbered(release.version().core()) }, is_whole))
 }
 
-fn candidate(title: &str) -> Option<Candidate> {
+/// What a title says of a release, unless it only mentions a version.
+fn release_title(title: &str) -> Option<ReleaseTitle> {
     if !title.contains('.') {
         return None;
     }
     let plain = plain(title);
     let words: Vec<&str> = plain.split_whitespace().take(MOST_WORDS_IN_A_TITLE).collect();
-    let first = words.iter().position(|word| version_in(word).is_some())?;
-    let is_range = matches!(words.get(first + 1), Some(&("to" | "→" | "->")))
-        && words.get(first + 2).is_some_and(|word| version_in(word).is_some());
-    let at = if is_range { first + 2 } else { first };
-    let (release, is_whole) = release_of(version_in(words[at])?)?;
-    let bare = |word: &&'_ str| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-    let before: Vec<String> = words[..first].iter().map(bare).collect();
-    // Whatever a dash, a colon or a bracket sets off is a remark on the release.
-    let is_set_off = |word: &&&str| !word.starts_with(char::is_alphabetic);
-    let after = if words[at].ends_with([':', ',']) { &[] } else { &words[at + 1..] };
-    let after: Vec<String> = after.iter().take_while(|word| !is_set_off(word)).map(bare).collect();
+    let (before, version, after) = split_at_version(&words)?;
+    let (release, is_whole) = release_of(version_in(version)?)?;
     let says_release = before.iter().chain(&after).any(|word| is_listed(word, RELEASE_WORDS))
         || before.ends_with(&["new".into(), "in".into()])
         || before == ["changes", "in"];
-    let is_stock = |word: &&String| {
+    let is_stock = |word: &str| {
         word.is_empty()
             || is_listed(word, RELEASE_WORDS)
             || (says_release && is_listed(word, JOINING_WORDS))
     };
     let name: Vec<&str> =
-        before.iter().filter(|word| !is_stock(word)).map(|word| &**word).collect();
-    let is_mention = name.len() > MOST_WORDS_IN_A_NAME
-        || name.iter().any(|word| is_listed(word, PREPOSITIONS) || is_listed(word, JOINING_WORDS));
-    let is_date = |word: &&String| {
-        word.len() >= 3 && MONTHS.iter().any(|month| strip_prefix_any_case(month, word).is_some())
+        before.iter().map(String::as_str).filter(|word| !is_stock(word)).collect();
+    let says_more = after.iter().any(|word| !is_stock(word) && !is_month(word));
+    let is_aside = version.starts_with('(') && !name.is_empty() && !says_release;
+    let may_have_code_name = name.is_empty() && is_whole;
+    if !may_name_product(&name) || is_aside || (says_more && !may_have_code_name) {
+        return None;
+    }
+    let (name, component) = (name.join(" "), component_in(version));
+    Some(ReleaseTitle { release, is_whole, name, component, says_more, says_release })
+}
+
+/// A title's word that has its version, between the words before and after that, which are in lower
+/// case and without punctuation. Of a range such as `1.1 to 1.2`, the end counts.
+fn split_at_version<'a>(words: &[&'a str]) -> Option<(Vec<String>, &'a str, Vec<String>)> {
+    let first = words.iter().position(|word| version_in(word).is_some())?;
+    let (version, after) = match &words[first + 1..] {
+        ["to" | "→" | "->", last, after @ ..] if version_in(last).is_some() => (*last, after),
+        after => (words[first], after),
     };
-    let says_more = after.iter().any(|word| !is_stock(&word) && !is_date(&word));
-    let is_aside = words[at].starts_with('(') && !name.is_empty() && !says_release;
-    let is_mention = is_mention
-        || is_aside
-        || heading::is_a_warning(&name.join(" "))
-        || (says_more && !(name.is_empty() && is_whole));
-    (!is_mention).then(|| Candidate {
-        release,
-        is_whole,
-        name: name.join(" "),
-        component: component_in(words[at]),
-        says_more,
-        says_release,
-    })
+    // Whatever a dash, a colon or a bracket sets off is a remark on the release.
+    let after = if version.ends_with([':', ',']) { &[] } else { after };
+    let after = after.iter().take_while(|word| word.starts_with(char::is_alphabetic));
+    let bare = |word: &&str| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    Some((words[..first].iter().map(bare).collect(), version, after.map(bare).collect()))
+}
+
+fn may_name_product(words: &[&str]) -> bool {
+    words.len() <= MOST_WORDS_IN_A_NAME
+        && !words.iter().any(|word| is_listed(word, PREPOSITIONS) || is_listed(word, JOINING_WORDS))
+        && !title::is_a_warning(&words.join(" "))
+}
+
+fn is_month(word: &str) -> bool {
+    word.len() >= "Jan".len()
+        && MONTHS.iter().any(|month| strip_prefix_any_case(month, word).is_some())
 }
 
 /// The headings that start releases, by the index of their line.
-pub fn starts(source: &ChangelogText) -> HashMap<usize, Start> {
-    let candidates: Vec<(usize, usize, Candidate)> = (0..source.lines.len())
+pub fn starts(source: &ChangelogText) -> HashMap<usize, ReleaseHeading> {
+    let candidates: Vec<(usize, usize, ReleaseTitle)> = (0..source.lines.len())
         .filter_map(|index| {
             let (level, title) = source.heading(index)?;
-            Some((index, level, candidate(title)?))
+            Some((index, level, release_title(title)?))
         })
         .collect();
     let is_sure =
-        |found: &Candidate| !found.says_more && (found.name.is_empty() || found.says_release);
+        |found: &ReleaseTitle| !found.says_more && (found.name.is_empty() || found.says_release);
     let has_sure = candidates.iter().any(|(_, _, found)| is_sure(found) && found.is_whole);
+    // How many titles have each level and name, and the last whole version of each minor line.
     let mut uses: HashMap<(usize, &str), usize> = HashMap::default();
     let mut last_of_line = HashMap::default();
     for (index, level, found) in &candidates {
@@ -186,7 +198,7 @@ pub fn starts(source: &ChangelogText) -> HashMap<usize, Start> {
             open_level = (!is_series).then_some(*level);
             starts.insert(
                 *index,
-                Start {
+                ReleaseHeading {
                     release: found.release.clone(),
                     is_series,
                     component: found.component.clone(),
@@ -200,6 +212,8 @@ pub fn starts(source: &ChangelogText) -> HashMap<usize, Start> {
 /// The `v1.1.0` of `Changelog since v1.1.0`.
 pub fn baseline_of(line: &str) -> Option<Release> {
     const LONGEST: usize = 200;
+    const MOST_WORDS_BEFORE: usize = 5;
+    const MOST_WORDS_AFTER: usize = 2;
     if line.len() > LONGEST {
         return None;
     }
@@ -207,7 +221,8 @@ pub fn baseline_of(line: &str) -> Option<Release> {
     let is_about_changes = find_any_case(&line[..at], "change").next().is_some();
     let rest = plain(&line[at + " since ".len()..]);
     let words: Vec<&str> = rest.split(' ').collect();
-    let is_whole_line = words.len() <= 2 && line[..at].split(' ').count() <= 5;
+    let is_whole_line =
+        words.len() <= MOST_WORDS_AFTER && line[..at].split(' ').count() <= MOST_WORDS_BEFORE;
     if !is_about_changes || !is_whole_line {
         return None;
     }
@@ -218,7 +233,7 @@ pub fn baseline_of(line: &str) -> Option<Release> {
 pub fn of_front_matter<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Release> {
     let fields = lines.filter_map(|line| line.split_once([':', '=']));
     let mut named = fields.filter(|(key, _)| is_listed(key.trim(), "title version release tag"));
-    named.find_map(|(_, value)| Some(candidate(value.trim_matches([' ', '"', '\'']))?.release))
+    named.find_map(|(_, value)| Some(release_title(value.trim_matches([' ', '"', '\'']))?.release))
 }
 
 /// The release in a name such as `v1.2.0.md`, `CHANGELOG-1.2.md` or `1.2-NOTES.md`.

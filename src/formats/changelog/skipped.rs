@@ -21,18 +21,16 @@ pub struct SkippedList {
 
 impl SkippedList {
     pub fn add(&mut self, source: &ChangelogText, lines: Range<usize>, what: What, place: &Place) {
-        let is_next = |until: usize| {
+        let is_next = self.open_until.is_some_and(|until| {
             until <= lines.start
                 && source.lines[until..lines.start].iter().all(|line| line.is_blank())
-        };
-        let is_next = self.open_until.replace(lines.end).is_some_and(is_next);
-        match self
-            .items
-            .last_mut()
-            .filter(|last| is_next && last.what == what && last.place == *place)
-        {
-            Some(last) => last.origin.end_line = Some(source.lines[lines.end - 1].number),
-            None => self.items.push(Skipped {
+        });
+        self.open_until = Some(lines.end);
+        match self.items.last_mut() {
+            Some(last) if is_next && last.what == what && last.place == *place => {
+                last.origin.end_line = Some(source.lines[lines.end - 1].number)
+            }
+            _ => self.items.push(Skipped {
                 origin: source.origin(lines.clone()),
                 what,
                 place: place.clone(),
@@ -40,12 +38,12 @@ impl SkippedList {
             }),
         }
         if what == What::Story {
-            self.tell(source, lines);
+            self.add_to_story(source, lines);
         }
     }
 
     /// Whether the last thing read was part of a story.
-    pub fn is_telling(&self) -> bool {
+    pub fn is_in_story(&self) -> bool {
         self.items.last().is_some_and(|last| last.what == What::Story)
     }
 
@@ -55,18 +53,14 @@ impl SkippedList {
         self.titles.extend(title.map(|title| (level, excerpt(title, LONGEST_TITLE))));
     }
 
-    /// Lists a heading whose words are news, such as `v1.2.0 [YANKED]`, as a story of its own.
-    pub fn tell_title(&mut self, origin: Origin, title: String, place: &Place) {
+    /// Lists a heading whose words are news.
+    pub fn add_telling_title(&mut self, origin: Origin, title: String, place: &Place) {
         self.open_until = None;
-        self.items.push(Skipped {
-            origin,
-            what: What::Story,
-            place: place.clone(),
-            text: Some(title),
-        });
+        self.items.push(Skipped::telling_title(title, origin, place.clone()));
     }
 
-    fn tell(&mut self, source: &ChangelogText, lines: Range<usize>) {
+    /// Adds lines to the text of the last item, which is a story.
+    fn add_to_story(&mut self, source: &ChangelogText, lines: Range<usize>) {
         let Some(last) = self.items.last_mut() else { return };
         let text = last.text.get_or_insert_with(|| {
             let titles = self.titles.iter().map(|(_, title)| title.as_str()).collect();

@@ -13,26 +13,34 @@ use crate::model::{Origin, Repo, limits};
 use crate::text::lines::{self, Fence};
 use crate::text::references::Definitions;
 
+/// A line that is indented by this much more than a bullet is inside it.
+pub const SUB_INDENT: usize = 2;
 /// Files that were joined without a line end have a bullet right after a linked attribution.
 const JOINT: &str = "))* ";
 /// How far before a joint that attribution may start.
 const JOINT_REACH: usize = 256;
+/// How many lines before its last a wrapped attribution may start.
+const MOST_WRAPS_IN_A_CREDIT: usize = 3;
+/// A guess, by which room is reserved.
+const BYTES_IN_A_LINE: usize = 96;
 
+/// A line of a changelog.
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
+pub struct ChangelogLine<'a> {
     /// Counted from 1.
     pub number: usize,
     pub indent: usize,
-    /// The offsets of the whole line, without its line end.
-    pub begin: usize,
-    pub finish: usize,
-    /// The offset of `content`.
-    pub start: usize,
     /// Without white space at either end.
     pub content: &'a str,
+    /// The offset of `content`.
+    pub start: usize,
+    /// The offsets of the line with that white space, but without its line end.
+    pub outer_start: usize,
+    pub outer_end: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> ChangelogLine<'a> {
+    /// The offset after `content`.
     pub fn end(&self) -> usize {
         self.start + self.content.len()
     }
@@ -41,12 +49,13 @@ impl<'a> Line<'a> {
         self.content.is_empty()
     }
 
+    /// What follows its list marker, if it has one.
     pub fn item(&self) -> Option<&'a str> {
         lines::after_marker(self.content)
     }
 
     pub fn heading(&self) -> Option<(usize, &'a str)> {
-        if self.indent < 4 { lines::heading(self.content) } else { None }
+        if self.indent < lines::CODE_INDENT { lines::heading(self.content) } else { None }
     }
 
     pub fn ends_paragraph(&self) -> bool {
@@ -60,14 +69,15 @@ impl<'a> Line<'a> {
 
     /// A bullet or heading at the margin, which no earlier bullet can hold.
     pub fn starts_block(&self) -> bool {
-        self.indent < 2 && (self.item().is_some() || self.heading().is_some())
+        self.indent < SUB_INDENT && (self.item().is_some() || self.heading().is_some())
     }
 }
 
+/// A changelog's text, cut into lines. Every line index in this folder is one into `lines`.
 pub struct ChangelogText<'a> {
     pub file: Arc<str>,
     pub text: &'a str,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<ChangelogLine<'a>>,
     pub definitions: Definitions<'a>,
     /// The repository whose PRs the file credits by linking a note's own words.
     pub inline_repo: Option<Repo>,
@@ -79,9 +89,9 @@ impl<'a> ChangelogText<'a> {
     pub fn new(file: &'a str, text: &'a str) -> Result<Self> {
         let mut source = Self {
             file: file.into(),
-            inline_repo: inline::convention(text),
+            inline_repo: inline::credited_repo(text),
             text,
-            lines: Vec::with_capacity(text.len() / 96),
+            lines: Vec::with_capacity(text.len() / BYTES_IN_A_LINE),
             definitions: Definitions::default(),
             unclosed_until: Cell::new(0),
         };
@@ -100,9 +110,10 @@ impl<'a> ChangelogText<'a> {
             let end = start + line.len();
             while let Some(joint) = joints.next_if(|&joint| joint < end) {
                 let near = text.floor_char_boundary(joint.saturating_sub(JOINT_REACH)).max(start);
-                if source.ends_in_author(&text[near..joint + 2]) {
-                    source.push(index + 1, start, &text[start..joint + 2]);
-                    start = joint + 2;
+                let bullet = joint + "))".len();
+                if source.ends_in_author(&text[near..bullet]) {
+                    source.push(index + 1, start, &text[start..bullet]);
+                    start = bullet;
                 }
             }
             source.push(index + 1, start, &text[start..end]);
@@ -113,11 +124,15 @@ impl<'a> ChangelogText<'a> {
 
     /// A credited bullet is a note even in a quotation, so its lines lose their `>`.
     fn unquote_bullets(&mut self) {
-        let unquoted = |line: &Line<'a>| {
-            let rest = if line.indent < 2 { line.content.strip_prefix('>')? } else { return None };
+        let unquoted = |line: &ChangelogLine<'a>| {
+            if line.indent >= SUB_INDENT {
+                return None;
+            }
+            let rest = line.content.strip_prefix('>')?;
             let (indent, content) = lines::split_indent(rest.strip_prefix(' ').unwrap_or(rest));
-            Some(Line { indent, start: line.end() - content.len(), content, ..*line })
+            Some(ChangelogLine { indent, start: line.end() - content.len(), content, ..*line })
         };
+        // The first line of the quoted bullet that is open.
         let mut bullet = None;
         for index in 0..self.lines.len() {
             bullet = match unquoted(&self.lines[index]) {
@@ -125,10 +140,13 @@ impl<'a> ChangelogText<'a> {
                 Some(_) => bullet,
                 None => None,
             };
-            if let Some(first) = bullet.take_if(|_| self.is_credited(index)) {
-                self.lines[first..=index]
-                    .iter_mut()
-                    .for_each(|line| *line = unquoted(line).unwrap_or(*line));
+            if let Some(first) = bullet
+                && self.is_credited(index)
+            {
+                for line in &mut self.lines[first..=index] {
+                    *line = unquoted(line).unwrap_or(*line);
+                }
+                bullet = None;
             }
         }
     }
@@ -144,8 +162,7 @@ impl<'a> ChangelogText<'a> {
             return 0;
         };
         let fields = 1..length + 1;
-        let has_note =
-            fields.clone().any(|at| self.lines[at].item().is_some() && self.is_credited(at));
+        let has_note = fields.clone().any(|at| self.is_credited_bullet(at));
         let is_data = first.content == "+++" || yaml::is_mapping(&self.verbatim(fields));
         if is_data && !has_note { length + 2 } else { 0 }
     }
@@ -155,8 +172,11 @@ impl<'a> ChangelogText<'a> {
         let line = self.lines[index];
         line.heading().or_else(|| {
             let next = self.lines.get(index + 1)?.content;
-            let &[mark, _, _, ..] = next.as_bytes() else { return None };
-            let level = b"=-".iter().position(|own| *own == mark)? + 1;
+            let (mark, level) = match next.as_bytes() {
+                [b'=', _, _, ..] => (b'=', 1),
+                [b'-', _, _, ..] => (b'-', 2),
+                _ => return None,
+            };
             let is_heading = next.bytes().all(|byte| byte == mark)
                 && !line.ends_paragraph()
                 && !self.has_author(index);
@@ -164,10 +184,19 @@ impl<'a> ChangelogText<'a> {
         })
     }
 
+    /// The first line from `index` on that is not blank.
+    pub fn next_text(&self, index: usize) -> Option<usize> {
+        (index..self.lines.len()).find(|&at| !self.lines[at].is_blank())
+    }
+
     /// Whether the first text from line `index` on is a bullet.
     pub fn opens_list(&self, index: usize) -> bool {
-        let mut rest = self.lines.iter().skip(index);
-        rest.find(|line| !line.is_blank()).is_some_and(|line| line.item().is_some())
+        self.next_text(index).is_some_and(|next| self.lines[next].item().is_some())
+    }
+
+    /// The bytes of some lines, without the last line end.
+    pub fn span(&self, lines: &Range<usize>) -> Range<usize> {
+        self.lines[lines.start].outer_start..self.lines[lines.end - 1].outer_end
     }
 
     pub fn origin(&self, lines: Range<usize>) -> Origin {
@@ -177,20 +206,27 @@ impl<'a> ChangelogText<'a> {
 
     /// Lines as they are written, joined by LF.
     pub fn verbatim(&self, lines: Range<usize>) -> String {
-        let whole = |line: &Line| &self.text[line.begin..line.finish];
+        let whole = |line: &ChangelogLine| &self.text[line.outer_start..line.outer_end];
         self.lines[lines].iter().map(whole).collect::<Vec<_>>().join("\n")
     }
 
     fn push(&mut self, number: usize, start: usize, line: &'a str) {
-        let (begin, finish) = (start, start + line.len());
+        let (outer_start, outer_end) = (start, start + line.len());
         let (indent, content) = lines::split_indent(line.trim_start_matches('\u{feff}'));
         let start = start + line.len() - content.len();
-        if indent < 2
+        if indent < SUB_INDENT
             && let Some((label, target)) = lines::link_definition(content)
         {
             self.definitions.insert(label, target);
         }
-        self.lines.push(Line { number, indent, begin, finish, start, content: content.trim_end() });
+        self.lines.push(ChangelogLine {
+            number,
+            indent,
+            outer_start,
+            outer_end,
+            start,
+            content: content.trim_end(),
+        });
     }
 
     fn ends_in_author(&self, text: &str) -> bool {
@@ -201,7 +237,9 @@ impl<'a> ChangelogText<'a> {
     /// The attribution that ends line `index` and starts at or after offset `floor`.
     pub fn attribution(&self, floor: usize, index: usize) -> Option<Attribution> {
         let line = self.lines[index];
-        let floor = floor.max(self.lines[index.saturating_sub(3)].start).min(line.end());
+        let floor = floor
+            .max(self.lines[index.saturating_sub(MOST_WRAPS_IN_A_CREDIT)].start)
+            .min(line.end());
         let mut found = attribution::ending(&self.text[floor..line.end()], &self.definitions)?;
         found.shift(floor);
         Some(found)
@@ -210,6 +248,10 @@ impl<'a> ChangelogText<'a> {
     /// Whether a line ends in more than a bare PR.
     pub fn is_credited(&self, index: usize) -> bool {
         self.attribution(0, index).is_some_and(|found| found.strength > Strength::Bare)
+    }
+
+    pub fn is_credited_bullet(&self, index: usize) -> bool {
+        self.lines[index].item().is_some() && self.is_credited(index)
     }
 
     pub fn has_author(&self, index: usize) -> bool {
@@ -225,7 +267,8 @@ impl<'a> ChangelogText<'a> {
         let mut last_text = opened;
         for (index, line) in self.lines.iter().enumerate().skip(opened + 1) {
             let closes = |rest: &str| rest.is_empty() || (in_bullet && rest.starts_with('('));
-            let is_level = line.indent < self.lines[opened].indent + 6;
+            let is_level =
+                line.indent < self.lines[opened].indent + SUB_INDENT + lines::CODE_INDENT;
             if is_level && fence.after_close(line.content).is_some_and(closes) {
                 return Some(index);
             }
@@ -233,7 +276,9 @@ impl<'a> ChangelogText<'a> {
                 self.unclosed_until.set(index);
                 return None;
             }
-            last_text = if line.is_blank() { last_text } else { index };
+            if !line.is_blank() {
+                last_text = index;
+            }
         }
         self.unclosed_until.set(self.lines.len());
         None

@@ -5,7 +5,6 @@ use crate::text::lines;
 
 /// The level at which a story's outermost heading is written.
 const TOP_LEVEL: usize = 3;
-const DEEPEST_LEVEL: usize = 6;
 
 pub struct Story<'a> {
     /// Markdown, the outermost first.
@@ -28,7 +27,12 @@ impl<'a> Story<'a> {
     pub fn to_markdown(&self) -> String {
         let mut text = String::new();
         for (depth, title) in self.titles.iter().enumerate() {
-            text.extend([&"#".repeat((TOP_LEVEL + depth).min(DEEPEST_LEVEL)), " ", title, "\n\n"]);
+            text.extend([
+                &"#".repeat((TOP_LEVEL + depth).min(lines::DEEPEST_HEADING)),
+                " ",
+                title,
+                "\n\n",
+            ]);
         }
         text + self.body
     }

@@ -14,10 +14,8 @@ use crate::text::sameness::Wording;
 pub struct Topics(Vec<(usize, Arc<str>)>);
 
 impl Topics {
-    pub fn note(&mut self, topic: Option<Arc<str>>, entries: Range<usize>) {
-        if let Some(topic) = topic {
-            self.0.extend(entries.map(|index| (index, Arc::clone(&topic))));
-        }
+    pub fn add(&mut self, topic: &Arc<str>, entries: Range<usize>) {
+        self.0.extend(entries.map(|index| (index, Arc::clone(topic))));
     }
 
     /// Labels the notes of one release that say the same but for a version, under other topics.

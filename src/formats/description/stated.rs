@@ -9,10 +9,7 @@ use crate::model::{Kind, Meaning, Taxonomy};
 use crate::text::blank::Blank;
 use crate::text::lines::{self, Fences};
 use crate::text::marks::{self, after_any_tag};
-use crate::text::{is_invisible, split_prefix};
-
-/// Markdown takes a line with this much indentation for code.
-const CODE_COLUMNS: usize = 4;
+use crate::text::{after_prefix, is_invisible};
 
 /// One note of a description.
 #[derive(Clone, Debug, Default)]
@@ -140,7 +137,7 @@ fn block_text(body: &str, block: &Block) -> String {
     let before_fence = &body[..block.opening.start];
     let fence_column =
         lines::split_indent(&before_fence[before_fence.trim_end_matches([' ', '\t']).len()..]).0;
-    let is_code = margin >= fence_column + CODE_COLUMNS
+    let is_code = margin >= fence_column + lines::CODE_INDENT
         && start > block.opening.end
         && !reads_as_prose(&body[block.text.clone()]);
     let mut fences = Fences::default();
@@ -162,7 +159,7 @@ fn block_text(body: &str, block: &Block) -> String {
 /// Whether an indented text is a sentence, a list or NONE that was only pasted with a margin.
 fn reads_as_prose(text: &str) -> bool {
     let first = without_marker(text.lines().next().unwrap_or_default());
-    let sentence = split_prefix(first).map_or(first, |(_, rest)| rest).trim_end();
+    let sentence = after_prefix(first).trim_end();
     let opening = sentence.split(' ').next().unwrap_or_default();
     let is_word = opening.chars().all(char::is_alphabetic) && sentence.contains(' ');
     let is_capitalised =

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Mapping, Place, Provenance, Release};
+use crate::model::{Mapping, Place, Provenance, Release, is_false};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct PlaceFields {
     release: Option<Release>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     unreleased: bool,
 }
 
@@ -31,9 +31,9 @@ impl<'de> Deserialize<'de> for Place {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct MappingFields {
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     mapped: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     text_is_mapped: bool,
 }
 

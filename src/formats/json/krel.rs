@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::model::{
     Action, Decision, DocLink, Entry, Field, Kind, Mapping, Notes, Pull, PullId, Rule, Sig,
+    is_false,
 };
 use crate::text::marker::Urgency;
 
@@ -53,7 +54,7 @@ struct Part {
     text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     kinds: Vec<Kind>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_false")]
     action_required: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     merged_pulls: Vec<Pull>,
@@ -62,17 +63,17 @@ struct Part {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Flags {
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     feature: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     duplicate: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     duplicate_kind: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     action_required: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     do_not_publish: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     is_mapped: bool,
 }
 

@@ -8,12 +8,15 @@ use serde_json::Value;
 
 use crate::formats::changelog::{self, releases};
 use crate::model::{
-    Finding, GITHUB_HOST, Notes, Origin, Release, Repo, Rule, Skipped, Taxonomy, What, limits,
+    Finding, GITHUB_HOST, Notes, Origin, Place, Release, Repo, Rule, Skipped, Taxonomy, limits,
 };
 use crate::text::{count, excerpt, marks};
 
+/// How many bytes of a tag a message quotes.
+const MOST_QUOTED: usize = 80;
+
 #[derive(Deserialize)]
-struct Item {
+struct GitHubRelease {
     #[serde(alias = "tagName")]
     tag_name: String,
     name: Option<String>,
@@ -57,7 +60,7 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<ReleaseList> 
     }
     let mut warn = |message| list.notes.findings.push(Finding::at(None, Rule::NoRelease, message));
     if let Some(first) = unversioned.first() {
-        let (items, first) = (count(unversioned.len(), "release"), excerpt(first, 80));
+        let (items, first) = (count(unversioned.len(), "release"), excerpt(first, MOST_QUOTED));
         warn(format!("{file}: passed over {items} with no version in the tag, such as `{first}`"));
     }
     if components.len() > 1
@@ -66,14 +69,14 @@ pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<ReleaseList> 
         warn(format!(
             "{file} has releases of several components, such as `{}`, and they are read as one's; \
              choose some with `gh api … --jq '.[] | select(.tag_name | startswith(\"PREFIX\"))'`",
-            excerpt(name, 80)
+            excerpt(name, MOST_QUOTED)
         ));
     }
     Ok(list)
 }
 
 /// `--paginate` prints an array for each page, `--slurp` an array of those, and `--jq` bare items.
-fn items(file: &str, text: &str) -> Result<Vec<Item>> {
+fn items(file: &str, text: &str) -> Result<Vec<GitHubRelease>> {
     let mut items = Vec::new();
     for page in serde_json::Deserializer::from_str(text).into_iter() {
         let mut unread: Vec<Value> = vec![page.map_err(|error| super::explain(file, &error))?];
@@ -100,7 +103,7 @@ impl ReleaseList {
     fn add(
         &mut self,
         file: &str,
-        item: &Item,
+        item: &GitHubRelease,
         release: Release,
         taxonomy: &Taxonomy,
     ) -> Result<()> {
@@ -108,12 +111,8 @@ impl ReleaseList {
         let body = item.body.as_deref().unwrap_or_default();
         let mut outline = changelog::read_release(&name, body, release.clone(), taxonomy)?;
         if let Some(title) = item.name.as_ref().filter(|title| marks::may_withdraw(title)) {
-            outline.notes.skipped.push(Skipped {
-                origin: Origin::new(&name, 1),
-                what: What::Story,
-                place: Some(release.clone()).into(),
-                text: Some(title.clone()),
-            });
+            let (origin, place) = (Origin::new(&name, 1), Place::In(release.clone()));
+            outline.notes.skipped.push(Skipped::telling_title(title.clone(), origin, place));
         }
         // On that page, GitHub links a bare `#12` to the repository's own PR.
         if let Some((host, repo)) = item.html_url.as_deref().and_then(split_address) {

@@ -3,8 +3,7 @@
 //! Where an answer has no such text, its map gets a *copy*: a text for krel alone. The map holds
 //! the copy's fingerprint, so a copy that somebody edits by hand becomes a text like any other.
 
-use crate::text::lines::Fences;
-use crate::text::stable_hash;
+use crate::text::{lines, short_hash};
 
 pub fn accepts(text: &str) -> bool {
     text.trim_end().ends_with(['.', '!', '?'])
@@ -13,19 +12,20 @@ pub fn accepts(text: &str) -> bool {
 /// The text, with a full stop if it needs one.
 pub fn acceptable(text: &str) -> String {
     let text = text.trim();
-    let mut fences = Fences::default();
-    let ends_in_code = text.lines().fold(false, |_, line| fences.is_code(line));
-    match text {
-        _ if accepts(text) => text.to_owned(),
-        "" => "NONE.".to_owned(),
-        _ if ends_in_code => format!("{text}\n."),
-        _ => format!("{text}."),
+    if accepts(text) {
+        text.to_owned()
+    } else if text.is_empty() {
+        "NONE.".to_owned()
+    } else if lines::ends_in_code(text) {
+        format!("{text}\n.")
+    } else {
+        format!("{text}.")
     }
 }
 
-/// Maps store these, so the recipe may never change. The letter keeps YAML from reading a number.
+/// Maps store these, so the recipe may never change.
 pub fn fingerprint(text: &str) -> String {
-    format!("k{:08x}", stable_hash(text.trim().bytes()) >> 32)
+    short_hash('k', text.trim().bytes())
 }
 
 pub fn is_copy(text: Option<&str>, recorded: Option<&str>) -> bool {

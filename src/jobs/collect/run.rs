@@ -15,7 +15,7 @@ use crate::formats::description::relations::number_in_subject;
 use crate::jobs::load::{Input, Unit};
 use crate::jobs::project::Project;
 use crate::jobs::pull_template::TemplateLines;
-use crate::model::{GITHUB_HOST, PullData, Range, Release, Repo};
+use crate::model::{GITHUB_HOST, GitRange, PullData, Release, Repo};
 use crate::outside::git::{self, ChosenRange, Commit, Git, Location, RangeRequest, Remote};
 use crate::outside::github::{CacheUse, Endpoint, Pulls};
 use crate::settings::Config;
@@ -152,7 +152,7 @@ impl Checkout<'_> {
             .as_deref()
             .and_then(|tag| Release::parse(tag.strip_prefix(self.asked.tag_prefix)?));
         let releases = previous.into_iter().chain(range.release.clone()).collect();
-        notes.range = Some(Range {
+        notes.range = Some(GitRange {
             repo: repos.into_iter().next(),
             from,
             to: range.to.name,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Receipt;
 use crate::formats::frame::Frame;
 use crate::jobs::project::Project;
-use crate::model::{Notes, Range, Release};
+use crate::model::{GitRange, Notes, Release};
 use crate::outside::git::{Git, Location};
 use crate::outside::github::rest::Write;
 use crate::render::{self, Options, fit};
@@ -99,7 +99,7 @@ pub fn publish(
 }
 
 /// The repository that the release is for, and this checkout if it is one of that repository.
-fn repository(range: Option<&Range>, project: &Project) -> Result<(Location, Option<Git>)> {
+fn repository(range: Option<&GitRange>, project: &Project) -> Result<(Location, Option<Git>)> {
     let named = project.config.repo.as_ref().or(range.and_then(|range| range.repo.as_ref()));
     if let Ok(git) = Git::open(Path::new("."))
         && let Ok(remotes) = git.remotes()
@@ -114,7 +114,7 @@ fn repository(range: Option<&Range>, project: &Project) -> Result<(Location, Opt
 }
 
 /// That of a tag which was not pushed, else the collected one, else the one that is checked out.
-fn commit_to_tag(git: Option<&Git>, tag: &str, range: Option<&Range>) -> Option<String> {
+fn commit_to_tag(git: Option<&Git>, tag: &str, range: Option<&GitRange>) -> Option<String> {
     let find = |revision: &str| git?.find_commit(revision);
     let collected = range.map(|range| range.commit.clone());
     find(&format!("refs/tags/{tag}")).or(collected).or_else(|| find("HEAD"))

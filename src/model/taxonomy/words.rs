@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::Meaning;
+use super::{Kind, Meaning};
 
+/// Each word, in the singular and the plural, with the name of its meaning.
 static TABLE: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let mut table = HashMap::default();
     let rows = include_str!("words.txt").lines().filter(|line| !line.starts_with('#'));
@@ -31,5 +32,5 @@ pub fn look_up(words: &str) -> Option<Meaning> {
     } else {
         TABLE.get(words)
     };
-    name.map(|name| Meaning::named(name))
+    name.map(|name| Kind::new(name).into())
 }

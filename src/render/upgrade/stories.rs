@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::{About, Dating, Segment};
-use crate::curate::Window;
 use crate::formats::changelog::Story;
 use crate::model::{Entry, Notes, Place, Release, What};
 
@@ -66,7 +65,7 @@ fn leave_candidates(told: &mut BTreeMap<Place, Vec<&str>>, about: &About) {
     for place in places {
         let Place::In(candidate) = &place else { continue };
         if candidate.version().is_prerelease()
-            && let Some(release) = Window::final_of(candidate)
+            && let Some(release) = candidate.to_final()
             && Some(&release) <= about.target()
         {
             let stories = told.remove(&place).unwrap_or_default();

@@ -1,5 +1,5 @@
 //! The ordinary words that are facts: negations, stages, units and opposites. Each function takes
-//! a token's key, which is in lower case and has no plural `s`.
+//! a term's key, which is in lower case and has no plural `s`.
 
 use std::sync::LazyLock;
 

@@ -3,16 +3,16 @@
 use foldhash::HashSet;
 
 use super::senses;
-use super::tokens::{Shape, Token};
+use crate::text::terms::{Shape, Term};
 use crate::text::{is_listed, verbs};
 
 /// How many words may be run together in a name, as in "persistent volume claim".
 const MOST_WORDS_IN_A_NAME: usize = 5;
 
-/// What a text's tokens could be called in another text.
+/// What a text's terms could be called in another text.
 #[derive(Default)]
 pub struct Spellings {
-    /// The keys of the tokens whose letter case does not count, alone and run together.
+    /// The keys of the terms whose letter case does not count, alone and run together.
     loose: HashSet<String>,
     /// The abbreviations of the names that are written in full.
     abbreviable: HashSet<String>,
@@ -21,73 +21,73 @@ pub struct Spellings {
 }
 
 impl Spellings {
-    pub fn of(tokens: &[Token]) -> Self {
+    pub fn of(terms: &[Term]) -> Self {
         let mut all = Self::default();
-        for (at, token) in tokens.iter().enumerate() {
-            all.abbreviable.extend(runs_from(tokens, at).filter_map(abbreviation));
-            if token.keeps_case() {
+        for (at, term) in terms.iter().enumerate() {
+            all.abbreviable.extend(runs_from(terms, at).filter_map(abbreviation));
+            if term.keeps_case() {
                 continue;
             }
-            all.loose.extend(runs_from(tokens, at).map(joined));
-            all.loose.extend(senses::number(&token.key).map(str::to_owned));
-            all.loose.extend(number_of_link(token).map(str::to_owned));
-            all.abbreviated.insert(as_abbreviation(token.text));
+            all.loose.extend(runs_from(terms, at).map(joined));
+            all.loose.extend(senses::number(&term.key).map(str::to_owned));
+            all.loose.extend(number_of_link(term).map(str::to_owned));
+            all.abbreviated.insert(as_abbreviation(term.text));
         }
         all
     }
 
-    pub fn include(&self, token: &Token) -> bool {
-        self.loose.contains(&token.key)
-            || (!token.keeps_case() && self.abbreviable.contains(&as_abbreviation(token.text)))
+    pub fn include(&self, term: &Term) -> bool {
+        self.loose.contains(&term.key)
+            || (!term.keeps_case() && self.abbreviable.contains(&as_abbreviation(term.text)))
     }
 
     /// Whether the text abbreviates a name. If it has the abbreviation in full too, that is what
     /// the abbreviation stands for.
-    pub fn abbreviate(&self, name: &[Token]) -> bool {
+    pub fn abbreviate(&self, name: &[Term]) -> bool {
         abbreviation(name).is_some_and(|short| {
             self.abbreviated.contains(&short) && !self.abbreviable.contains(&short)
         })
     }
 }
 
-/// Each run of tokens that starts at `at`, the shortest first. Code joins nothing after it.
-fn runs_from<'a>(tokens: &'a [Token], at: usize) -> impl Iterator<Item = &'a [Token<'a>]> {
-    let most = if tokens[at].keeps_case() { 1 } else { MOST_WORDS_IN_A_NAME };
-    (1..=most).filter_map(move |length| tokens.get(at..at + length))
+/// Each run of terms that starts at `at`, the shortest first. Code joins nothing after it.
+fn runs_from<'a>(terms: &'a [Term], at: usize) -> impl Iterator<Item = &'a [Term<'a>]> {
+    let most = if terms[at].keeps_case() { 1 } else { MOST_WORDS_IN_A_NAME };
+    (1..=most).filter_map(move |length| terms.get(at..at + length))
 }
 
-/// Each run of tokens that includes the one at `at`.
-pub fn runs_over<'a>(tokens: &'a [Token], at: usize) -> impl Iterator<Item = &'a [Token<'a>]> {
+/// Each run of terms that includes the one at `at`.
+pub fn runs_over<'a>(terms: &'a [Term], at: usize) -> impl Iterator<Item = &'a [Term<'a>]> {
     let starts = at.saturating_sub(MOST_WORDS_IN_A_NAME - 1)..=at;
-    starts.flat_map(move |start| runs_from(tokens, start).skip(at - start))
+    starts.flat_map(move |start| runs_from(terms, start).skip(at - start))
 }
 
-/// The key that the tokens would have as one word.
-pub fn joined(run: &[Token]) -> String {
+/// The key that the terms would have as one word.
+pub fn joined(run: &[Term]) -> String {
     let Some((last, others)) = run.split_last() else { return String::new() };
-    others.iter().map(|token| token.text.to_lowercase()).collect::<String>() + &last.key
+    others.iter().map(|term| term.text.to_lowercase()).collect::<String>() + &last.key
 }
 
 /// PVC for PersistentVolumeClaim or Persistent Volume Claim, and i18n for internationalization.
-fn abbreviation(run: &[Token]) -> Option<String> {
+fn abbreviation(run: &[Term]) -> Option<String> {
     const SHORTEST_COUNTED_WORD: usize = 10;
-    let is_capitalised = |token: &Token| {
-        token.text.starts_with(char::is_uppercase)
-            && token.text.contains(char::is_lowercase)
-            && token.text.chars().all(char::is_alphabetic)
+    let is_capitalised = |term: &Term| {
+        term.text.starts_with(char::is_uppercase)
+            && term.text.contains(char::is_lowercase)
+            && term.text.chars().all(char::is_alphabetic)
     };
     let short: String = match run {
         [name] if name.shape == Shape::Identifier && is_capitalised(name) => {
             name.text.chars().filter(char::is_ascii_uppercase).collect()
         }
-        [Token { shape: Shape::Word, text, .. }] if text.len() >= SHORTEST_COUNTED_WORD => {
+        [Term { shape: Shape::Word, text, .. }] if text.len() >= SHORTEST_COUNTED_WORD => {
             let last = text.len() - 1;
             format!("{}{}{}", text.get(..1)?, last - 1, text.get(last..)?)
         }
         [first, _, ..]
             if run.iter().all(is_capitalised) && verbs::look_up(first.text).is_none() =>
         {
-            run.iter().filter_map(|token| token.text.chars().next()).collect()
+            run.iter().filter_map(|term| term.text.chars().next()).collect()
         }
         _ => return None,
     };
@@ -102,28 +102,28 @@ fn as_abbreviation(word: &str) -> String {
 }
 
 /// The 12 of `https://example.com/issues/12`.
-fn number_of_link<'a>(token: &Token<'a>) -> Option<&'a str> {
-    let (_, last) = token.text.rsplit_once('/')?;
+fn number_of_link<'a>(term: &Term<'a>) -> Option<&'a str> {
+    let (_, last) = term.text.rsplit_once('/')?;
     last.bytes().all(|byte| byte.is_ascii_digit()).then_some(last)
 }
 
-/// The keys of the words of prose that start a name, if they are one: "the agent" has such a word,
-/// and "gear agent" does not.
-pub fn bare_words<'a>(tokens: &'a [Token]) -> HashSet<&'a str> {
-    let ends_no_name = |before: &Token| {
+/// The keys of the words of prose that have no other word of a name before them. "Agent" is bare in
+/// "the agent", but not in "gear agent".
+pub fn bare_words<'a>(terms: &'a [Term]) -> HashSet<&'a str> {
+    let ends_no_name = |before: &Term| {
         is_listed(before.text, "a an the and or in of for to from by on with when , : . (")
             || verbs::look_up(before.text).is_some()
     };
     let is_bare =
-        |&at: &usize| tokens[at].code.is_none() && (at == 0 || ends_no_name(&tokens[at - 1]));
-    (0..tokens.len()).filter(is_bare).map(|at| tokens[at].key.as_str()).collect()
+        |&at: &usize| terms[at].code.is_none() && (at == 0 || ends_no_name(&terms[at - 1]));
+    (0..terms.len()).filter(is_bare).map(|at| terms[at].key.as_str()).collect()
 }
 
-/// Whether the token at `at` opens a piece of code only to give one of the `bare` words its full
+/// Whether the term at `at` opens a piece of code only to give one of the `bare` words its full
 /// name: `gear-agent` for "the agent", or `/healthz` for "healthz".
-pub fn completes_name(tokens: &[Token], at: usize, bare: &HashSet<&str>) -> bool {
-    let [first, name, ..] = &tokens[at..] else { return false };
-    let opens_code = first.code.is_some() && (at == 0 || tokens[at - 1].code != first.code);
+pub fn completes_name(terms: &[Term], at: usize, bare: &HashSet<&str>) -> bool {
+    let [first, name, ..] = &terms[at..] else { return false };
+    let opens_code = first.code.is_some() && (at == 0 || terms[at - 1].code != first.code);
     let is_plain = first.shape == Shape::Word
         && senses::state(&first.key, "").is_none()
         && !senses::NEGATING_PREFIXES.contains(&first.key.as_str());

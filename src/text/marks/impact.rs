@@ -35,7 +35,8 @@ pub fn impact(text: &str, kinds: &[Kind]) -> Option<Impact> {
     (is_filed_as("api-change") || says("likely change")).then_some(Impact::Change)
 }
 
-/// Whether a text says not to install a release. In the release's own text, it need not be named.
+/// Whether a text says not to install a release. If the text `is_own`, that of the release
+/// itself, it need not name it.
 pub fn warns_against(text: &str, release: &Release, is_own: bool) -> bool {
     let (major, minor) = release.version().line();
     if !is_own && !text.contains(&format!("{major}.{minor}")) {

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::{denial_before, with_capital};
-use crate::text::find_any_case;
 use crate::text::spans::Spans;
+use crate::text::{find_any_case, splice};
 
 /// What a text says about whether users must act.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,23 +22,21 @@ pub enum Urgency {
 
 impl Urgency {
     pub fn of(text: &str) -> Self {
-        let found = mentions(text);
-        let mut asserted =
-            found.iter().filter(|mention| denial_before(text, mention.start).is_none());
-        match (asserted.clone().next(), found.as_slice()) {
-            (Some(_), _) if asserted.any(|m| !text[m.clone()].contains(['-', '_'])) => {
-                Self::Required
-            }
-            (Some(first), _) => Self::Hyphenated(first.clone()),
-            (None, []) => Self::Unstated,
-            (None, [first, others @ ..]) => {
-                let phrase = denial_before(text, first.start).unwrap_or(first.start)..first.end;
-                if others.is_empty() && stands_alone(text, &phrase) {
-                    Self::Denied(phrase)
-                } else {
-                    Self::Unclear(phrase)
-                }
-            }
+        let found = find_phrases(text);
+        let Some(first) = found.first() else { return Self::Unstated };
+        let asserted: Vec<_> =
+            found.iter().filter(|it| denial_before(text, it.start).is_none()).collect();
+        if asserted.iter().any(|&it| !text[it.clone()].contains(['-', '_'])) {
+            return Self::Required;
+        }
+        if let Some(&hyphenated) = asserted.first() {
+            return Self::Hyphenated(hyphenated.clone());
+        }
+        let denial = denial_before(text, first.start).unwrap_or(first.start)..first.end;
+        if found.len() == 1 && stands_alone(text, &denial) {
+            Self::Denied(denial)
+        } else {
+            Self::Unclear(denial)
         }
     }
 
@@ -47,7 +45,8 @@ impl Urgency {
     }
 }
 
-fn mentions(text: &str) -> Vec<Range<usize>> {
+/// Where a text has the two words, with a space, a hyphen or an underscore between them.
+fn find_phrases(text: &str) -> Vec<Range<usize>> {
     let mention = |at: usize| {
         let before = text[..at].trim_end_matches([' ', '\n', '-', '_']);
         let start = before.len().checked_sub("action".len())?;
@@ -75,6 +74,7 @@ fn starts_clause(before: &str) -> bool {
     before.is_empty() || before.ends_with(CLAUSE_ENDS)
 }
 
+/// Whether a phrase is a clause of its own, with no "unless" after it.
 fn stands_alone(text: &str, phrase: &Range<usize>) -> bool {
     let before = text[..phrase.start].trim_end_matches(' ');
     let after = text[phrase.end..].trim_start_matches([' ', '*', '_']);
@@ -89,21 +89,22 @@ fn stands_alone(text: &str, phrase: &Range<usize>) -> bool {
 /// The text without its markers, if it has any. Words that are part of a sentence, as in "Action
 /// required for plugin authors", are no marker.
 pub fn strip(text: &str) -> Option<String> {
-    let found = mentions(text);
+    let found = find_phrases(text);
     if found.is_empty() {
         return None;
     }
     let code = Spans::code(text);
-    let mut stripped = String::new();
-    let mut copied = 0;
+    let mut markers: Vec<Range<usize>> = Vec::new();
     for marker in found.iter().filter_map(|mention| marker(text, mention)) {
-        if marker.start >= copied && !code.overlaps(&marker) {
-            stripped.push_str(&text[copied..marker.start]);
-            copied = marker.end;
+        if markers.last().is_none_or(|last| last.end <= marker.start) && !code.overlaps(&marker) {
+            markers.push(marker);
         }
     }
-    let stripped = (stripped + &text[copied..]).trim().to_owned();
-    (copied > 0 && stripped.contains(char::is_alphanumeric)).then(|| with_capital(&stripped))
+    if markers.is_empty() {
+        return None;
+    }
+    let stripped = splice(text, markers.into_iter().map(|marker| (marker, "")));
+    stripped.contains(char::is_alphanumeric).then(|| with_capital(stripped.trim()))
 }
 
 /// A mention with its brackets, emphasis and punctuation, if it is a marker.

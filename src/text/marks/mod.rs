@@ -140,7 +140,7 @@ impl<'a> Marks<'a> {
         let look_up = |word: &str| taxonomy.meaning(&word.trim().to_lowercase());
         self.meanings.extend(tag.split('/').map(look_up).collect::<Option<Vec<_>>>()?);
         self.has_tag = true;
-        // One section takes both what is removed and what is deprecated, so that tag is the news.
+        // `[REMOVED]` and `[DEPRECATED]` stay in the text, since one section takes both.
         if removal_verb(tag).is_some() { None } else { Some(after) }
     }
 
@@ -166,14 +166,17 @@ impl<'a> Marks<'a> {
         }
         let is_breaking = written.ends_with('!');
         let is_bump = meaning.is_kind() && scope.is_some_and(|scope| scope.starts_with("deps"));
-        let (meaning, scope) =
-            if is_bump { (Meaning::Kind(Kind::new("dependency")), None) } else { (meaning, scope) };
-        self.prefix = Some(Prefix { meaning, scope, is_breaking });
-        // In `Fixed: a leak`, the prefix is the verb.
+        self.prefix = Some(if is_bump {
+            Prefix { meaning: Meaning::Kind(Kind::new("dependency")), scope: None, is_breaking }
+        } else {
+            Prefix { meaning, scope, is_breaking }
+        });
+        // In `Fixed: a leak`, the prefix is the verb, and stays.
         if name.to_lowercase().ends_with("ed") { None } else { Some(after.trim_start()) }
     }
 }
 
+/// As much of a text as a mark can take.
 fn head(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST_MARK)]
 }
@@ -225,8 +228,9 @@ fn names_branch(marker: &str) -> bool {
 
 /// Whether a text has a digit, a dot and a digit in a row.
 pub fn has_version(text: &str) -> bool {
-    let is_version = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit();
-    text.as_bytes().windows(3).any(is_version)
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    memchr::memchr_iter(b'.', text.as_bytes())
+        .any(|at| at > 0 && is_digit(at - 1) && is_digit(at + 1))
 }
 
 /// `Removed` or `Deprecated`, if a tag or a title is just that word.

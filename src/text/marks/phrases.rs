@@ -7,14 +7,16 @@ use foldhash::HashMap;
 use super::NEGATIONS;
 use super::sentences::{self, Sentence};
 use crate::model::Version;
-use crate::text::facts::tokens::singular;
+use crate::text::sequence::{Step, fits};
+use crate::text::terms::singular;
 
 /// The most words that one step of a phrase may take.
 const LONGEST_RUN: usize = 32;
 /// The number of every word that no phrase has.
 const OTHER_WORD: usize = 0;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("phrases.txt")));
+static TABLE: LazyLock<PhraseTable> =
+    LazyLock::new(|| PhraseTable::parse(include_str!("phrases.txt")));
 
 /// A text's sentences, with each word as its number in the table.
 pub struct Phrasing(Vec<Vec<usize>>);
@@ -42,12 +44,18 @@ impl Phrasing {
 }
 
 fn has_meaning(words: &[usize], meaning: &str) -> bool {
-    let is_in = |phrase: &&Phrase| (0..words.len()).any(|at| fits(&phrase.steps, &words[at..]));
+    let has = |numbers: &WordNumbers, word: &usize| numbers.binary_search(word).is_ok();
+    let is_in =
+        |phrase: &&Phrase| (0..words.len()).any(|at| fits(&phrase.steps, &words[at..], has));
     TABLE.meanings[meaning].iter().find(is_in).is_some_and(|phrase| !phrase.denies)
 }
 
+/// Words as their numbers in the table, sorted.
+type WordNumbers = Vec<usize>;
+
+/// What `phrases.txt` says.
 #[derive(Default)]
-struct Table {
+struct PhraseTable {
     numbers: HashMap<String, usize>,
     lists: HashMap<&'static str, Vec<usize>>,
     meanings: HashMap<&'static str, Vec<Phrase>>,
@@ -56,28 +64,10 @@ struct Table {
 struct Phrase {
     /// A sentence that has it does not have the meaning.
     denies: bool,
-    steps: Vec<Step>,
+    steps: Vec<Step<WordNumbers>>,
 }
 
-/// One place in a phrase, which takes from `fewest` to `most` words.
-struct Step {
-    /// Sorted.
-    words: Vec<usize>,
-    /// It takes any word but those.
-    is_inverted: bool,
-    fewest: usize,
-    most: usize,
-}
-
-/// Whether `words` open with a phrase.
-fn fits(steps: &[Step], words: &[usize]) -> bool {
-    let Some((step, later)) = steps.split_first() else { return true };
-    let is_taken = |word: &&usize| step.words.binary_search(word).is_ok() != step.is_inverted;
-    let run = words.iter().take(step.most).take_while(is_taken).count();
-    (step.fewest..=run).any(|taken| fits(later, &words[taken..]))
-}
-
-impl Table {
+impl PhraseTable {
     fn parse(file: &'static str) -> Self {
         let mut table = Self::default();
         let negations = table.numbers_of(NEGATIONS.into_iter());
@@ -95,7 +85,7 @@ impl Table {
         table
     }
 
-    fn step(&mut self, written: &str) -> Step {
+    fn step(&mut self, written: &str) -> Step<WordNumbers> {
         if written == "…" {
             return Step { words: Vec::new(), is_inverted: true, fewest: 0, most: LONGEST_RUN };
         }

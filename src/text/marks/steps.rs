@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::denial_before;
-use crate::text::verbs::{self, Form};
+use crate::text::verbs::{self, VerbForm};
 
 #[derive(Clone, Copy)]
 enum Sign {
@@ -46,8 +46,8 @@ const SIGNS: [(&str, Sign); 25] = [
     ("must now", Sign::Statement),
 ];
 
-/// How much of a sentence is read before a sign.
-const LONGEST_LEAD: usize = 200;
+/// How much of a sentence is read on either side of a sign.
+const REACH: usize = 200;
 
 static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     AhoCorasick::builder().ascii_case_insensitive(true).build(SIGNS.map(|(words, _)| words)).ok()
@@ -56,15 +56,16 @@ static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 /// The first such words, as the note has them.
 pub fn sign_of_action(text: &str) -> Option<&str> {
     SEARCH.as_ref()?.find_iter(text).find_map(|found| {
-        let lead = &text
-            [text.floor_char_boundary(found.start().saturating_sub(LONGEST_LEAD))..found.start()];
-        let lead = lead.rsplit(". ").next().unwrap_or(lead).trim_start();
-        let rest = &text[found.end()..text.floor_char_boundary(found.end() + LONGEST_LEAD)];
-        let opening = verbs::look_up(verbs::leading_word(lead).1);
+        let from = text.floor_char_boundary(found.start().saturating_sub(REACH));
+        let lead = text[from..found.start()].rsplit(". ").next().unwrap_or_default().trim_start();
+        let rest = &text[found.end()..text.floor_char_boundary(found.end() + REACH)];
         // A fix describes the fault that is gone, and "no breaking change" denies one.
-        let is_past_fault = opening
-            .is_some_and(|(verb, _)| ["fix", "prevent", "resolve", "revert"].contains(&verb.base));
-        let is_denied = denial_before(text, found.start()).is_some();
+        let is_fix = verbs::leading_verb(lead)
+            .is_some_and(|verb| ["fix", "prevent", "resolve", "revert"].contains(&verb.base));
+        if is_fix || denial_before(text, found.start()).is_some() {
+            return None;
+        }
+        // In "Before upgrading, back up the pool", the order comes after the sign.
         let clause =
             if lead.is_empty() { rest.split(", ").nth(1).unwrap_or_default() } else { lead };
         let counts = match SIGNS[found.pattern()].1 {
@@ -73,14 +74,12 @@ pub fn sign_of_action(text: &str) -> Option<&str> {
             Sign::Deadline => gives_order(clause) || !verbs::has_verb(clause),
         };
         let word_end = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
-        (counts && !is_past_fault && !is_denied)
-            .then(|| &text[found.start()..found.end() + word_end])
+        counts.then(|| &text[found.start()..found.end() + word_end])
     })
 }
 
 fn gives_order(clause: &str) -> bool {
-    let opening = verbs::look_up(verbs::leading_word(clause).1);
-    opening.is_some_and(|(_, form)| form == Form::Base)
+    verbs::form_of(verbs::leading_word(clause).1) == Some(VerbForm::Base)
         || crate::text::mentions(clause, &["must ", "should ", "need to ", "make sure", "please "])
 }
 

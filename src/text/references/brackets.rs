@@ -1,13 +1,14 @@
 //! The tokens that open with `[`: links, and labels.
 
-use super::{Definitions, Found, Part, PullName, commit_id, is_login};
+use super::{Definitions, Lexed, PullName, TokenKind, commit_id, is_login};
 use crate::model::{PullAddress, Repo};
 use crate::text::strip_prefix_any_case;
 
 /// No link's words or address are longer than this.
 const LONGEST: usize = 512;
 
-pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>> {
+/// The token that opens `text`: `[label](target)`, `[label][name]` or `[label]`.
+pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Lexed<'a>> {
     let label = enclosed(text, b'[', b']')?;
     let mut length = label.len() + "[]".len();
     let after = &text[length..];
@@ -26,7 +27,8 @@ pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>
     } else if label.starts_with('[') && !label.starts_with("[[") {
         // A link in brackets of its own: `[[#12](URL)]`.
         let (inner, inner_length) = read(label, definitions)?;
-        let is_reference = matches!(inner, Part::Pull(_) | Part::Author(_) | Part::Commit(_));
+        let is_reference =
+            matches!(inner, TokenKind::Pull(_) | TokenKind::Author(_) | TokenKind::Commit(_));
         return (is_reference && inner_length == label.len()).then_some((inner, length));
     } else {
         return Some((
@@ -34,7 +36,7 @@ pub fn read<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>
             length,
         ));
     };
-    let link = Part::Link { words: label, target: target.unwrap_or_default() };
+    let link = TokenKind::Link { words: label, target: target.unwrap_or_default() };
     Some((reference(label, target).unwrap_or(link), length))
 }
 
@@ -61,27 +63,28 @@ fn runs_into_next_link(target: &str) -> bool {
     target.ends_with(')') && target.contains(", [")
 }
 
-fn unlinked(label: &str) -> Option<Part<'_>> {
+/// Brackets that link nowhere hold SIGs or a label.
+fn unlinked(label: &str) -> Option<TokenKind<'_>> {
     if label.is_empty() || label.contains(['#', '@']) {
         return None;
     }
-    Some(strip_prefix_any_case(label, "SIG ").map_or(Part::Label(label), Part::Sigs))
+    Some(strip_prefix_any_case(label, "SIG ").map_or(TokenKind::Label(label), TokenKind::Sigs))
 }
 
 /// The author, commit or PR that a link's words name.
-fn reference<'a>(label: &'a str, target: Option<&'a str>) -> Option<Part<'a>> {
+fn reference<'a>(label: &'a str, target: Option<&'a str>) -> Option<TokenKind<'a>> {
     let label = label.trim_matches([' ', '`']);
     let label = label.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(label);
     let target = target.unwrap_or_default();
     if label.starts_with('@') {
         let login = label.trim_start_matches('@');
-        is_login(login).then_some(Part::Author(login))
+        is_login(login).then_some(TokenKind::Author(login))
     } else if let Some(name) = pull_name(label, target) {
-        Some(Part::Pull(name))
+        Some(TokenKind::Pull(name))
     } else if target.strip_prefix("https://github.com/") == Some(label) && is_login(label) {
-        Some(Part::Author(label))
+        Some(TokenKind::Author(label))
     } else if commit_id(label) == Some((label, "")) && target.contains("/commit") {
-        Some(Part::Commit(label))
+        Some(TokenKind::Commit(label))
     } else {
         None
     }

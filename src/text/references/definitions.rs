@@ -1,8 +1,11 @@
 //! `[label]: URL` lines, which a note's links may refer to.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
+
+use crate::text::splice;
 
 #[derive(Default)]
 pub struct Definitions<'a>(BTreeMap<String, &'a str>);
@@ -15,7 +18,8 @@ impl<'a> Definitions<'a> {
 
     pub fn insert(&mut self, label: &str, target: &'a str) {
         // A target is copied into each note that uses it, so an absurd one is left out.
-        if target.len() <= 512 {
+        const LONGEST_TARGET: usize = 512;
+        if target.len() <= LONGEST_TARGET {
             self.0.entry(label.to_lowercase()).or_insert(target.trim_matches(['<', '>']));
         }
     }
@@ -36,8 +40,7 @@ impl<'a> Definitions<'a> {
         let resolve =
             |link: BrokenLink| Some((self.get(&link.reference)?.to_owned().into(), "".into()));
         let parser = Parser::new_with_broken_link_callback(&text, Options::empty(), Some(resolve));
-        let mut inlined = String::new();
-        let mut copied = 0;
+        let mut edits: Vec<(Range<usize>, String)> = Vec::new();
         for (event, mut range) in parser.into_offset_iter() {
             let Event::Start(Tag::Link { link_type, dest_url, .. }) = event else { continue };
             let link = &text[range.clone()];
@@ -48,12 +51,13 @@ impl<'a> Definitions<'a> {
                 }
                 _ => continue,
             };
-            range.end += if text[range.end..].starts_with("[]") { 2 } else { 0 };
-            if range.start >= copied {
-                inlined.extend([&text[copied..range.start], label, "(", &dest_url, ")"]);
-                copied = range.end;
+            if text[range.end..].starts_with("[]") {
+                range.end += "[]".len();
+            }
+            if edits.last().is_none_or(|(last, _)| last.end <= range.start) {
+                edits.push((range, format!("{label}({dest_url})")));
             }
         }
-        inlined + &text[copied..]
+        splice(&text, edits.iter().map(|(span, link)| (span.clone(), link.as_str())))
     }
 }

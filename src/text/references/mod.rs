@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub use definitions::Definitions;
 
-use crate::model::{Pull, PullAddress, Repo, Sig, Standing};
+use crate::model::{Pull, PullAddress, Repo, Sig};
 
 /// What opens a list of SIGs that has no brackets.
 const SIG_LEAD_INS: [&str; 2] = ["SIG ", "Courtesy of SIG "];
@@ -18,11 +18,11 @@ const SIG_LEAD_INS: [&str; 2] = ["SIG ", "Courtesy of SIG "];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token<'a> {
     pub span: Range<usize>,
-    pub part: Part<'a>,
+    pub kind: TokenKind<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part<'a> {
+pub enum TokenKind<'a> {
     Pull(PullName<'a>),
     /// A login.
     Author(&'a str),
@@ -61,7 +61,8 @@ impl PullName<'_> {
         let mut pull = self.address.map(PullAddress::to_pull).unwrap_or_default();
         pull.number = self.number;
         if let Some(repo) = self.repo.and_then(Repo::parse) {
-            (pull.repo, pull.standing) = (Some(repo), Standing::Abroad);
+            pull.repo = Some(repo);
+            pull.is_abroad = true;
         }
         pull
     }
@@ -115,23 +116,23 @@ impl<'a> Iterator for Lexer<'a> {
             byte if byte.is_ascii_alphanumeric() => Some(word(rest)),
             _ => None,
         };
-        let (part, length) = found.unwrap_or_else(|| punctuation(rest));
+        let (kind, length) = found.unwrap_or_else(|| punctuation(rest));
         self.at = start + length;
-        Some(Token { span: start..self.at, part })
+        Some(Token { span: start..self.at, kind })
     }
 }
 
-/// A token's part, and its length.
-type Found<'a> = (Part<'a>, usize);
+/// A token's kind, and its length.
+type Lexed<'a> = (TokenKind<'a>, usize);
 
-fn punctuation(text: &str) -> Found<'_> {
+fn punctuation(text: &str) -> Lexed<'_> {
     let doubled = ["**", "```"].into_iter().find(|mark| text.starts_with(mark));
     let length = doubled.map_or_else(|| text.ceil_char_boundary(1), str::len);
-    (Part::Text(&text[..length]), length)
+    (TokenKind::Text(&text[..length]), length)
 }
 
 /// A word, which may turn out to be a PR's address, `owner/name#12`, `GH-12` or a list of SIGs.
-fn word(text: &str) -> Found<'_> {
+fn word(text: &str) -> Lexed<'_> {
     let in_word = |byte: &u8| {
         byte.is_ascii_alphanumeric()
             || matches!(byte, b'-' | b'_' | b'.' | b'/' | b':' | b'#' | b'@')
@@ -140,46 +141,49 @@ fn word(text: &str) -> Found<'_> {
     if let Some(address) = PullAddress::parse(word) {
         let name =
             PullName { number: address.number, address: Some(address), ..Default::default() };
-        return (Part::Pull(name), word.len());
+        return (TokenKind::Pull(name), word.len());
     }
     if let Some(number) = word.strip_prefix("GH-").and_then(|digits| digits.parse().ok()) {
-        return (Part::Pull(PullName { number, ..PullName::default() }), word.len());
+        return (TokenKind::Pull(PullName { number, ..PullName::default() }), word.len());
     }
     let abroad =
         word.bytes().position(|byte| byte == b'#').filter(|&sign| Repo::is_name(&word[..sign]));
     let reference = abroad.and_then(|sign| numbered(text, sign)).or_else(|| bare_sigs(text));
-    reference.unwrap_or((Part::Text(word), word.len()))
+    reference.unwrap_or((TokenKind::Text(word), word.len()))
 }
 
 /// `#12` or `owner/name#12`, whose `#` is at offset `sign`.
-fn numbered(text: &str, sign: usize) -> Option<Found<'_>> {
+fn numbered(text: &str, sign: usize) -> Option<Lexed<'_>> {
     let (number, rest) = whole_number(&text[sign + 1..])?;
     let repo = (sign > 0).then(|| &text[..sign]);
-    Some((Part::Pull(PullName { number, repo, ..PullName::default() }), text.len() - rest.len()))
+    Some((
+        TokenKind::Pull(PullName { number, repo, ..PullName::default() }),
+        text.len() - rest.len(),
+    ))
 }
 
 /// `@ana`, `@helper[bot]`, or `@[ana](URL)`.
-fn author<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Found<'a>> {
+fn author<'a>(text: &'a str, definitions: &'a Definitions) -> Option<Lexed<'a>> {
     let rest = text.strip_prefix("@@").unwrap_or(&text[1..]);
     let signs = text.len() - rest.len();
     if rest.starts_with('[') {
-        let (part, length) = brackets::read(rest, definitions)?;
-        return matches!(part, Part::Author(_)).then_some((part, length + signs));
+        let (kind, length) = brackets::read(rest, definitions)?;
+        return matches!(kind, TokenKind::Author(_)).then_some((kind, length + signs));
     }
     let name = rest.bytes().take_while(|&byte| is_in_login(byte)).count();
     let length = if rest[name..].starts_with("[bot]") { name + "[bot]".len() } else { name };
-    (name > 0).then(|| (Part::Author(&rest[..length]), length + signs))
+    (name > 0).then(|| (TokenKind::Author(&rest[..length]), length + signs))
 }
 
 /// The list runs as far as its words have capitals.
-fn bare_sigs(text: &str) -> Option<Found<'_>> {
+fn bare_sigs(text: &str) -> Option<Lexed<'_>> {
     const LONGEST: usize = 256;
     let list = SIG_LEAD_INS.iter().find_map(|lead_in| text.strip_prefix(lead_in))?;
     let in_list = |byte: &u8| byte.is_ascii_alphabetic() || b" ,-".contains(byte);
     let words = list[..list.bytes().take(LONGEST).take_while(in_list).count()].split_inclusive(' ');
     let names = words.take_while(|word| *word == "and " || word.contains(char::is_uppercase));
     let names = list[..names.map(str::len).sum()].trim_end_matches([' ', ',']);
-    (!names.is_empty()).then(|| (Part::Sigs(names), text.len() - list.len() + names.len()))
+    (!names.is_empty()).then(|| (TokenKind::Sigs(names), text.len() - list.len() + names.len()))
 }
 
 fn is_in_login(byte: u8) -> bool {
@@ -191,7 +195,7 @@ pub fn is_login(login: &str) -> bool {
     !name.is_empty() && name.bytes().all(is_in_login)
 }
 
-/// The SIGs of a [`Part::Sigs`].
+/// The SIGs of a [`TokenKind::Sigs`].
 pub fn sigs_in(list: &str) -> impl Iterator<Item = Sig> {
     let names = list.split(',').flat_map(|part| part.split(" and ")).map(str::trim);
     let names = names.map(|name| name.strip_prefix("SIG ").unwrap_or(name));
@@ -215,8 +219,8 @@ pub fn commit_id(text: &str) -> Option<(&str, &str)> {
 
 /// Every PR that a text names, and where.
 pub fn pulls_in(text: &str) -> impl Iterator<Item = (Range<usize>, PullName<'_>)> {
-    Lexer::new(text).skip_prose().filter_map(|token| match token.part {
-        Part::Pull(name) => Some((token.span, name)),
+    Lexer::new(text).skip_prose().filter_map(|token| match token.kind {
+        TokenKind::Pull(name) => Some((token.span, name)),
         _ => None,
     })
 }
@@ -228,14 +232,14 @@ pub fn leading_pulls<'a>(text: &'a str, repos: &[&Repo]) -> (Vec<u64>, &'a str) 
         name.to_pull().repo.is_none_or(|repo| repos.is_empty() || repos.contains(&&repo))
     };
     let (mut numbers, mut end) = (Vec::new(), 0);
-    for Token { span, part } in Lexer::new(text) {
-        match part {
+    for Token { span, kind } in Lexer::new(text) {
+        match kind {
             // One commit of a PR is not the PR.
-            Part::Pull(name) if is_ours(name) && !text[span.clone()].contains("/commits/") => {
+            TokenKind::Pull(name) if is_ours(name) && !text[span.clone()].contains("/commits/") => {
                 numbers.push(name.number);
                 end = span.end;
             }
-            Part::Text("," | "-" | "+" | "&" | "and") if !numbers.is_empty() => {}
+            TokenKind::Text("," | "-" | "+" | "&" | "and") if !numbers.is_empty() => {}
             _ => break,
         }
     }

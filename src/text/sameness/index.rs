@@ -1,3 +1,5 @@
+//! An index of notes, so that those that may be the same are found without comparing all pairs.
+
 use std::hash::Hash;
 
 use foldhash::HashMap;

@@ -14,7 +14,7 @@ mod wording;
 pub use index::NoteIndex;
 pub use wording::Wording;
 
-use super::{capitalize, facts, lines, marker, stable_hash};
+use super::{capitalize, facts, lines, marker, short_hash, stable_hash};
 use crate::model::Entry;
 
 /// The share of their words that two notes must have in common. The more else speaks for their
@@ -43,9 +43,7 @@ impl Likeness {
 pub fn digest(text: &str) -> String {
     let text = lines::tidy(&marker::strip(text).unwrap_or_else(|| text.to_owned()));
     let letters = capitalize(&text).into_bytes().into_iter();
-    let hash = stable_hash(letters.filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\'));
-    // The leading letter keeps YAML from reading a digest as a number.
-    format!("t{:08x}", hash >> 32)
+    short_hash('t', letters.filter(|byte| !byte.is_ascii_whitespace() && *byte != b'\\'))
 }
 
 /// Whether two texts have the same wording, whatever marker of urgency either has.

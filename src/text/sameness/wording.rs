@@ -12,10 +12,14 @@ use crate::text::{facts, verbs};
 
 /// The most words in the "from … to …" that ends a note about a setting.
 const LONGEST_VALUE: usize = 8;
+/// A guess, by which room is reserved.
+const BYTES_IN_A_WORD: usize = 5;
 /// A note this many times as long as another is not like it.
 const MOST_LENGTH_RATIO: usize = 16;
 
+/// Opposites and negations.
 static TURNING: LazyLock<HashSet<u64>> = LazyLock::new(|| hashes(facts::turning_words()));
+/// The words that show a note to be about a setting.
 static SETTING: LazyLock<HashSet<u64>> = LazyLock::new(|| {
     hashes([
         "default", "defaults", "change", "set", "switch", "increase", "decrease", "raise", "lower",
@@ -39,7 +43,7 @@ pub struct Wording {
 impl Wording {
     pub fn of(text: &str) -> Self {
         let (verb_at, verb) = verbs::leading_word(text);
-        let mut words = Vec::with_capacity(text.len() / 5 + 1);
+        let mut words = Vec::with_capacity(text.len() / BYTES_IN_A_WORD + 1);
         match verbs::look_up(verb) {
             Some((known, _)) => {
                 push_words(&text[..verb_at], &mut words);
@@ -61,9 +65,13 @@ impl Wording {
     pub fn topic(&self) -> u64 {
         let tail = self.words.len().saturating_sub(LONGEST_VALUE);
         let value = self.words[tail..].iter().position(|word| BEFORE_VALUE.contains(word));
-        let subject = value.map(|at| &self.words[..tail + at]);
-        let subject = subject.filter(|words| words.iter().any(|word| SETTING.contains(word)));
-        let words = subject.unwrap_or(&self.words).iter().filter(|word| !TURNING.contains(word));
+        let mut subject = &self.words[..];
+        if let Some(at) = value
+            && subject[..tail + at].iter().any(|word| SETTING.contains(word))
+        {
+            subject = &subject[..tail + at];
+        }
+        let words = subject.iter().filter(|word| !TURNING.contains(word));
         words.fold(0, |hash, &word| mix(hash, word))
     }
 
@@ -71,7 +79,8 @@ impl Wording {
         &self.words
     }
 
-    /// Whether `part` is this wording's start or end. Its last word may be cut in two.
+    /// Whether `part` is this wording's start or end. If it is `cut_off`, its last word may be half
+    /// of one.
     pub fn extends(&self, part: &Self, cut_off: bool) -> bool {
         let whole_words = &part.words[..part.words.len().saturating_sub(usize::from(cut_off))];
         !whole_words.is_empty()
@@ -107,6 +116,7 @@ fn mix(hash: u64, next: u64) -> u64 {
     (hash.rotate_left(5) ^ next).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// Adds a hash of each word of a text, and each symbol that carries meaning.
 fn push_words(text: &str, words: &mut Vec<u64>) {
     let lower;
     let text = if text.is_ascii() {
@@ -158,6 +168,7 @@ fn has_telling_capital(bytes: &[u8], start: usize, end: usize) -> bool {
     is_short_flag || is_mega || bytes.get(end) == Some(&b'_')
 }
 
+/// Whether the byte at `at` is the hyphen of `-v` or `-1`.
 fn starts_sign(bytes: &[u8], at: usize) -> bool {
     bytes[at] == b'-' && (at == 0 || matches!(bytes[at - 1], b' ' | b'`' | b'='))
 }

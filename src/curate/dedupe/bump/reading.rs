@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::toolchain::{self, is_go};
 use crate::model::Version;
-use crate::text::verbs::{self, AUXILIARIES, Form};
+use crate::text::verbs::{self, AUXILIARIES, VerbForm};
 
 /// A note longer than this says more than a version.
 const LONGEST: usize = 200;
@@ -107,7 +107,7 @@ fn subject<'a>(
     let is_own_word =
         |word: &&&Word| word.span.start >= opening && !AUXILIARIES.contains(&word.lower);
     let words_before = head[..verb].iter().filter(is_own_word).count();
-    let is_passive = form == Form::Past
+    let is_passive = form == VerbForm::Past
         && words_before <= MOST_WORDS_BEFORE_VERB
         && verbs::look_up(first_word).is_none();
     let names_tool = head[verb..].iter().any(|word| ["with", "using"].contains(&word.lower));

@@ -9,7 +9,7 @@ use crate::model::{Pull, Repo};
 use crate::render::Links;
 use crate::render::pattern::{Pattern, Slot};
 use crate::text::lines;
-use crate::text::references::{Lexer, Part};
+use crate::text::references::{Lexer, TokenKind};
 
 pub struct WrittenCredit {
     pub pattern: CreditPattern,
@@ -41,10 +41,12 @@ impl WrittenCredit {
         }
         let (mut pulls, mut authors) = (Vec::new(), Vec::new());
         for token in Lexer::with_definitions(&text, &file.definitions) {
-            match token.part {
-                Part::Pull(name) => pulls.push((token.span, name.to_pull())),
-                Part::Author(login) | Part::Label(login) => authors.push((token.span, login)),
-                Part::Sigs(_) => return None,
+            match token.kind {
+                TokenKind::Pull(name) => pulls.push((token.span, name.to_pull())),
+                TokenKind::Author(login) | TokenKind::Label(login) => {
+                    authors.push((token.span, login))
+                }
+                TokenKind::Sigs(_) => return None,
                 _ => {}
             }
         }
@@ -94,7 +96,7 @@ impl WrittenCredit {
 fn without_commits(credit: &str, file: &Changelog) -> String {
     let mut text = credit.to_owned();
     for token in Lexer::with_definitions(credit, &file.definitions) {
-        if let Part::Commit(_) = token.part {
+        if let TokenKind::Commit(_) = token.kind {
             let link = &credit[token.span];
             for written in [format!(" ({link})"), format!(", {link}"), format!(" {link}")] {
                 text = text.replace(&written, "");

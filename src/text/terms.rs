@@ -1,9 +1,10 @@
-//! Cuts a note into tokens: links, words, numbers and single symbols. The cuts are the same
+//! Cuts a note into terms: links, words, numbers and single symbols. The cuts are the same
 //! whether or not the text is in backticks or quotes.
 
 use std::ops::Range;
 
-use crate::text::spans::Spans;
+use super::spans::Spans;
+use super::{opens_with_web_address, piece};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -17,8 +18,8 @@ pub enum Shape {
 }
 
 #[derive(Debug)]
-pub struct Token<'a> {
-    /// Without a version's `v`, a possessive's `'s` or a number's unit, which is the next token.
+pub struct Term<'a> {
+    /// Without a version's `v`, a possessive's `'s` or a number's unit, which is the next term.
     pub text: &'a str,
     /// What all spellings of it share: lower case, and singular.
     pub key: String,
@@ -30,14 +31,14 @@ pub struct Token<'a> {
     pub code: Option<Range<usize>>,
 }
 
-impl Token<'_> {
+impl Term<'_> {
     /// `HTTP_PROXY` is not `http_proxy`, but "statefulset" in prose is a StatefulSet.
     pub fn keeps_case(&self) -> bool {
         self.code.is_some() || self.is_suffix || self.text.contains('_')
     }
 }
 
-pub fn tokens(text: &str) -> Vec<Token<'_>> {
+pub fn terms(text: &str) -> Vec<Term<'_>> {
     let mut code = code_ranges(text).into_iter().peekable();
     let mut found = Vec::new();
     let mut at = 0;
@@ -58,7 +59,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             word.to_owned()
         };
         let is_suffix = shape == Shape::Word && before.ends_with(|c: char| c.is_ascii_digit());
-        found.push(Token { text: word, key, shape, is_suffix, span, code });
+        found.push(Term { text: word, key, shape, is_suffix, span, code });
     }
     found
 }
@@ -70,45 +71,61 @@ pub fn singular(mut word: String) -> String {
     word
 }
 
-/// The length and shape of the token that `rest` starts with. Space and quotes have no shape.
+/// The length and shape of the term that `rest` starts with. Space and quotes have no shape.
 fn cut(before: &str, rest: &str, first: char) -> (usize, Option<Shape>) {
-    let follows_word = before.ends_with(char::is_alphanumeric);
-    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    if rest.starts_with("http://") || rest.starts_with("https://") || rest.starts_with("www.") {
-        let end = rest.find(|c: char| c.is_whitespace() || "`\"<>)]".contains(c));
-        let link = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '\'']);
-        return (link.len(), Some(Shape::Link));
+    let is_hyphen = first == '-' && before.ends_with(char::is_alphanumeric);
+    let (length, shape) = if opens_with_web_address(rest) || rest.starts_with("www.") {
+        (link_length(rest), Shape::Link)
+    } else if first == '-' && !is_hyphen && !before.ends_with('-') {
+        cut_at_dash(before, rest)
+    } else if first.is_alphanumeric() {
+        cut_word(rest)
+    } else if first.is_whitespace() || is_hyphen || "`\"'“”‘’\\".contains(first) {
+        return (first.len_utf8(), None);
+    } else {
+        (first.len_utf8(), Shape::Symbol)
+    };
+    (length, Some(shape))
+}
+
+fn link_length(text: &str) -> usize {
+    let end = text.find(|c: char| c.is_whitespace() || "`\"<>)]".contains(c));
+    text[..end.unwrap_or(text.len())].trim_end_matches(['.', ',', ';', ':', '\'']).len()
+}
+
+/// A negative number, a flag, or the dash alone.
+fn cut_at_dash(before: &str, rest: &str) -> (usize, Shape) {
+    let name = rest.strip_prefix("--").unwrap_or(&rest[1..]);
+    let dashes = rest.len() - name.len();
+    // The hyphen of "`etcd`-based" follows the end of a code span.
+    let follows_code = before.strip_suffix('`').is_some_and(|b| b.ends_with(char::is_alphanumeric));
+    if dashes == 1 && starts_with_digit(name) {
+        (1 + number_length(name), Shape::Number)
+    } else if name.starts_with(char::is_alphabetic) && !follows_code {
+        (dashes + word_length(name, "-."), Shape::Flag)
+    } else {
+        (1, Shape::Symbol)
     }
-    if first == '-' && !follows_word && !before.ends_with('-') {
-        let name = rest.strip_prefix("--").unwrap_or(&rest[1..]);
-        let dashes = rest.len() - name.len();
-        if dashes == 1 && starts_with_digit(name) {
-            return (1 + number_length(name), Some(Shape::Number));
-        }
-        // The hyphen of "`etcd`-based" follows the end of a code span.
-        let is_suffix =
-            before.strip_suffix('`').is_some_and(|b| b.ends_with(char::is_alphanumeric));
-        if name.starts_with(char::is_alphabetic) && !is_suffix {
-            return (dashes + word_length(name, "-."), Some(Shape::Flag));
-        }
+}
+
+/// A number, a version, an identifier or a word.
+fn cut_word(text: &str) -> (usize, Shape) {
+    let digits = without_version_prefix(text);
+    let (prefix, number) = (text.len() - digits.len(), number_length(digits));
+    if starts_with_digit(digits) && (prefix == 0 || digits[..number].contains('.')) {
+        return (prefix + number, Shape::Number);
     }
-    if first.is_alphanumeric() {
-        let digits = without_version_prefix(rest);
-        let (prefix, number) = (rest.len() - digits.len(), number_length(digits));
-        if starts_with_digit(digits) && (prefix == 0 || digits[..number].contains('.')) {
-            return (prefix + number, Some(Shape::Number));
-        }
-        let length = word_length(rest, ".'’");
-        let suffix = ["#", "++"].iter().find(|suffix| {
-            rest[length..].strip_prefix(**suffix).is_some_and(|after| !starts_with_digit(after))
-        });
-        let word = &rest[..length + suffix.map_or(0, |suffix| suffix.len())];
-        let shape = if is_identifier(word) { Shape::Identifier } else { Shape::Word };
-        return (word.len(), Some(shape));
-    }
-    let is_hyphen = first == '-' && follows_word;
-    let is_silent = first.is_whitespace() || is_hyphen || "`\"'“”‘’\\".contains(first);
-    (first.len_utf8(), (!is_silent).then_some(Shape::Symbol))
+    let length = word_length(text, ".'’");
+    // `C#` and `C++` are names, but `C#7` is a reference.
+    let suffix = ["#", "++"].iter().find(|suffix| {
+        text[length..].strip_prefix(**suffix).is_some_and(|after| !starts_with_digit(after))
+    });
+    let word = &text[..length + suffix.map_or(0, |suffix| suffix.len())];
+    (word.len(), if is_identifier(word) { Shape::Identifier } else { Shape::Word })
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn without_version_prefix(word: &str) -> &str {
@@ -152,16 +169,13 @@ fn is_identifier(word: &str) -> bool {
 fn code_ranges(text: &str) -> Vec<Range<usize>> {
     let marked = Spans::code(text);
     let mut ranges = Vec::new();
-    let mut start = 0;
-    for piece in text.split([' ', '\n']) {
-        let opened = piece.trim_start_matches(['(', '"', '\'', '*']);
-        let word = opened.trim_end_matches(['.', ',', ';', ':', ')', '"', '\'', '*']);
-        let from = start + piece.len() - opened.len();
-        let is_typed = word.len() > 1 && (word.starts_with('/') || word.contains('='));
-        if is_typed && !word.contains("://") && !marked.overlaps(&(from..from + word.len())) {
-            ranges.push(from..from + word.len());
+    for word in piece::split(text, &[' ', '\n']) {
+        let word = word.trim(&['(', '"', '\'', '*'], &['.', ',', ';', ':', ')', '"', '\'', '*']);
+        let is_typed =
+            word.text.len() > 1 && (word.text.starts_with('/') || word.text.contains('='));
+        if is_typed && !word.text.contains("://") && !marked.overlaps(&word.span()) {
+            ranges.push(word.span());
         }
-        start += piece.len() + 1;
     }
     ranges.extend(marked.into_ranges());
     ranges.sort_by_key(|range| range.start);

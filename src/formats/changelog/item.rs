@@ -1,0 +1,157 @@
+//! An item is a bullet with its sub-bullets. Several of its lines may end in something like an
+//! attribution; this decides which of those credit it, and which are only references.
+
+use std::ops::Range;
+
+use super::attribution::{self, Attribution, Position, Strength};
+use super::inline;
+use super::source::ChangelogText;
+use crate::model::Repo;
+
+/// More space than this after a marker does not move the margin of an item's later lines.
+const WIDEST_MARKER: usize = 4;
+
+#[derive(Debug)]
+pub struct ListItem {
+    /// Its lines, those of its sub-bullets included.
+    pub lines: Range<usize>,
+    /// The offset of its text, after the marker.
+    pub start: usize,
+    pub indent: usize,
+    /// The indentation of its continuation lines.
+    pub column: usize,
+    pub attributions: Vec<Attribution>,
+    pub children: Vec<ListItem>,
+    /// The next bullet is a note of its own, though it is indented like a sub-bullet.
+    pub shifts_next: bool,
+}
+
+impl ListItem {
+    pub fn open(source: &ChangelogText, index: usize, is_top: bool) -> Self {
+        let line = source.lines[index];
+        let marker = line.item().map_or(0, |text| line.content.len() - text.len());
+        // krel indents later urgent bullets by one, and their continuations as if it had not.
+        let indent = if is_top && line.indent == 1 { 0 } else { line.indent };
+        Self {
+            lines: index..index + 1,
+            start: line.start + marker,
+            indent,
+            column: indent + marker.min(WIDEST_MARKER),
+            attributions: Vec::new(),
+            children: Vec::new(),
+            shifts_next: false,
+        }
+    }
+
+    /// A paragraph that ends in an attribution, though its bullet was cut away.
+    pub fn of_paragraph(source: &ChangelogText, lines: Range<usize>, found: Attribution) -> Self {
+        Self {
+            attributions: vec![found],
+            lines: lines.clone(),
+            ..Self::open(source, lines.start, true)
+        }
+    }
+
+    /// Keeps the attribution that line `index` ends with. Returns whether that is more than a bare PR.
+    pub fn add_attribution(&mut self, source: &ChangelogText, index: usize) -> bool {
+        let floor = if self.children.is_empty() { self.start } else { source.lines[index].start };
+        let Some(found) = source.attribution(floor, index) else { return false };
+        // A wrapped attribution replaces the part of it that an earlier line ended with.
+        while self.attributions.pop_if(|earlier| earlier.span.end > found.span.start).is_some() {}
+        let finishes = found.strength > Strength::Bare;
+        self.attributions.push(found);
+        finishes
+    }
+
+    /// That of the surest attribution in it or in its sub-bullets.
+    pub fn strength(&self) -> Option<Strength> {
+        let own = self.attributions.iter().map(|found| found.strength).max();
+        self.children.iter().map(ListItem::strength).fold(own, Ord::max)
+    }
+
+    /// Drops the weak attributions that turn out to be references, and looks for misplaced ones.
+    /// `strongest` is the strength of the outermost item.
+    pub fn settle(&mut self, source: &ChangelogText, strongest: Option<Strength>) {
+        let own = self.attributions.iter().map(|found| found.strength).max();
+        self.attributions.retain(|found| Some(found.strength) == own);
+        if own == Some(Strength::Bare) {
+            // Only the last bare PR counts, and only if nothing in the outermost item is surer.
+            let keep = usize::from(strongest == own);
+            self.attributions.drain(..self.attributions.len() - keep);
+        }
+        let text = self.own_text(source);
+        let ends_in_child = self.children.last().is_some_and(|last| last.strength().is_some());
+        // After a credit in front, a number at the end is an issue's or an older PR's.
+        let front = attribution::opening(text, &source.definitions).filter(|front| {
+            own < Some(Strength::WithAuthor) || front.strength == Strength::WithAuthor
+        });
+        let may_be_within = self.attributions.is_empty() && !ends_in_child;
+        let within =
+            if may_be_within { attribution::within(text, &source.definitions) } else { None };
+        if let Some(mut found) = within.or(front) {
+            if found.position == Position::Front && found.strength == Strength::WithAuthor {
+                self.children.iter_mut().for_each(ListItem::forget_credits);
+            }
+            found.shift(self.start);
+            self.attributions = vec![found];
+        }
+        if self.attributions.is_empty() {
+            self.adopt_credits(source);
+        }
+        for child in &mut self.children {
+            child.settle(source, strongest);
+        }
+    }
+
+    /// Sub-bullets that are nothing but links to PRs credit their parent.
+    fn adopt_credits(&mut self, source: &ChangelogText) {
+        let credit_of = |child: &ListItem| {
+            let found = attribution::alone(child.own_text(source), &source.definitions)?;
+            let span = source.lines[child.lines.start].start..child.start + found.span.end;
+            child.children.is_empty().then_some(Attribution { span, ..found })
+        };
+        let credits: Vec<Option<Attribution>> = self.children.iter().map(credit_of).collect();
+        let mut children = self.children.iter().zip(&credits);
+        if children.any(|(child, credit)| credit.is_none() && child.strength().is_some()) {
+            return;
+        }
+        for (child, credit) in std::mem::take(&mut self.children).into_iter().zip(credits) {
+            match credit {
+                Some(credit) => self.attributions.push(credit),
+                None => self.children.push(child),
+            }
+        }
+    }
+
+    /// Its text up to its first sub-bullet.
+    pub fn own_text<'a>(&self, source: &ChangelogText<'a>) -> &'a str {
+        let own_end = self.children.first().map_or(self.lines.end, |child| child.lines.start);
+        &source.text[self.start..source.lines[own_end - 1].end().max(self.start)]
+    }
+
+    /// Keeps only the attributions that have an author.
+    fn forget_credits(&mut self) {
+        self.attributions.retain(|found| found.strength == Strength::WithAuthor);
+        self.children.iter_mut().for_each(ListItem::forget_credits);
+    }
+
+    /// Credits the outermost items whose own words link to PRs.
+    pub fn credit_links(&mut self, source: &ChangelogText, repo: &Repo) {
+        if !self.attributions.is_empty() {
+            return;
+        }
+        let pulls = inline::pulls(self.own_text(source), repo);
+        if pulls.is_empty() {
+            self.children.iter_mut().for_each(|child| child.credit_links(source, repo));
+        } else {
+            let (span, position) = (self.start..self.start, Position::Inside);
+            self.attributions.push(Attribution { span, position, pulls, ..Attribution::default() });
+        }
+    }
+
+    /// How many of it and its descendants have an attribution.
+    pub fn credited(&self) -> usize {
+        usize::from(!self.attributions.is_empty())
+            + self.children.iter().map(ListItem::credited).sum::<usize>()
+    }
+}

@@ -1,0 +1,246 @@
+//! Walks a changelog block by block. Each method that reads or adds a block returns the index of
+//! the line after it.
+
+mod headings;
+mod items;
+mod paragraphs;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use foldhash::HashMap;
+
+use super::passage::Passage;
+use super::releases::{self, ReleaseHeading};
+use super::scope::OpenHeadings;
+use super::skipped::SkippedList;
+use super::source::ChangelogText;
+use super::topics::Topics;
+use super::{Block, Outline, Role, prose};
+use crate::model::{Entry, Finding, Release, Rule, Taxonomy, What, limits};
+use crate::text::count;
+use crate::text::lines::{self, Fence};
+
+/// The longest paragraph or heading that is taken as the label of the list after it.
+const LONGEST_LEAD_IN: usize = 200;
+/// A guess, by which room is reserved.
+const FEWEST_BYTES_IN_A_BLOCK: usize = 64;
+
+pub fn read(file: &str, text: &str, taxonomy: &Taxonomy) -> Result<Outline> {
+    read_from(file, text, None, taxonomy)
+}
+
+/// Reads a text that is known to be one release's, whatever versions its headings name.
+pub fn read_release(
+    file: &str,
+    text: &str,
+    release: Release,
+    taxonomy: &Taxonomy,
+) -> Result<Outline> {
+    read_from(file, text, Some(release), taxonomy)
+}
+
+fn read_from(
+    file: &str,
+    text: &str,
+    sole_release: Option<Release>,
+    taxonomy: &Taxonomy,
+) -> Result<Outline> {
+    let source = ChangelogText::new(file, text)?;
+    let front_matter = 0..source.front_matter_end();
+    let mut reader = Reader::new(&source, front_matter.clone(), sole_release, taxonomy);
+    let mut index = front_matter.end;
+    if index > 0 {
+        reader.skip(front_matter, What::FrontMatter);
+    }
+    while index < source.lines.len() {
+        index = reader.read_block(index)?;
+        ensure!(
+            reader.outline.notes.entries.len() <= limits::NOTES_IN_A_FILE,
+            "{file}:{}: the file has more than {} notes; split it",
+            source.lines[index - 1].number,
+            limits::NOTES_IN_A_FILE,
+        );
+    }
+    reader.finish()
+}
+
+struct Reader<'a> {
+    source: &'a ChangelogText<'a>,
+    /// The headings that start releases, by the index of their line.
+    starts: HashMap<usize, ReleaseHeading>,
+    /// The releases of those headings.
+    headed_releases: BTreeSet<Release>,
+    headings: OpenHeadings<'a>,
+    /// The notice that is being read.
+    passage: Option<Passage>,
+    /// The short paragraph just before the current list.
+    lead_in: Option<Arc<str>>,
+    /// The release that the current one has said it counts from.
+    baseline: Option<Release>,
+    /// A bullet of this release has had a [`Role::Sequel`].
+    has_sequels: bool,
+    /// The next bullet is a note of its own, though it is indented like a sub-bullet.
+    is_next_shifted: bool,
+    topics: Topics,
+    skipped: SkippedList,
+    module_lines: usize,
+    /// No comment that opens after this offset is closed.
+    comments_end: usize,
+    outline: Outline,
+}
+
+impl<'a> Reader<'a> {
+    fn new(
+        source: &'a ChangelogText<'a>,
+        front_matter: Range<usize>,
+        sole_release: Option<Release>,
+        taxonomy: &'a Taxonomy,
+    ) -> Self {
+        let fields = source.lines[front_matter].iter().map(|line| line.content);
+        let mut own_release =
+            releases::of_front_matter(fields).or_else(|| releases::of_file_name(&source.file));
+        let mut starts = releases::starts(source);
+        if let Some(release) = sole_release {
+            starts.values_mut().for_each(|start| start.release = release.clone());
+            own_release = Some(release);
+        }
+        let components = releases::components(&starts);
+        let mut outline = Outline { own_release, components, ..Outline::default() };
+        // Growing the lists by doubling would touch twice the memory.
+        let most_reserved = source.text.len() / FEWEST_BYTES_IN_A_BLOCK;
+        let bullets =
+            source.lines.iter().filter(|line| line.content.starts_with(['-', '*'])).count();
+        outline.notes.entries.reserve(bullets.min(most_reserved));
+        outline.blocks.reserve(source.lines.len().min(most_reserved));
+        Self {
+            source,
+            headed_releases: starts.values().map(|start| start.release.clone()).collect(),
+            starts,
+            headings: OpenHeadings::new(taxonomy, outline.own_release.clone().into()),
+            passage: None,
+            lead_in: None,
+            baseline: None,
+            has_sequels: false,
+            is_next_shifted: false,
+            topics: Topics::default(),
+            skipped: SkippedList::default(),
+            module_lines: 0,
+            comments_end: source.text.rfind("-->").unwrap_or(0),
+            outline: outline,
+        }
+    }
+
+    /// Reads the block that starts at line `index`.
+    fn read_block(&mut self, index: usize) -> Result<usize> {
+        let source = self.source;
+        let (line, one_line) = (source.lines[index], index..index + 1);
+        if line.is_blank() && !self.outline.blocks.is_empty() {
+            return Ok(index + 1);
+        }
+        Ok(if line.is_blank() || lines::is_rule(line.content) {
+            self.push(one_line, Role::Divider)
+        } else if lines::link_definition(line.content).is_some() {
+            self.skip(one_line, What::LinkDefinitions)
+        } else if line.content.starts_with("<!--") && line.start < self.comments_end {
+            let length = source.lines[index..].iter().position(|line| line.content.contains("-->"));
+            let comment = index..index + length.unwrap_or(0) + 1;
+            self.warn_of_hidden_note(comment.clone(), "comment");
+            self.outline.prose_lines.push(line.number);
+            self.skip(comment, What::Markup)
+        } else if prose::is_markup(line.content)
+            && self.passage.as_ref().is_none_or(Passage::is_tentative)
+        {
+            self.outline.prose_lines.push(line.number);
+            self.skip(one_line, What::Markup)
+        } else if let Some((fence, _)) = Fence::open(line.content) {
+            let code = index..source.fence_end(fence, index, false).unwrap_or(index) + 1;
+            if self.passage.is_none() {
+                self.warn_of_hidden_note(code.clone(), "code block");
+            }
+            self.add_prose(code, What::Story)
+        } else if line.item().is_some() {
+            self.read_item(index)?
+        } else if let Some((level, title)) = source.heading(index) {
+            let underline = usize::from(line.heading().is_none());
+            self.read_heading(index..index + 1 + underline, level, title)
+        } else {
+            self.read_paragraph(index)
+        })
+    }
+
+    /// Adds a block. The one before it takes the blank lines between them.
+    fn push(&mut self, lines: Range<usize>, role: Role) -> usize {
+        let start = self.source.lines[lines.start].outer_start;
+        if let Some(last) = self.outline.blocks.last_mut() {
+            last.span.end = start;
+        }
+        self.outline.blocks.push(Block {
+            span: start..self.source.text.len(),
+            text_end: self.source.lines[lines.end - 1].outer_end,
+            role,
+            place: self.headings.place.clone(),
+            section: self.headings.scope.heading,
+        });
+        lines.end
+    }
+
+    fn skip(&mut self, lines: Range<usize>, what: What) -> usize {
+        self.skipped.add(self.source, lines.clone(), what, &self.headings.place);
+        self.push(lines, Role::Skipped(what))
+    }
+
+    fn warn_of_hidden_note(&mut self, lines: Range<usize>, within: &str) {
+        let source = self.source;
+
+        if let Some(hidden) = lines.clone().find(|&index| source.is_credited_bullet(index)) {
+            let opened = source.lines[lines.start].number;
+            let message = format!(
+                "this is inside the {within} from line {opened}, so it is not read as a note"
+            );
+            let origin = Some(source.origin(hidden..hidden + 1));
+            self.outline.notes.findings.push(Finding::at(origin, Rule::HiddenNote, message));
+        }
+    }
+
+    fn finish(mut self) -> Result<Outline> {
+        self.topics.label_lookalikes(&mut self.outline.notes.entries);
+        self.close_passage();
+        let (notes, file) = (&mut self.outline.notes, &self.source.file);
+        notes.skipped = self.skipped.items;
+        notes.skipped.sort_by_key(|skipped| skipped.origin.line);
+        let line_of = |entry: &Entry| entry.origin.as_ref().map_or(0, |origin| origin.line);
+        if !notes.entries.is_sorted_by_key(line_of) {
+            notes.entries.sort_by_cached_key(line_of);
+        }
+        for entry in &notes.entries {
+            ensure!(
+                entry.text.len() <= limits::NOTE_BYTES,
+                "{file}:{}: the note is longer than {}; split it",
+                line_of(entry),
+                limits::describe(limits::NOTE_BYTES),
+            );
+            if entry.text.is_empty() {
+                notes.findings.push(Finding::about(
+                    entry,
+                    Rule::NoText,
+                    "an attribution has no text before it",
+                ));
+            }
+        }
+        if let [first, second, ..] = &self.outline.components[..] {
+            let message = format!(
+                "{file} has releases of several components, such as `{first}` and `{second}`, and they are read as one's; give each a file"
+            );
+            notes.findings.push(Finding::at(None, Rule::NoRelease, message));
+        }
+        if self.module_lines > 0 {
+            let lines = count(self.module_lines, "module line");
+            let message = format!("{file}: passed over {lines}, which are not notes");
+            notes.findings.push(Finding::at(None, Rule::ModuleLines, message));
+        }
+        Ok(self.outline)
+    }
+}

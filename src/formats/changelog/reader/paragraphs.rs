@@ -1,0 +1,177 @@
+//! Reads a paragraph. It may serve as a heading, be a note that lost its bullet, go on with the
+//! bullet above it, lead in the list below it, or be mere prose.
+
+use std::ops::Range;
+
+use super::{LONGEST_LEAD_IN, Reader};
+use crate::formats::changelog::attribution::Strength;
+use crate::formats::changelog::item::ListItem;
+use crate::formats::changelog::{LABEL_LEVEL, Role, bullet, prose, releases, title};
+use crate::model::{Entry, Finding, Rule, What};
+use crate::text::{excerpt, marks};
+
+/// How many bytes of a paragraph a finding quotes.
+const MOST_QUOTED: usize = 160;
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_paragraph(&mut self, first: usize) -> usize {
+        let source = self.source;
+        let (line, first_line) = (source.lines[first], first..first + 1);
+        if let Some(title) = self.title_at(first) {
+            return self.read_heading(first_line, LABEL_LEVEL, title);
+        }
+        if let Some(baseline) = releases::baseline_of(line.content) {
+            self.count_from(baseline);
+            self.skipped.add(source, first_line.clone(), What::Heading, &self.headings.place);
+            return self.push(first_line, Role::Baseline);
+        }
+        let may_be_note =
+            self.headings.scope.notice.is_none() && !line.content.starts_with(['|', '>']);
+        let mut end = first + 1;
+        loop {
+            if may_be_note
+                && let Some(found) = source.attribution(line.start, end - 1)
+                && found.strength == Strength::WithAuthor
+            {
+                return self.add_item(ListItem::of_paragraph(source, first..end, found));
+            }
+            if source.lines.get(end).is_none_or(|next| next.ends_paragraph()) {
+                break;
+            }
+            end += 1;
+        }
+        if self.is_sequel(first..end) {
+            return self.add_sequel(first..end);
+        }
+        let text = &source.text[line.start..source.lines[end - 1].end()];
+        if self.passage.is_none() {
+            self.warn_of_prose(first..end, text);
+        }
+        let is_label = end == first + 1 && line.indent == 0 && may_label_list(text);
+        let leads_in = is_label && source.opens_list(end) && !self.headings.scope.is_story;
+        let what =
+            if leads_in { self.kind_of_lead_in(text, end) } else { self.kind_of_prose(text) };
+        self.add_prose(first..end, what);
+        self.lead_in = is_label.then(|| text.into());
+        end
+    }
+
+    /// The title of a line that serves as a heading.
+    fn title_at(&self, index: usize) -> Option<&'a str> {
+        let line = self.source.lines[index].content;
+        let title = title::label_title(line, self.headings.taxonomy)?;
+        // Within a notice, a bold line is one of its own headings.
+        let may_be_heading =
+            self.headings.scope.notice.is_none_or(|(_, level)| level == LABEL_LEVEL);
+        (may_be_heading && (line.starts_with("**") || self.source.opens_list(index + 1)))
+            .then_some(title)
+    }
+
+    /// What a paragraph is that leads the list from line `list` on. It counts as a heading if the
+    /// notes keep it as their group.
+    fn kind_of_lead_in(&self, text: &str, list: usize) -> What {
+        if !self.stands_alone(list, text) {
+            What::Heading
+        } else if prose::is_bare_lead_in(text) {
+            What::Prose
+        } else {
+            What::Story
+        }
+    }
+
+    /// What a paragraph is that leads no list.
+    fn kind_of_prose(&self, text: &str) -> What {
+        let is_candidate =
+            self.headings.place.release().is_some_and(|it| it.version().is_prerelease());
+        let is_theme = self.headings.scope.is_story;
+        match prose::of_paragraph(text) {
+            What::Story if is_candidate && !is_theme && marks::is_banner(text) => What::Prose,
+            // A theme would be incomplete without its "See the guide".
+            What::Prose if is_theme && self.skipped.is_in_story() => What::Story,
+            what => what,
+        }
+    }
+
+    /// Whether the bullet after a lead-in is a credited note that does without it.
+    fn stands_alone(&self, from: usize, lead_in: &str) -> bool {
+        let source = self.source;
+        let bullet = source.next_text(from);
+        let words = bullet.and_then(|index| {
+            let line = source.lines[index];
+            let start = line.end() - line.item()?.len();
+            source.text.get(start..source.attribution(start, index)?.span.start)
+        });
+        words.is_some_and(|words| !prose::needs_lead_in(lead_in, words, self.headings.scope.urgent))
+    }
+
+    /// Some projects write a PR's title as the bullet, and its note as a paragraph under it.
+    fn is_sequel(&self, lines: Range<usize>) -> bool {
+        let (source, outline) = (self.source, &self.outline);
+        let Some(bullet) =
+            outline.bullets.last().filter(|last| last.block + 1 == outline.blocks.len())
+        else {
+            return false;
+        };
+        let is_title = |Entry { text, .. }: &Entry| {
+            !text.is_empty() && !text.contains('\n') && !text.ends_with('.')
+        };
+        let (first, last) = (source.lines[lines.start], source.lines[lines.end - 1]);
+        (source.opens_list(lines.end) || self.has_sequels)
+            && !bullet.has_children
+            && outline.notes.entries.last().is_some_and(is_title)
+            && first.content.starts_with(|c: char| c.is_alphabetic() || c == '`')
+            && !last.content.ends_with(':')
+            && !prose::looks_like_code(first.content)
+            && prose::of_paragraph(first.content) == What::Story
+    }
+
+    fn add_sequel(&mut self, lines: Range<usize>) -> usize {
+        if let Some(entry) = self.outline.notes.entries.last_mut() {
+            bullet::add_paragraph(entry, self.source, lines.clone());
+        }
+        self.has_sequels = true;
+        self.push(lines, Role::Sequel)
+    }
+
+    /// Prose is no note, but some of it reads like one that an operator needs.
+    fn warn_of_prose(&mut self, lines: Range<usize>, text: &str) {
+        let kind = self.headings.scope.kind.as_ref();
+        let is_deprecation =
+            kind.is_some_and(|kind| kind.as_str() == "deprecation") && text.ends_with('.');
+        if (is_deprecation || text.starts_with("> [!")) && prose::of_paragraph(text) == What::Story
+        {
+            let message = format!(
+                "this is prose, so it is not among the notes: \"{}\"",
+                excerpt(text, MOST_QUOTED)
+            );
+            let origin = Some(self.source.origin(lines));
+            self.outline.notes.findings.push(Finding::at(origin, Rule::Prose, message));
+        }
+    }
+
+    /// Text that is no bullet. It joins an open notice, and is skipped otherwise.
+    pub(super) fn add_prose(&mut self, lines: Range<usize>, what: What) -> usize {
+        self.lead_in = None;
+        if let Some(passage) = &mut self.passage {
+            passage.add_prose(self.source, lines.clone(), what);
+            return self.push(lines, Role::Notice);
+        }
+        self.outline.prose_lines.push(self.source.lines[lines.start].number);
+        let text = self.source.lines[lines.start].content;
+        let what = match self.headings.scope.skipped {
+            None => what,
+            Some(promised) if what == What::Heading => promised,
+            Some(promised) => prose::under(promised, text),
+        };
+        self.skip(lines, what)
+    }
+}
+
+fn may_label_list(line: &str) -> bool {
+    line.len() <= LONGEST_LEAD_IN
+        && line.starts_with(char::is_uppercase)
+        && !line.ends_with('.')
+        && !title::is_structural(line)
+        && !prose::dates_a_release(line)
+        && !marks::may_withdraw(line)
+}

@@ -1,0 +1,158 @@
+//! Finds a fact that one text states and another does not.
+
+use std::cell::LazyCell;
+
+use super::{Fact, Facts, LINK, NEGATION, follows_number, next_key, senses, spellings, state};
+use crate::text::terms::{Shape, Term};
+use crate::text::{after_prefix, is_listed, verbs};
+
+impl<'a> Facts<'a> {
+    /// The first of these facts that `before` does not state.
+    pub(super) fn added_to(&self, before: &Self) -> Option<Fact> {
+        let bare = LazyCell::new(|| spellings::bare_words(&before.terms));
+        self.missing_from(before, |at| spellings::completes_name(&self.terms, at, &bare))
+    }
+
+    /// The first of these facts that a rewording, `other`, has lost.
+    pub(super) fn lost_in(&self, other: &Self) -> Option<Fact> {
+        let detail = || (0..self.terms.len()).find_map(|at| self.detail_lost_at(at, other));
+        self.missing_from(other, |_| false).or_else(detail)
+    }
+
+    /// The first of these facts that `other` does not state, but for the terms that are excused.
+    fn missing_from(&self, other: &Self, is_excused: impl Fn(usize) -> bool) -> Option<Fact> {
+        for at in 0..self.terms.len() {
+            if let Some(fact) = self.missing_at(at, other)
+                && !is_excused(at)
+                && !self.is_respelled_in(at, other)
+            {
+                return Some(fact);
+            }
+        }
+        self.negation_missing_from(other)
+    }
+
+    /// The fact that the term at `at` is, if it is one and `other` lacks it.
+    fn missing_at(&self, at: usize, other: &Self) -> Option<Fact> {
+        let term = &self.terms[at];
+        let written = &self.text[term.span.clone()];
+        if let Some(state) = state(&self.terms, at) {
+            let noun = if follows_number(&self.terms, at) { "unit" } else { "word" };
+            let is_kept = other.states.contains(state)
+                || may_mean_lets(&self.terms[at..])
+                || (term.code.is_some() && other.has(term));
+            return if is_kept { None } else { Some(Fact::new(noun, written)) };
+        }
+        if other.has(term) {
+            return None;
+        }
+        let noun = match term.shape {
+            Shape::Link => LINK,
+            Shape::Flag => "flag",
+            Shape::Number if written.contains('.') && written != term.text => "version",
+            Shape::Number => "number",
+            Shape::Identifier => "name",
+            Shape::Symbol if term.code.is_none() && self.is_operator(at) => "symbol",
+            Shape::Word if term.is_suffix => "unit",
+            _ if let Some(code) = &term.code => {
+                return Some(Fact::new("code", &self.text[code.clone()]));
+            }
+            _ if senses::number(&term.key).is_some_and(|digits| !other.keys.contains(digits)) => {
+                "number"
+            }
+            _ => return None,
+        };
+        Some(Fact::new(noun, written))
+    }
+
+    /// What an editor may add but not take away: the order of the terms in code, "by default", and
+    /// a proper name.
+    fn detail_lost_at(&self, at: usize, other: &Self) -> Option<Fact> {
+        let term = &self.terms[at];
+        let previous = self.terms[..at].last();
+        if let Some(code) = &term.code {
+            let previous = previous.filter(|previous| previous.code == term.code)?;
+            if !other.has_in_a_row(previous, term) {
+                return Some(Fact::new("code", &self.text[code.clone()]));
+            }
+        } else if term.key == "default" && previous.is_some_and(|previous| previous.key == "by") {
+            if !other.has(term) {
+                return Some(Fact::new("words", "by default"));
+            }
+        } else if self.is_proper_name(at) && !other.has(term) && !self.is_respelled_in(at, other) {
+            return Some(Fact::new("name", term.text));
+        }
+        None
+    }
+
+    /// A word of the `component:` prefix, or one with a capital in mid-sentence.
+    fn is_proper_name(&self, at: usize) -> bool {
+        let term = &self.terms[at];
+        let previous = self.terms[..at].last();
+        let is_in_prefix = term.span.start < self.text.len() - after_prefix(self.text).len();
+        let is_within_sentence = previous.is_some_and(|previous| previous.shape != Shape::Symbol)
+            && !self.text[..term.span.start].trim_end_matches(' ').ends_with('\n');
+        let is_this_pr = term.key == "pr" && previous.is_some_and(|it| is_listed(it.text, "this"));
+        (is_in_prefix || (is_within_sentence && term.text.starts_with(char::is_uppercase)))
+            && term.shape == Shape::Word
+            && state(&self.terms, at).is_none()
+            && verbs::look_up(term.text).is_none()
+            && !is_this_pr
+    }
+
+    /// Whether the term at `at` is part of a name that `other` runs together or abbreviates.
+    fn is_respelled_in(&self, at: usize, other: &Self) -> bool {
+        spellings::runs_over(&self.terms, at).any(|run| {
+            (run.len() > 1 && other.keys.contains(&spellings::joined(run)))
+                || other.spellings().abbreviate(run)
+        })
+    }
+
+    /// A comparison, a logical operator or the `@` of a mention. An arrow only stands for "to".
+    fn is_operator(&self, at: usize) -> bool {
+        let term = &self.terms[at];
+        let (before, rest) = self.text.split_at(term.span.start);
+        let is_arrow = term.text == ">" && before.ends_with(['-', '=']);
+        let wraps_link =
+            rest.starts_with("<http") || at > 0 && self.terms[at - 1].shape == Shape::Link;
+        let is_doubled = rest.starts_with("&&") || rest.starts_with("||");
+        is_doubled || ("<>≤≥≠^@".contains(term.text) && !is_arrow && !wraps_link)
+    }
+
+    /// A negation more than `other` has, counting those that it says in other words.
+    fn negation_missing_from(&self, other: &Self) -> Option<Fact> {
+        // How many more words of a sense one text has than the other.
+        let surplus = |ours: &Self, theirs: &Self, sense: fn(&str, &str) -> bool| {
+            ours.words_that(sense).count().saturating_sub(theirs.words_that(sense).count())
+        };
+        let is_negation =
+            |key: &str, next: &str| senses::is_negation(key) && (key, next) != ("not", "only");
+        if surplus(self, other, is_negation) == 0 {
+            return None;
+        }
+        let ended = surplus(self, other, |key, next| (key, next) == ("no", "longer"));
+        let reworded = surplus(other, self, senses::implies_negation)
+            + surplus(other, self, senses::tells_of_fault).min(ended);
+        let kept = other.words_that(is_negation).count() + reworded;
+        Some(Fact::new(NEGATION, self.words_that(is_negation).nth(kept)?.text))
+    }
+
+    /// The terms that have a sense, which goes by a term's key and that of the next.
+    fn words_that(&self, sense: fn(&str, &str) -> bool) -> impl Iterator<Item = &Term<'a>> {
+        let has_sense = move |&at: &usize| sense(&self.terms[at].key, next_key(&self.terms, at));
+        (0..self.terms.len()).filter(has_sense).map(|at| &self.terms[at])
+    }
+}
+
+/// In "this enables…" and "Enabled the agent to retry" nothing is switched on.
+fn may_mean_lets(from: &[Term]) -> bool {
+    const MOST_WORDS_OF_WHO: usize = 3;
+    let is_aim = |two: &[Term]| two[0].key == "to" && two[1].shape == Shape::Word;
+    match from[0].text {
+        "enables" | "enabling" => true,
+        "Enable" | "Enables" | "Enabled" => {
+            from.windows(2).skip(2).take(MOST_WORDS_OF_WHO).any(is_aim)
+        }
+        _ => false,
+    }
+}
