@@ -11,7 +11,7 @@ use crate::model::{
     Action, Cve, Entry, Field, Finding, Kind, Mapping, Notice, PullId, Rule, Taxonomy,
 };
 use crate::text::marker::{self, Urgency};
-use crate::text::{escape, excerpt};
+use crate::text::{escape, excerpt, suggest};
 
 /// How many bytes of a note a warning quotes.
 const MOST_QUOTED: usize = 160;
@@ -43,9 +43,9 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
             let mut slips = classify::slips(kinds, taxonomy);
             if let ([kind, ..], [], None) = (kinds, &slips[..], taxonomy.section_of(kinds)) {
                 let kind = kind.as_str();
-                slips.push(format!(
-                    "the kind `{kind}`, which no section takes; see `sections` in the settings"
-                ));
+                let known: Vec<&str> = taxonomy.kinds().map(Kind::as_str).collect();
+                let way_out = suggest(kind, &known);
+                slips.push(format!("the kind `{kind}`, which no section takes; {way_out}"));
             }
             for slip in slips {
                 ledger.flag(entry, Rule::UnknownKind, format!("{} sets {slip}", map.origin.file));
@@ -69,7 +69,7 @@ pub fn apply(entries: &mut Vec<Entry>, maps: &Maps, taxonomy: &Taxonomy, ledger:
         let message = if shared.contains(&map.pr) {
             "the map is not applied, as its PR shares a bullet; map the bullet's first PR instead"
         } else {
-            "the map matches no PR in these notes; check its `pr:`, or remove it"
+            "the map matches no PR in these notes; check its `pr:`, or delete it if its release is out"
         };
         let finding = Finding::at(Some(map.origin.clone()), Rule::UnusedMap, message);
         ledger.findings.push(Finding { pull: Some(map.pr.clone()), ..finding });

@@ -192,12 +192,9 @@ impl<'a> Pool<'a> {
 /// Records that a release lists the entry. Its own release becomes the earliest such, except that
 /// a final release is preferred to its candidates; the others go to `also_in`.
 fn add_release(entry: &mut Entry, release: Release) {
-    let rank = |release: &Release| {
-        (release.version().core(), release.version().is_prerelease(), release.clone())
-    };
     match &mut entry.place {
         Place::In(own) if *own == release => {}
-        Place::In(own) if rank(&release) < rank(own) => {
+        Place::In(own) if release.arrival_order() < own.arrival_order() => {
             entry.also_in.push(std::mem::replace(own, release))
         }
         Place::In(_) => entry.also_in.push(release),

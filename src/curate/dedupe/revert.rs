@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::curate::ledger::Ledger;
 use crate::formats::description::relations;
-use crate::model::{Entry, PullId, Revert, Rule, Rules};
+use crate::model::{Entry, Pull, PullId, Revert, Rule, Rules};
 use crate::text::blank::Blank;
 use crate::text::sameness::Wording;
 use crate::text::{facts, split_prefix, strip_prefix_any_case, verbs};
@@ -40,9 +40,7 @@ pub fn apply(entries: &mut Vec<Entry>, rules: &Rules, ledger: &mut Ledger) {
         return;
     }
     // The last revert stands; one that it undoes then undoes nothing.
-    reverts.sort_by_key(|(index, _)| {
-        Reverse(entries[*index].pulls.first().map(|p| (p.provenance, p.number)))
-    });
+    reverts.sort_by_key(|(index, _)| Reverse(entries[*index].pulls.first().map(Pull::time_order)));
     let listing = Listing::of(entries, rules);
     for (index, targets) in reverts {
         if !gone.contains_key(&index) && rules.allow(Rule::Revert, &entries[index]) {
@@ -70,9 +68,7 @@ impl<'a> Listing<'a> {
     fn of(entries: &'a [Entry], rules: &'a Rules) -> Self {
         let mut by_id: HashMap<PullId, Vec<usize>> = HashMap::default();
         for (index, entry) in entries.iter().enumerate() {
-            let parents =
-                entry.pulls.iter().flat_map(|pull| pull.picks.iter().map(|&n| pull.sibling(n)));
-            for id in entry.ids().chain(parents) {
+            for id in entry.ids_and_parents() {
                 let listed = by_id.entry(id).or_default();
                 if listed.last() != Some(&index) {
                     listed.push(index);

@@ -4,6 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::pool::Pool;
+use crate::model::Pull;
 
 /// The turn of each note whose topic has a repeated note and more than one wording.
 pub struct Turns(HashMap<usize, usize>);
@@ -26,7 +27,7 @@ impl Turns {
             }
             on_topic.sort_by_key(|&(_, index)| {
                 let entry = pool.entry(index);
-                (&entry.place, entry.pulls.first().map(|pull| (pull.provenance, pull.number)))
+                (&entry.place, entry.pulls.first().map(Pull::time_order))
             });
             for (turn, run) in on_topic.chunk_by(|a, b| key(a) == key(b)).enumerate() {
                 turns.extend(run.iter().map(|&(_, index)| (index, turn)));

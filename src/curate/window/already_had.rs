@@ -35,9 +35,10 @@ impl Had {
             let Some(release) = entry.releases().filter(is_had).min() else { continue };
             let wording = Wording::of(&entry.text);
             let key = sameness::key(entry, &wording);
-            let ids = entry.pulls.iter().flat_map(|pull| {
-                pull.picks.iter().chain([&pull.number]).map(|&number| pull.sibling(number))
-            });
+            let ids = entry
+                .pulls
+                .iter()
+                .flat_map(|pull| pull.parents().chain([pull.sibling(pull.number)]));
             for id in ids.clone() {
                 had.first_credited.entry(key).or_insert(id.clone());
                 had.credited.insert((key, id));

@@ -45,9 +45,11 @@ impl<'a> Evidence<'a> {
 
     fn and(self, other: Self) -> Self {
         // A final release is named in place of its candidates.
-        let arrival = self.arrival.into_iter().chain(other.arrival).min_by_key(|&(release, _)| {
-            (release.version().core(), release.version().is_prerelease(), release)
-        });
+        let arrival = self
+            .arrival
+            .into_iter()
+            .chain(other.arrival)
+            .min_by_key(|&(release, _)| release.arrival_order());
         Self { is_in_target: self.is_in_target || other.is_in_target, arrival }
     }
 }
@@ -124,9 +126,7 @@ fn key(entry: &Entry) -> u64 {
 
 /// An entry's PRs, and those that they are cherry-picks of.
 fn related_pulls(entry: &Entry) -> impl Iterator<Item = PullId> {
-    let parents =
-        entry.pulls.iter().flat_map(|pull| pull.picks.iter().map(|&number| pull.sibling(number)));
-    entry.ids().chain(parents).take(MOST_FOLLOWED)
+    entry.ids_and_parents().take(MOST_FOLLOWED)
 }
 
 /// Takes the notes that the target lacks out of `entries`. Returns them, each once and placed in

@@ -198,8 +198,9 @@ fn init_excludes_what_the_last_release_did_not_cite() {
 
     // A learnt prefix spares a note that its author wrote. One under `titles` does not.
     project.commit("ci: sign the binaries (#71)\n\n```release-note\nSign the binaries\n```");
-    assert_eq!(project.collected("--from-git"), [61, 62, 63, 64, 71]);
+    let with_blocks = "--from-git --note-from block-or-title";
+    assert_eq!(project.collected(with_blocks), [61, 62, 63, 64, 71]);
     let learnt = project.place.read(".relnote.yaml");
     project.place.write(".relnote.yaml", learnt.replace("titles_without_block:", "titles:"));
-    assert_eq!(project.collected("--from-git"), [61, 62, 63, 64]);
+    assert_eq!(project.collected(with_blocks), [61, 62, 63, 64]);
 }
