@@ -53,17 +53,17 @@ pub fn unsorted<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>>
 
 /// The index of an entry's section.
 pub fn section_of(entry: &Entry, sections: &Sections, taxonomy: &Taxonomy) -> usize {
-    let is_security_fix = entry.notice == Some(Notice::Security) && !entry.is_passage();
+    if entry.action_required && sections.is_urgent_apart {
+        return sections.of_role(SectionRole::Urgent);
+    }
     match entry.notice {
-        _ if entry.action_required && sections.is_urgent_apart => {
-            sections.of_role(SectionRole::Urgent)
-        }
-        Some(Notice::Security) if sections.is_security_apart || !is_security_fix => {
+        Some(Notice::Security) if sections.is_security_apart || entry.is_passage() => {
             sections.of_role(SectionRole::Security)
         }
         Some(Notice::Upgrade) => sections.of_role(SectionRole::Urgent),
         Some(Notice::KnownIssue) => sections.of_role(SectionRole::KnownIssues),
         _ => {
+            let is_security_fix = entry.notice == Some(Notice::Security);
             let for_security =
                 if is_security_fix { sections.of_kind(&Kind::new("security")) } else { None };
             let rank = |kind: &&Kind| taxonomy.section_of_kind(kind).unwrap_or(usize::MAX);
@@ -74,8 +74,8 @@ pub fn section_of(entry: &Entry, sections: &Sections, taxonomy: &Taxonomy) -> us
     }
 }
 
-/// Whether a section that takes no kind bears the name of an entry's stated area or SIG, or any
-/// section that of its group, as `Removed` does.
+/// Whether the section's title is the entry's group, such as `Removed`. A section that takes no
+/// kind also matches the entry's SIG or stated area.
 fn is_named_for(section: &SectionHabit, entry: &Entry) -> bool {
     let is_topic = section.role == SectionRole::Changes && section.kinds.is_empty();
     entry.group.as_deref() == Some(section.title())
@@ -92,6 +92,7 @@ pub fn names(title: &str, entry: &Entry, with_areas: bool) -> bool {
 
 fn of_one_release<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a>> {
     let mut habits = options.section_habits();
+    // By SIG or area, notices and security fixes keep their sections. The rest is grouped anew.
     let is_by_label = matches!(options.group_by, GroupBy::Sig | GroupBy::Area);
     if is_by_label {
         habits.to_mut().is_security_apart = true;
@@ -110,13 +111,14 @@ fn of_one_release<'a>(entries: &[&'a Entry], options: Options) -> Vec<Section<'a
     }
     let (mut sections, mut open_parents) = (Vec::new(), Vec::new());
     for (habit, entries) in listed {
-        let open = habit
+        let shared_parents = habit
             .parents
             .iter()
             .zip(&open_parents)
             .take_while(|(own, open): &(_, &SectionHeading)| own.title == open.title)
             .count();
-        let headings = habit.parents[open..].iter().chain(&habit.heading).chain(&habit.subtitle);
+        let headings =
+            habit.parents[shared_parents..].iter().chain(&habit.heading).chain(&habit.subtitle);
         let section = Section {
             title: habit.title().to_owned(),
             role: habit.role,
@@ -180,7 +182,7 @@ pub fn sort(entries: &mut [&Entry], habit: &BulletHabit) {
 }
 
 /// Where a bullet stands in its list: by its tag, then the urgent ones first, and then in the
-/// project's order.
+/// project's order. Fields sort in the order written, and no tag is `usize::MAX`, so last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank<'a> {
     Passage,
@@ -193,7 +195,8 @@ impl<'a> Rank<'a> {
         if entry.is_passage() {
             return Self::Passage;
         }
-        // Advice that has no PR is for every reader, and comes before the changes.
+        // Advice that has no PR is for every reader, and comes before the changes. The
+        // built-in layout sorts it with the other urgent bullets.
         if entry.action_required
             && entry.pulls.is_empty()
             && entry.group.is_none()
@@ -221,7 +224,7 @@ impl<'a> Rank<'a> {
         Self::Bullet { tag, is_calm, number, words: sort_key(&entry.text), text: &entry.text }
     }
 
-    /// Only two bullets can differ in that.
+    /// Whether both have the same tag. A passage or advice matches anything.
     pub fn has_tag_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Bullet { tag: a, .. }, Self::Bullet { tag: b, .. }) => a == b,

@@ -32,9 +32,13 @@ impl Window {
     }
 
     /// Refuses a version that is not among the `known` ones. `--since` may also be one of the
-    /// `baselines` that the input counts from.
+    /// `baselines`, such as the v1.1.0 of "Changes since v1.1.0".
     pub fn check(&self, mut known: Vec<Release>, baselines: &[Release]) -> Result<()> {
-        known.extend(self.since.clone().filter(|since| baselines.contains(since)));
+        if let Some(since) = &self.since
+            && baselines.contains(since)
+        {
+            known.push(since.clone());
+        }
         known.sort();
         known.dedup();
         for (flag, wanted) in [("--since", &self.since), ("--until", &self.until)] {
@@ -73,7 +77,8 @@ impl Window {
     }
 
     /// Leaves only the window's entries and prose, less what `--since` already has. `rules` is
-    /// `None` when nothing may be merged or dropped as a repeat.
+    /// `None` when nothing may be merged or dropped as a repeat. `later` holds the notes that an
+    /// earlier run's target lacked.
     pub(super) fn open<'a>(
         &'a self,
         entries: &mut Vec<Entry>,
@@ -87,7 +92,7 @@ impl Window {
             rules,
             outside: Vec::new(),
             standing: Standing::default(),
-            newer: NewerPatches::default(),
+            newer_patches: NewerPatches::default(),
         };
         if !self.is_set() {
             return selection;
@@ -121,14 +126,17 @@ impl Window {
         skipped: &mut Vec<Skipped>,
         ledger: &mut Ledger,
     ) {
-        let listed = || entries.iter().flat_map(Entry::releases);
-        let newest = listed().chain(skipped.iter().filter_map(|part| part.place.release())).max();
+        let entry_releases = || entries.iter().flat_map(Entry::releases);
+        let newest =
+            entry_releases().chain(skipped.iter().filter_map(|part| part.place.release())).max();
         let Some(target) = self.until.as_ref().or(newest).cloned() else { return };
+        // Of the skipped parts, only a story keeps its text.
         let stories = skipped.iter().filter(|part| part.text.is_some());
-        let noted = listed().chain(stories.filter_map(|story| story.place.release()));
-        // Stored JSON brings the gaps of its own window.
+        let story_releases = stories.filter_map(|story| story.place.release());
+        let known_releases = entry_releases().chain(story_releases);
+        // Stored JSON may name the missing releases of another window, so look again.
         ledger.findings.retain(|finding| finding.rule != Rule::MissingRelease);
-        ledger.findings.extend(gaps::find(noted, self.since.as_ref(), &target));
+        ledger.findings.extend(gaps::find(known_releases, self.since.as_ref(), &target));
 
         let mut passages = impact::take_stories(skipped, self, &target);
         if self.holds(&target) {
@@ -165,14 +173,15 @@ pub(super) struct Selection<'a> {
     rules: Option<&'a Rules>,
     /// The entries of other releases, which are evidence of what the target has.
     outside: Vec<Entry>,
+    /// Advice that is repeated in release after release, such as "Back up first".
     standing: Standing,
-    newer: NewerPatches,
+    newer_patches: NewerPatches,
 }
 
 impl Selection<'_> {
-    /// Moves the notes that the target lacks to `later`, and candidates' drafts into their final
-    /// notes. This comes before other merges, or a bump that the target has would fold into one
-    /// that it lacks.
+    /// Moves the notes that the target lacks to `later`, and merges those of a release candidate,
+    /// such as v1.2.0-rc.1, into the final release's. This comes before other merges, or a bump
+    /// that the target has would fold into one that it lacks.
     pub fn set_aside(
         &mut self,
         entries: &mut Vec<Entry>,
@@ -180,7 +189,7 @@ impl Selection<'_> {
         ledger: &mut Ledger,
     ) {
         if let Some(target) = &self.window.until {
-            (*later, self.newer) = lacking::set_aside(entries, self, target, ledger);
+            (*later, self.newer_patches) = lacking::set_aside(entries, self, target, ledger);
         }
         if self.window.is_set()
             && let Some(rules) = self.rules
@@ -204,7 +213,7 @@ impl Selection<'_> {
             taken_back::tag(entries, &self.outside);
         }
         if let Some(target) = &window.until {
-            self.newer.mark(entries, target, ledger);
+            self.newer_patches.mark(entries, target, ledger);
         }
         let mut unplaced = entries.iter().filter(|entry| entry.place == Place::Unknown);
         if let Some(first) = unplaced.next() {

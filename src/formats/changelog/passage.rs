@@ -50,6 +50,7 @@ impl Passage {
         Self { bullets: Some(Vec::new()), ..Self::new(template, level, Some(title)) }
     }
 
+    /// Whether it may yet turn out to be a plain list of notes.
     pub fn is_tentative(&self) -> bool {
         self.bullets.is_some()
     }

@@ -80,12 +80,13 @@ struct Reader<'a> {
     lead_in: Option<Arc<str>>,
     /// The release that the current one has said it counts from.
     baseline: Option<Release>,
-    /// A bullet of this release has had a [`Role::Sequel`].
+    /// An unindented paragraph has gone on with a bullet of this release, so later ones may too.
     has_sequels: bool,
     /// The next bullet is a note of its own, though it is indented like a sub-bullet.
     is_next_shifted: bool,
     topics: Topics,
     skipped: SkippedList,
+    /// How many bullets only list a dependency's version.
     module_lines: usize,
     /// No comment that opens after this offset is closed.
     comments_end: usize,
@@ -129,7 +130,7 @@ impl<'a> Reader<'a> {
             skipped: SkippedList::default(),
             module_lines: 0,
             comments_end: source.text.rfind("-->").unwrap_or(0),
-            outline: outline,
+            outline,
         }
     }
 
@@ -137,9 +138,12 @@ impl<'a> Reader<'a> {
     fn read_block(&mut self, index: usize) -> Result<usize> {
         let source = self.source;
         let (line, one_line) = (source.lines[index], index..index + 1);
+        // A blank line joins the block before it. At the top of the file it needs its own.
         if line.is_blank() && !self.outline.blocks.is_empty() {
             return Ok(index + 1);
         }
+        // Markup stays in a notice, once it is sure that the notice is one.
+        let is_in_notice = self.passage.as_ref().is_some_and(|passage| !passage.is_tentative());
         Ok(if line.is_blank() || lines::is_rule(line.content) {
             self.push(one_line, Role::Divider)
         } else if lines::link_definition(line.content).is_some() {
@@ -150,13 +154,14 @@ impl<'a> Reader<'a> {
             self.warn_of_hidden_note(comment.clone(), "comment");
             self.outline.prose_lines.push(line.number);
             self.skip(comment, What::Markup)
-        } else if prose::is_markup(line.content)
-            && self.passage.as_ref().is_none_or(Passage::is_tentative)
-        {
+        } else if prose::is_markup(line.content) && !is_in_notice {
             self.outline.prose_lines.push(line.number);
             self.skip(one_line, What::Markup)
         } else if let Some((fence, _)) = Fence::open(line.content) {
-            let code = index..source.fence_end(fence, index, false).unwrap_or(index) + 1;
+            let in_bullet = false;
+            // A fence that is never closed is a block of one line.
+            let last = source.fence_end(fence, index, in_bullet).unwrap_or(index);
+            let code = index..last + 1;
             if self.passage.is_none() {
                 self.warn_of_hidden_note(code.clone(), "code block");
             }
@@ -164,6 +169,7 @@ impl<'a> Reader<'a> {
         } else if line.item().is_some() {
             self.read_item(index)?
         } else if let Some((level, title)) = source.heading(index) {
+            // A heading without `#` is underlined, and takes two lines.
             let underline = usize::from(line.heading().is_none());
             self.read_heading(index..index + 1 + underline, level, title)
         } else {
@@ -194,7 +200,6 @@ impl<'a> Reader<'a> {
 
     fn warn_of_hidden_note(&mut self, lines: Range<usize>, within: &str) {
         let source = self.source;
-
         if let Some(hidden) = lines.clone().find(|&index| source.is_credited_bullet(index)) {
             let opened = source.lines[lines.start].number;
             let message = format!(
