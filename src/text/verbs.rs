@@ -87,6 +87,15 @@ pub fn leading_verb(text: &str) -> Option<&'static Verb> {
     look_up(leading_word(text).1).map(|(verb, _)| verb)
 }
 
+/// A note in three parts: what is before its opening verb, that verb's base form, and the rest.
+pub fn without_tense(text: &str) -> [&str; 3] {
+    let (at, word) = leading_word(text);
+    match look_up(word) {
+        Some((verb, _)) => [&text[..at], verb.base, &text[at + word.len()..]],
+        None => ["", "", text],
+    }
+}
+
 pub fn opens_in_past(text: &str) -> bool {
     form_of(leading_word(text).1) == Some(VerbForm::Past)
 }

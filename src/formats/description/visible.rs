@@ -1,5 +1,7 @@
 //! A description as GitHub shows it. What is hidden becomes spaces, so that offsets still hold.
 
+use memchr::memchr2_iter;
+
 use crate::text::is_invisible;
 use crate::text::lines::{self, Fence};
 
@@ -38,14 +40,15 @@ fn without_comments(body: &str) -> String {
             };
         }
         let mut in_code = false;
-        for (at, mark) in line.match_indices(['`', '<']).map(|(at, mark)| (start + at, mark)) {
-            in_code ^= mark == "`" && at >= copied;
+        for at in memchr2_iter(b'`', b'<', line.as_bytes()).map(|at| start + at) {
+            in_code ^= body[at..].starts_with('`') && at >= copied;
             if at < copied || in_code || at + 2 > last_close || !body[at..end].starts_with("<!--") {
                 continue;
             }
             let rest = &body[at + 2..];
             // Within a block, a comment must end before the block does.
-            let stop = rest.match_indices(['>', '`']).find(|&(i, mark)| match mark {
+            let marks = memchr2_iter(b'>', b'`', rest.as_bytes());
+            let stop = marks.map(|i| (i, &rest[i..=i])).find(|&(i, mark)| match mark {
                 ">" => rest[..i].ends_with("--"),
                 _ => fence.is_some() && rest[i..].starts_with("```"),
             });

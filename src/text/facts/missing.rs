@@ -9,8 +9,8 @@ use crate::text::{after_prefix, is_listed, verbs};
 impl<'a> Facts<'a> {
     /// The first of these facts that `before` does not state.
     pub(super) fn added_to(&self, before: &Self) -> Option<Fact> {
-        let bare = LazyCell::new(|| spellings::bare_words(&before.terms));
-        self.missing_from(before, |at| spellings::completes_name(&self.terms, at, &bare))
+        let bare = LazyCell::new(|| spellings::bare_words(before.terms));
+        self.missing_from(before, |at| spellings::completes_name(self.terms, at, &bare))
     }
 
     /// The first of these facts that a rewording, `other`, has lost.
@@ -36,8 +36,8 @@ impl<'a> Facts<'a> {
     fn missing_at(&self, at: usize, other: &Self) -> Option<Fact> {
         let term = &self.terms[at];
         let written = &self.text[term.span.clone()];
-        if let Some(state) = state(&self.terms, at) {
-            let noun = if follows_number(&self.terms, at) { "unit" } else { "word" };
+        if let Some(state) = state(self.terms, at) {
+            let noun = if follows_number(self.terms, at) { "unit" } else { "word" };
             let is_kept = other.states.contains(state)
                 || may_mean_lets(&self.terms[at..])
                 || (term.code.is_some() && other.has(term));
@@ -95,15 +95,15 @@ impl<'a> Facts<'a> {
         let is_this_pr = term.key == "pr" && previous.is_some_and(|it| is_listed(it.text, "this"));
         (is_in_prefix || (is_within_sentence && term.text.starts_with(char::is_uppercase)))
             && term.shape == Shape::Word
-            && state(&self.terms, at).is_none()
+            && state(self.terms, at).is_none()
             && verbs::look_up(term.text).is_none()
             && !is_this_pr
     }
 
     /// Whether the term at `at` is part of a name that `other` runs together or abbreviates.
     fn is_respelled_in(&self, at: usize, other: &Self) -> bool {
-        spellings::runs_over(&self.terms, at).any(|run| {
-            (run.len() > 1 && other.keys.contains(&spellings::joined(run)))
+        spellings::runs_over(self.terms, at).any(|run| {
+            (run.len() > 1 && other.keys.contains(&*spellings::joined(run)))
                 || other.spellings().abbreviate(run)
         })
     }
@@ -139,7 +139,7 @@ impl<'a> Facts<'a> {
 
     /// The terms that have a sense, which goes by a term's key and that of the next.
     fn words_that(&self, sense: fn(&str, &str) -> bool) -> impl Iterator<Item = &Term<'a>> {
-        let has_sense = move |&at: &usize| sense(&self.terms[at].key, next_key(&self.terms, at));
+        let has_sense = move |&at: &usize| sense(&self.terms[at].key, next_key(self.terms, at));
         (0..self.terms.len()).filter(has_sense).map(|at| &self.terms[at])
     }
 }

@@ -86,7 +86,8 @@ pub fn difference(before: &str, after: &str) -> Option<Difference> {
     if before == after {
         return None;
     }
-    let (before, after) = (Facts::of(before), Facts::of(after));
+    let terms = [before, after].map(terms::terms);
+    let (before, after) = (Facts::of(before, &terms[0]), Facts::of(after, &terms[1]));
     match (before.lost_in(&after), after.added_to(&before)) {
         (Some(old), Some(new)) if old.noun == new.noun => Some(Difference::Changed(old, new)),
         (Some(old), _) => Some(Difference::Lost(old)),
@@ -97,57 +98,54 @@ pub fn difference(before: &str, after: &str) -> Option<Difference> {
 
 /// The first fact of `part` that `whole` lacks or contradicts. `whole` may have further facts.
 pub fn lost(part: &str, whole: &str) -> Option<Difference> {
-    let (part, whole) = (Facts::of(part), Facts::of(whole));
+    let terms = [part, whole].map(terms::terms);
+    let (part, whole) = (Facts::of(part, &terms[0]), Facts::of(whole, &terms[1]));
     part.lost_in(&whole).map(Difference::Lost).or_else(|| part.reversed_in(&whole))
 }
 
 /// A text, with all that is looked up in it when another is held against it.
 struct Facts<'a> {
     text: &'a str,
-    terms: Vec<Term<'a>>,
+    terms: &'a [Term<'a>],
     /// The terms whose letter case counts, as they are spelled.
     exact: HashSet<&'a str>,
     /// Slow to make, and needless while the texts have the same words.
     spellings: OnceCell<Spellings>,
-    keys: HashSet<String>,
+    keys: HashSet<&'a str>,
     /// The keys of each two terms that stand side by side.
-    neighbours: HashSet<(String, String)>,
+    neighbours: HashSet<(&'a str, &'a str)>,
     /// Stages, states of a switch and units.
     states: HashSet<&'static str>,
 }
 
 impl<'a> Facts<'a> {
-    fn of(text: &'a str) -> Self {
-        let terms = terms::terms(text);
+    fn of(text: &'a str, terms: &'a [Term<'a>]) -> Self {
         Self {
             text,
             spellings: OnceCell::new(),
             exact: terms.iter().filter(|t| t.keeps_case()).map(|term| term.text).collect(),
-            keys: terms.iter().map(|term| term.key.clone()).collect(),
-            neighbours: terms
-                .windows(2)
-                .map(|two| (two[0].key.clone(), two[1].key.clone()))
-                .collect(),
-            states: (0..terms.len()).filter_map(|at| state(&terms, at)).collect(),
+            keys: terms.iter().map(|term| term.key.as_str()).collect(),
+            neighbours: terms.windows(2).map(|two| (&*two[0].key, &*two[1].key)).collect(),
+            states: (0..terms.len()).filter_map(|at| state(terms, at)).collect(),
             terms,
         }
     }
 
     fn spellings(&self) -> &Spellings {
-        self.spellings.get_or_init(|| Spellings::of(&self.terms))
+        self.spellings.get_or_init(|| Spellings::of(self.terms))
     }
 
     fn has(&self, term: &Term) -> bool {
         let is_spelled_so = if term.keeps_case() {
             self.exact.contains(term.text)
         } else {
-            self.keys.contains(&term.key)
+            self.keys.contains(&*term.key)
         };
         is_spelled_so || self.spellings().include(term)
     }
 
     fn has_in_a_row(&self, first: &Term, second: &Term) -> bool {
-        self.neighbours.contains(&(first.key.clone(), second.key.clone()))
+        self.neighbours.contains(&(&*first.key, &*second.key))
     }
 }
 

@@ -15,8 +15,8 @@ impl<'a> Facts<'a> {
             return Some(Difference::of_words(old, new));
         }
         self.swapped_in(other)
-            .or_else(|| objects::opposed(&self.terms, &other.terms))
-            .or_else(|| objects::moved_negation(&self.terms, &other.terms))
+            .or_else(|| objects::opposed(self.terms, other.terms))
+            .or_else(|| objects::moved_negation(self.terms, other.terms))
     }
 
     /// A word that `other` has less often, while it has the opposite more often.
@@ -24,7 +24,7 @@ impl<'a> Facts<'a> {
         // For each pair of opposites, a text's words on either side.
         let sides = |facts: &'b Self| {
             let mut sides: [[Vec<&Term>; 2]; senses::OPPOSITES.len()] = Default::default();
-            for term in &facts.terms {
+            for term in facts.terms {
                 if let Some((pair, side)) = senses::side(&term.key) {
                     sides[pair][side].push(term);
                 }
@@ -86,6 +86,6 @@ impl<'a> Facts<'a> {
             term.shape == Shape::Number || ["true", "false"].contains(&term.key.as_str())
         };
         let values = self.terms.iter().filter(is_value);
-        values.filter(|term| other.keys.contains(&term.key) && seen.insert(&term.key)).collect()
+        values.filter(|term| other.keys.contains(&*term.key) && seen.insert(&term.key)).collect()
     }
 }

@@ -14,7 +14,7 @@ mod wording;
 pub use index::NoteIndex;
 pub use wording::Wording;
 
-use super::{capitalize, facts, lines, marker, short_hash, stable_hash};
+use super::{capitalize, facts, lines, marker, short_hash, stable_hash, verbs};
 use crate::model::Entry;
 
 /// The share of their words that two notes must have in common. The more else speaks for their
@@ -53,10 +53,12 @@ pub fn say_the_same(a: &str, b: &str) -> bool {
 }
 
 /// Whether two texts of one wording have the same facts too. Most such pairs differ only in layout,
-/// backticks, a full stop or the first capital, and are spared a closer reading.
+/// backticks, a full stop, the first capital or the first verb's tense, and are spared a closer
+/// reading.
 pub fn have_same_facts(a: &str, b: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
-        let kept = text.trim_end_matches('.').bytes().enumerate();
+        let parts = verbs::without_tense(text.trim_end_matches('.'));
+        let kept = parts.into_iter().flat_map(str::bytes).enumerate();
         let kept = kept.filter(|(_, byte)| !byte.is_ascii_whitespace() && *byte != b'`');
         kept.map(|(at, byte)| if at == 0 { byte.to_ascii_lowercase() } else { byte })
     }

@@ -42,16 +42,8 @@ pub struct Wording {
 
 impl Wording {
     pub fn of(text: &str) -> Self {
-        let (verb_at, verb) = verbs::leading_word(text);
         let mut words = Vec::with_capacity(text.len() / BYTES_IN_A_WORD + 1);
-        match verbs::look_up(verb) {
-            Some((known, _)) => {
-                push_words(&text[..verb_at], &mut words);
-                push_words(known.base, &mut words);
-                push_words(&text[verb_at + verb.len()..], &mut words);
-            }
-            None => push_words(text, &mut words),
-        }
+        verbs::without_tense(text).iter().for_each(|part| push_words(part, &mut words));
         Self { words }
     }
 
