@@ -10,7 +10,7 @@ use super::habits::{
 };
 use super::{GroupBy, Options, subgroups};
 use crate::model::{Entry, Field, Kind, Notice, Place, Sig, Taxonomy, slug};
-use crate::text::lines;
+use crate::text::{lines, parallel};
 
 #[derive(Clone)]
 pub struct Section<'a> {
@@ -176,7 +176,7 @@ fn by_label<'a>(
 
 /// Passages stay first, in their order. So do the notes of one group, since they may be steps.
 pub fn sort(entries: &mut [&Entry], habit: &BulletHabit) {
-    let mut keyed: Vec<_> = entries.iter().map(|&entry| (Rank::of(entry, habit), entry)).collect();
+    let mut keyed = parallel::map(&*entries, |&entry| (Rank::of(entry, habit), entry));
     keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
     entries.iter_mut().zip(keyed).for_each(|(slot, (_, entry))| *slot = entry);
 }

@@ -2,7 +2,8 @@ use foldhash::HashMap;
 
 use super::pool::Pool;
 use crate::model::Rule;
-use crate::text::sameness::Likeness;
+use crate::text::parallel;
+use crate::text::sameness::{Likeness, Wording};
 
 #[cfg(test)]
 pub const DOC: crate::model::RuleDoc = crate::model::RuleDoc {
@@ -30,31 +31,37 @@ pub fn apply(pool: &mut Pool) {
     let open = pool.open_to(Rule::Alike);
     let mut last_in_bucket: HashMap<[u32; BAND], u32> =
         HashMap::with_capacity_and_hasher(open.len() * ORDERS / BAND, Default::default());
+    let mut pairs = Vec::new();
     for index in open {
-        let slot = &pool.slots[index];
-        let mut signature = [u32::MAX; ORDERS];
-        for &word in slot.wording.words() {
-            let word = (word ^ (word >> 32)) as u32;
-            for (least, order) in signature.iter_mut().zip(MULTIPLIERS.as_flattened()) {
-                *least = word.wrapping_mul(*order).min(*least);
-            }
-        }
-        let mut met: Vec<u32> = signature
-            .as_chunks::<BAND>()
-            .0
-            .iter()
-            .filter_map(|band| last_in_bucket.insert(*band, index as u32))
-            .collect();
-        met.dedup();
-        let is_alike = |&other: &usize| {
-            let other = &pool.slots[other];
-            let (ours, theirs) = (slot.wording.words().len(), other.wording.words().len());
-            ours.min(theirs) * 2 > ours.max(theirs)
-                && other.wording.is_like(&slot.wording, Likeness::UNRELATED)
-        };
-        if let Some(other) = met.iter().map(|&other| other as usize).find(is_alike) {
-            let message = format!("it is much like {}; both stay", pool.entry(other).name());
-            pool.ledger.flag(&pool.entries[index], Rule::Alike, message);
+        for band in first_words(&pool.slots[index].wording).as_chunks::<BAND>().0 {
+            let earlier = last_in_bucket.insert(*band, index as u32);
+            pairs.extend(earlier.map(|earlier| (index, earlier as usize)));
         }
     }
+    pairs.dedup();
+    let found = parallel::map(pairs.chunk_by(|a, b| a.0 == b.0), |of_one_note| {
+        let wording = |index: usize| &pool.slots[index].wording;
+        of_one_note.iter().find(|(index, other)| are_alike(wording(*index), wording(*other)))
+    });
+    for &(index, other) in found.into_iter().flatten() {
+        let message = format!("it is much like {}; both stay", pool.entry(other).name());
+        pool.ledger.flag(&pool.entries[index], Rule::Alike, message);
+    }
+}
+
+/// The hash of a wording's first word in each order.
+fn first_words(wording: &Wording) -> [u32; ORDERS] {
+    let mut first = [u32::MAX; ORDERS];
+    for &word in wording.words() {
+        let word = (word ^ (word >> 32)) as u32;
+        for (least, order) in first.iter_mut().zip(MULTIPLIERS.as_flattened()) {
+            *least = word.wrapping_mul(*order).min(*least);
+        }
+    }
+    first
+}
+
+fn are_alike(a: &Wording, b: &Wording) -> bool {
+    let (ours, theirs) = (a.words().len(), b.words().len());
+    ours.min(theirs) * 2 > ours.max(theirs) && a.is_like(b, Likeness::UNRELATED)
 }
