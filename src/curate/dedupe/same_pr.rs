@@ -54,11 +54,13 @@ pub fn apply(pool: &mut Pool) {
         }
         // The closest pairs first, so that each of a PR's notes finds its own rewording.
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let merges_before = pool.merges;
         for (_, earlier, later) in pairs {
+            let are_unchanged = pool.merges == merges_before;
             let (a, b) = (note(pool, earlier), note(pool, later));
             if pool.is_live(earlier)
                 && pool.is_live(later)
-                && closeness(a, b, group.len() == 2).is_some()
+                && (are_unchanged || closeness(a, b, group.len() == 2).is_some())
             {
                 merge(pool, earlier, later);
             }
