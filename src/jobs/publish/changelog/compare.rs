@@ -162,6 +162,7 @@ impl<'a> Comparison<'_, 'a> {
 
     fn replace_and_remove(&mut self, unmatched: Vec<&'a Entry>) {
         let (file, notes) = (self.target.file, self.target.publication.notes);
+        let is_home_unclear = self.is_home_unclear();
         // Changing a bullet that others stand under would move them, so its whole block is left alone.
         let mut frozen = HashSet::default();
         for parent in self.unclaimed().into_iter().filter(|&it| file.bullet(it).has_children) {
@@ -181,10 +182,6 @@ impl<'a> Comparison<'_, 'a> {
         }
         let repos: HashSet<_> =
             notes.entries.iter().flat_map(Entry::ids).map(|id| id.repo).collect();
-        let pulls = file.outline.notes.entries.iter().flat_map(|entry| &entry.pulls);
-        let linked: HashSet<_> = pulls.filter_map(|pull| pull.repo.as_ref()).collect();
-        // Notes that name no repository are taken to be of the one that the file links.
-        let is_home_unclear = notes.home.is_none() && linked.len() > 1;
         for bullet in self.unclaimed() {
             let entry = file.entry(bullet);
             // What collecting would never give is an editor's: a notice, or another repository's PR.
@@ -203,6 +200,17 @@ impl<'a> Comparison<'_, 'a> {
                 self.found.gone.push(bullet);
             }
         }
+    }
+
+    /// Notes that name no repository are taken to be of the one that the file links, unless it
+    /// links several, or lists one of these notes without a link.
+    fn is_home_unclear(&self) -> bool {
+        let file = self.target.file;
+        let pulls = file.outline.notes.entries.iter().flat_map(|entry| &entry.pulls);
+        let linked: HashSet<_> = pulls.filter_map(|pull| pull.repo.as_ref()).collect();
+        let mut listed = self.claimed.iter().flat_map(|&bullet| &file.entry(bullet).pulls);
+        self.target.publication.notes.home.is_none()
+            && (linked.len() > 1 || listed.any(|pull| pull.repo.is_none()))
     }
 
     fn add(&mut self, entry: &'a Entry) {

@@ -235,6 +235,15 @@ fn no_bullet_is_removed_on_a_guess_of_the_repository() {
 }
 
 #[test]
+fn a_lone_link_among_the_bare_numbers_of_the_notes_may_be_another_repository() {
+    let cut = "- Cut it. ([#3](https://github.com/example/gears/pull/3))\n";
+    let old = format!("## v2.1.0\n{cut}- Oil it. (#7, @dev-a)\n");
+    let updated = publish("log.md", &old, OIL, "v2.1.0", false).unwrap();
+    assert_eq!(updated.text, old);
+    assert!(updated.warnings[0].contains("#3 stays"));
+}
+
+#[test]
 fn a_list_in_our_own_order_counts_as_alphabetical() {
     check(
         "- Oil it. (#7)\n- Bend it. (#1)\n- [cog] Cut it. (#2)\n- Mend it. (#3)\n- Wax it. (#4)\n",
