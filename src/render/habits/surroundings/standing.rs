@@ -9,6 +9,7 @@ use crate::render::habits::versions::pattern_of;
 use crate::render::pattern::{Pattern, Slot};
 use crate::text::blank::Blank;
 use crate::text::marks::has_version;
+use crate::text::references::pulls_in;
 
 /// A standing line is one that the nearest release shares with one of this many before it.
 pub const OTHERS_COMPARED: usize = 2;
@@ -116,7 +117,8 @@ fn is_title(file: &Changelog, heading: &Block) -> bool {
     heading.section == Some(0) && level_of(file, heading) == Some(1) || heading.span.start == 0
 }
 
-/// Counts, lists and a "None." are each release's own, even where two releases happen to agree.
+/// Counts, lists, a "None." and a line that cites a PR are each release's own, even where two releases
+/// happen to agree.
 fn may_stand(block: &Block, text: &str) -> bool {
     let is_own = matches!(
         block.role,
@@ -125,5 +127,5 @@ fn may_stand(block: &Block, text: &str) -> bool {
                 What::Statistics | What::Contents | What::LinkDefinitions | What::Modules
             )
     );
-    !is_own && Blank::of(text) != Some(Blank::None)
+    !is_own && Blank::of(text) != Some(Blank::None) && pulls_in(text).next().is_none()
 }

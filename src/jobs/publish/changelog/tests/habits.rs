@@ -73,6 +73,22 @@ fn standing_lines_are_those_that_the_last_releases_share() {
 }
 
 #[test]
+fn a_line_that_cites_a_pr_is_not_a_standing_line() {
+    let release = |version: &str, line: &str, note: &str| {
+        format!("## {version}\n\n{line}### Fixed\n\n- {note}\n\n")
+    };
+    let linked = "### Gears\n\n- [Cut](https://example.com) for v2.0.0, as #3 asked, and more.\n\n";
+    let repeated = "As #3 asked, it hums.\n\n";
+    for old in [
+        release("v2.0.0", linked, "B. (#2)"),
+        release("v2.0.0", repeated, "B. (#2)") + &release("v1.9.0", repeated, "A. (#1)"),
+    ] {
+        let new = publish("log.md", &old, OIL, "v2.0.1", false).unwrap().text;
+        assert_eq!(new, release("v2.0.1", "", "Oil it. (#7)") + &old);
+    }
+}
+
+#[test]
 fn a_standing_heading_has_a_standing_line_or_a_date() {
     let release = |minor: u32, date: &str, note: &str, own: &str| {
         let before = minor - 1;
