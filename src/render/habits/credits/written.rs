@@ -61,6 +61,9 @@ impl WrittenCredit {
         };
         let (first, is_author_first) = *spans.first()?;
         let (pull_span, pull) = pulls.first()?;
+        if is_mislinked(&text[pull_span.clone()], pull, file) {
+            return None;
+        }
         let open = &text[..first.start];
         let pattern = CreditPattern {
             position,
@@ -104,6 +107,12 @@ fn without_commits(credit: &str, file: &Changelog) -> String {
         }
     }
     text
+}
+
+/// An address without the PR's number would send every new note to one page.
+fn is_mislinked(link: &str, pull: &Pull, file: &Changelog) -> bool {
+    let link = definition_of(link, file).unwrap_or_else(|| link.to_owned());
+    link.rsplit_once("://").is_some_and(|(_, address)| !address.contains(&pull.number.to_string()))
 }
 
 fn pull_pattern(text: &str, pull: &Pull) -> Pattern {

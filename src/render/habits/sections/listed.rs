@@ -5,6 +5,7 @@ use crate::formats::changelog::{self, Changelog, Purpose, Role, WrittenRelease};
 use crate::model::titles::is_must_read;
 use crate::model::{Kind, Notice};
 use crate::render::habits::kinds::KindLabel;
+use crate::text::references::pulls_in;
 
 /// No real release has more.
 const MOST_SECTIONS: usize = 64;
@@ -127,7 +128,8 @@ fn subtitle_of(file: &Changelog, index: usize) -> Option<SectionHeading> {
     let heading = file.heading(index);
     let next = file.outline.blocks.get(heading.block + 1)?;
     let text = file.block_text(next);
-    let is_subtitle = is_must_read(text) && !text.contains('\n');
+    let is_note = next.role == Role::Note || pulls_in(text).next().is_some();
+    let is_subtitle = is_must_read(text) && !text.contains('\n') && !is_note;
     let title = changelog::plain(text.trim_start_matches('#'));
     is_subtitle.then(|| SectionHeading {
         level: heading.level + 1,

@@ -181,3 +181,21 @@ fn a_standing_line_with_a_version_gives_way_to_the_notes_own_or_is_copied_with_a
     assert_eq!(own.text, format!("## v2.0.3\n\nBuilt for Gearbox 9.2.\n\n- Oil it. (#7)\n\n{old}"));
     assert!(own.warnings.is_empty());
 }
+
+#[test]
+fn a_note_is_not_taken_for_the_subtitle_of_its_section() {
+    for note in ["- No, really fix it. (#2)", "- It hums. No, really. (#2)"] {
+        let old = format!("## v2.0.0\n\n### Fixed\n\n{note}\n\n");
+        let new = publish("log.md", &old, OIL, "v2.0.1", false).unwrap().text;
+        assert_eq!(new, format!("## v2.0.1\n\n### Fixed\n\n- Oil it. (#7)\n\n{old}"));
+    }
+}
+
+#[test]
+fn a_mistyped_link_is_no_model_for_new_links() {
+    let old = "## v2.0.0\n\n### Fixed\n\n\
+        - C. ([#31](https://github.com/example/widgets/pull/3x))\n\n\
+        ## v1.9.0\n\n### Fixed\n\n- B. ([#2](https://github.com/example/widgets/pull/2))\n";
+    let new = publish("log.md", old, OIL, "v2.0.1", false).unwrap().text;
+    assert!(new.contains("- Oil it. ([#7](https://github.com/example/widgets/pull/7))\n"), "{new}");
+}
