@@ -91,7 +91,10 @@ impl<'a> Changelog<'a> {
 
     /// A block as a model for new text: with LF line ends, and the gap after it.
     pub fn block_as_model(&self, block: &Block) -> String {
-        let rows = lines::with_offsets(self.block_text(block)).map(|(_, line)| line.trim_end());
+        let text = self.block_text(block);
+        // Below a bullet, an indented heading would be part of that bullet.
+        let text = if block.role == Role::Heading { text.trim_start() } else { text };
+        let rows = lines::with_offsets(text).map(|(_, line)| line.trim_end());
         rows.collect::<Vec<_>>().join("\n").replace('\u{feff}', "") + self.gap_after(block)
     }
 

@@ -199,3 +199,10 @@ fn a_mistyped_link_is_no_model_for_new_links() {
     let new = publish("log.md", old, OIL, "v2.0.1", false).unwrap().text;
     assert!(new.contains("- Oil it. ([#7](https://github.com/example/widgets/pull/7))\n"), "{new}");
 }
+
+#[test]
+fn a_heading_is_copied_without_its_indent() {
+    let old = "## v2.0.0\n\n  ### Fixed\n\n- B. (#2)\n";
+    let new = publish("log.md", old, OIL, "v2.0.1", false).unwrap().text;
+    assert_eq!(new, format!("## v2.0.1\n\n### Fixed\n\n- Oil it. (#7)\n\n{old}"));
+}
