@@ -127,7 +127,16 @@ pub fn update(text: &str, publication: Publication) -> Result<Updated> {
     if updated.text != text {
         let new = publication.read(&updated.text)?;
         if new.outline.headings.len() != file.outline.headings.len() {
-            updated.text = contents::refreshed(&new);
+            let refreshed = contents::refreshed(&new);
+            let notes_in = |file: &Changelog| file.outline.notes.entries.len();
+            if notes_in(&publication.read(&refreshed)?) == notes_in(&new) {
+                updated.text = refreshed;
+            } else {
+                updated.warnings.push(format!(
+                    "{}: new links in its table of contents would read as notes; update it by hand",
+                    file.name
+                ));
+            }
         }
     }
     Ok(updated)

@@ -206,3 +206,11 @@ fn a_heading_is_copied_without_its_indent() {
     let new = publish("log.md", old, OIL, "v2.0.1", false).unwrap().text;
     assert_eq!(new, format!("## v2.0.1\n\n### Fixed\n\n- Oil it. (#7)\n\n{old}"));
 }
+
+#[test]
+fn a_table_of_contents_stays_if_its_new_links_would_read_as_notes() {
+    let contents = "# v2.0.1\n<!-- toc -->\n<!-- /toc -->\n";
+    let new = publish("log.md", &format!("{contents}# #4\n"), OIL, "v2.0.1", false).unwrap();
+    assert!(new.text.starts_with(contents) && new.text.contains("Oil it."), "{}", new.text);
+    assert!(new.warnings.concat().contains("table of contents"), "{:?}", new.warnings);
+}
