@@ -10,8 +10,8 @@ const OPENING: [&str; 3] = ["<!-- BEGIN MUNGE: GENERATED_TOC", "<!-- START docto
 const CLOSING: [&str; 4] =
     ["<!-- END MUNGE: GENERATED_TOC", "<!-- END doctoc", "<!-- /toc -->", "<!-- tocstop -->"];
 
-/// The file with new links between its markers. Any other text between them stays.
-pub fn refreshed(file: &Changelog) -> String {
+/// The file with new links between its markers, if it has any. Other text between them stays.
+pub fn refreshed(file: &Changelog) -> Option<String> {
     let (text, blocks) = (file.text, &file.outline.blocks);
     let is_marker = |block: &Block, markers: &[&str]| {
         block.role == Role::Skipped(What::Markup)
@@ -24,7 +24,7 @@ pub fn refreshed(file: &Changelog) -> String {
         (closing.place == blocks[opening].place)
             .then(|| (&blocks[opening + 1..opening + length], closing))
     });
-    let Some((between, closing)) = between else { return text.to_owned() };
+    let (between, closing) = between?;
     let is_list = |block: &&Block| block.role == Role::Skipped(What::Contents);
     let lists: Vec<&Block> =
         between.iter().skip_while(|block| !is_list(block)).take_while(is_list).collect();
@@ -42,5 +42,5 @@ pub fn refreshed(file: &Changelog) -> String {
     let mut fresh: Vec<&str> = fresh.lines().filter(|line| indent(line) <= deepest).collect();
     fresh.extend(others.into_iter().filter(|line| !line.trim().is_empty()));
     fresh.extend(span.is_empty().then_some(""));
-    splice(text, [(span, fresh.join(lines::ending(text)).as_str())])
+    Some(splice(text, [(span, fresh.join(lines::ending(text)).as_str())]))
 }

@@ -125,21 +125,32 @@ pub fn update(text: &str, publication: Publication) -> Result<Updated> {
         updated.text = unreleased::with_link_moved_on(&publication.read(&updated.text)?, release);
     }
     if updated.text != text {
-        let new = publication.read(&updated.text)?;
-        if new.outline.headings.len() != file.outline.headings.len() {
-            let refreshed = contents::refreshed(&new);
-            let notes_in = |file: &Changelog| file.outline.notes.entries.len();
-            if notes_in(&publication.read(&refreshed)?) == notes_in(&new) {
-                updated.text = refreshed;
-            } else {
-                updated.warnings.push(format!(
-                    "{}: new links in its table of contents would read as notes; update it by hand",
-                    file.name
-                ));
-            }
-        }
+        refresh_contents(&mut updated, &file, publication)?;
     }
     Ok(updated)
+}
+
+/// Lists the new headings in the table of contents, unless their links would read as notes.
+fn refresh_contents(
+    updated: &mut Updated,
+    old: &Changelog,
+    publication: Publication,
+) -> Result<()> {
+    let new = publication.read(&updated.text)?;
+    if new.outline.headings.len() == old.outline.headings.len() {
+        return Ok(());
+    }
+    let Some(refreshed) = contents::refreshed(&new) else { return Ok(()) };
+    let notes_in = |file: &Changelog| file.outline.notes.entries.len();
+    if notes_in(&publication.read(&refreshed)?) == notes_in(&new) {
+        updated.text = refreshed;
+    } else {
+        updated.warnings.push(format!(
+            "{}: new links in its table of contents would read as notes; update it by hand",
+            old.name
+        ));
+    }
+    Ok(())
 }
 
 /// Makes the edits, and checks the result.

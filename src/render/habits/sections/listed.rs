@@ -128,12 +128,16 @@ fn subtitle_of(file: &Changelog, index: usize) -> Option<SectionHeading> {
     let heading = file.heading(index);
     let next = file.outline.blocks.get(heading.block + 1)?;
     let text = file.block_text(next);
+    if !is_must_read(text) || text.contains('\n') {
+        return None;
+    }
     let is_note = next.role == Role::Note || pulls_in(text).next().is_some();
-    let is_subtitle = is_must_read(text) && !text.contains('\n') && !is_note;
-    let title = changelog::plain(text.trim_start_matches('#'));
-    is_subtitle.then(|| SectionHeading {
+    if is_note {
+        return None;
+    }
+    Some(SectionHeading {
         level: heading.level + 1,
-        title,
+        title: changelog::plain(text.trim_start_matches('#')),
         markdown: file.block_as_model(next),
     })
 }

@@ -117,8 +117,8 @@ fn is_title(file: &Changelog, heading: &Block) -> bool {
     heading.section == Some(0) && level_of(file, heading) == Some(1) || heading.span.start == 0
 }
 
-/// Counts, lists, a "None." and a line that cites a PR are each release's own, even where two releases
-/// happen to agree.
+/// Counts, lists, a "None." and a line that cites a PR are each release's own, even where two
+/// releases happen to agree.
 fn may_stand(block: &Block, text: &str) -> bool {
     let is_own = matches!(
         block.role,
